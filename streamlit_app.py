@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from agent.ui.cookie import VisitorCookie
-from agent.ui.look import dress
+from agent.ui.shell.cookie import VisitorCookie
+from agent.ui.shell.look import dress
 
 PAGES = {
     "inbox": "inbox",
@@ -20,15 +20,15 @@ PAGES = {
 def main() -> None:
     dress()
     with st.spinner("Starting Steward…"):  # on screen while LangGraph is first imported
-        from agent.ui import shell
+        from agent.ui.shell import frame
 
-    waiting = shell.count_waiting()
+    waiting = frame.count_waiting()
     titles = {"approvals": f"Approvals ({waiting})"} if waiting else {}
     pages = [
         st.Page(f"pages/{name}.py", title=titles.get(name, name.title()), icon=f":material/{icon}:")
         for name, icon in PAGES.items()
     ]
-    shell.show(st.navigation(pages, position="top"))
+    frame.show(st.navigation(pages, position="top"))
 
 
 # With a plain script, a cold deep link would run its page without the navigation.

@@ -10,24 +10,24 @@ from typing import Any, Literal, Self
 
 from langchain_core.messages import AIMessage
 
-from agent.background import Background
 from agent.context import Context, real_time
-from agent.desk import Desk, too_many
 from agent.dining.places import Recommendation
 from agent.errors import ServiceError, describe
-from agent.forgetting import forget
 from agent.graph import builder
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
 from agent.memory.conversation import Entry
 from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
-from agent.profile import with_profile
-from agent.records import new_id
-from agent.runs import Run, execute
+from agent.runtime.background import Background
+from agent.runtime.forgetting import forget
+from agent.runtime.mail_runner import MailRunner, too_many
+from agent.runtime.traces import Run, execute
+from agent.runtime.turns import WINDOW, LiveTurn, take_turn
 from agent.settings import Settings
-from agent.turns import WINDOW, Turn, take_turn
-from agent.workspace import open_storage
+from agent.storage.profile import with_profile
+from agent.storage.records import new_id
+from agent.storage.workspace import open_storage
 
 Source = bytes | Path | dict[str, Any]
 
@@ -42,7 +42,7 @@ class Assistant:
         self.graph = builder.compile(self._storage.saver, store=self._storage.store, name="steward")
         self.model_calls_left: int | None = None  # a hosted demo gives each visitor a budget
         self.conversation_id = new_id()
-        self.turn: Turn | None = None
+        self.turn: LiveTurn | None = None
         self.configure(with_profile(settings, self._storage))
         if settings.workspace:
             self.background.start("batch", self._recover)
@@ -50,7 +50,7 @@ class Assistant:
     def configure(self, settings: Settings) -> None:
         """Use other settings from now on, with the same mail and memory."""
         self.context = Context(settings, self._storage, self._now, self.learn_later, self._spend)
-        self.desk = Desk(self.graph, self.context)
+        self.runner = MailRunner(self.graph, self.context)
 
     # Mail
 
@@ -64,7 +64,7 @@ class Assistant:
         found = list(islice(read_mails(source, name, self.context.settings.zone), limit + 1))
         if len(found) > limit:
             raise too_many(limit)
-        admitted = iter(self.desk.admit([email for email in found if isinstance(email, Email)], origin))
+        admitted = iter(self.runner.admit([email for email in found if isinstance(email, Email)], origin))
         return [
             next(admitted)
             if isinstance(item, Email)
@@ -77,26 +77,26 @@ class Assistant:
         with ThreadPoolExecutor(self.context.settings.concurrency, "steward-mail") as pool:
             each = pool.map if self.context.model else map  # only waiting for a server gains from threads
             # Results come in order, so an earlier mail's draft is there by the time that a later one withdraws it.
-            advanced = {mail.id: self.desk.supersede(mail) for mail in each(self.desk.advance, working)}
+            advanced = {mail.id: self.runner.supersede(mail) for mail in each(self.runner.advance, working)}
         return [advanced.get(mail.id, mail) for mail in mails]
 
     def take_in(self, email: Email, origin: MailOrigin) -> Mail:
         """One mail from a mailbox, which hands it over again if a crash came first."""
-        [mail] = self.desk.admit([email], origin)
-        return self.desk.supersede(self.desk.advance(mail.id))
+        [mail] = self.runner.admit([email], origin)
+        return self.runner.supersede(self.runner.advance(mail.id))
 
     def withdraw(self, mail_id: str, why: str) -> bool:
-        return self.desk.withdraw(mail_id, why)
+        return self.runner.withdraw(mail_id, why)
 
     def retry(self, *mail_ids: str) -> list[Mail]:
         """Try failed mails again. What was already approved is not asked or sent again."""
-        return self.advance([self.desk.retry(mail_id) for mail_id in mail_ids])
+        return self.advance([self.runner.retry(mail_id) for mail_id in mail_ids])
 
     def redraft(self, *mail_ids: str) -> None:
         """Plan mails afresh in their class, with memory and settings as they are now."""
         for mail_id in mail_ids:
-            self.desk.restart(mail_id)
-            self.desk.advance(mail_id)
+            self.runner.restart(mail_id)
+            self.runner.advance(mail_id)
 
     def undecided(self) -> list[Mail]:
         """Mail on which the owner has made no decision yet."""
@@ -110,7 +110,7 @@ class Assistant:
 
     def decide(self, approval_id: str, answer: dict[str, Any], *, just_once: bool = False) -> None:
         """Answer an approval, and return when its mail has reached the next pause. `just_once` teaches nothing."""
-        self.desk.advance(self.desk.decide(approval_id, answer, just_once))
+        self.runner.advance(self.runner.decide(approval_id, answer, just_once))
 
     def sent(self) -> list[EmailMessage]:
         """What was approved, oldest first."""
@@ -118,8 +118,8 @@ class Assistant:
 
     def correct(self, mail_id: str, classification: Classification, *, just_once: bool = False) -> None:
         """Move a mail to another class, and learn from that unless `just_once`."""
-        self.desk.move(mail_id, classification, just_once)
-        self.desk.advance(mail_id)
+        self.runner.move(mail_id, classification, just_once)
+        self.runner.advance(mail_id)
 
     # Memory
 
@@ -144,15 +144,15 @@ class Assistant:
     # Conversation
 
     def chat(self, text: str) -> str:
-        return str(self._take(Turn("chat", text)).text)
+        return str(self._take(LiveTurn("chat", text)).text)
 
     def recommend(self, text: str) -> Recommendation:
-        answer = self._take(Turn("dining", text))
+        answer = self._take(LiveTurn("dining", text))
         return Recommendation.model_validate(answer.additional_kwargs["details"]["recommendation"])
 
     def start_turn(self, kind: Literal["chat", "dining"], text: str) -> Future[None]:
         """Take a turn on a worker thread, where a click cannot abandon it. `self.turn` shows how it goes."""
-        self.turn = turn = Turn(kind, text)
+        self.turn = turn = LiveTurn(kind, text)
 
         def take() -> None:
             try:
@@ -183,7 +183,7 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _take(self, turn: Turn) -> AIMessage:
+    def _take(self, turn: LiveTurn) -> AIMessage:
         conversation = self.conversation_id
         with self._storage.lock(f"conversation-{conversation}"):
             earlier = self.context.conversation.recent(WINDOW, conversation)
@@ -192,7 +192,7 @@ class Assistant:
     def _learn(self, decision_id: str) -> None:
         decision = self.context.decisions.get(decision_id)
         assert decision
-        mail = self.desk.mail(decision.mail_id)
+        mail = self.runner.mail(decision.mail_id)
         run = Run(kind="learning", title=mail.subject, at=self._now(), mail_id=mail.id)
         execute(self.graph.copy({"checkpointer": None}), self.context, run, {"decision_id": decision_id})
 

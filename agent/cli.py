@@ -22,7 +22,7 @@ def open_app(
     """Steward sorts your mail and acts only when you approve. With no command, it opens in the browser."""
     if context.invoked_subcommand:
         return
-    from agent.ui.launch import launch
+    from agent.ui.shell.launch import launch
 
     launch(port)
 
@@ -31,7 +31,7 @@ def open_app(
 def triage(files: list[Path], as_json: AsJson = False) -> None:
     """Sort the mail in .eml, mbox, JSON or JSON Lines files, and print one line a mail. Nothing is kept."""
     from agent.context import opened
-    from agent.sorting import sort_files
+    from agent.runtime.sort_files import sort_files
 
     problems = 0
     with opened() as context:
@@ -77,8 +77,8 @@ def eat(request: str, as_json: AsJson = False) -> None:
 def sync() -> None:
     """Fetch and sort new mail once, for cron. Drafts wait in the workspace until you approve them."""
     from agent.assistant import Assistant
+    from agent.runtime.sync import sync_once
     from agent.settings import Settings
-    from agent.sync import sync_once
 
     settings = Settings.load()
     if not settings.workspace:
@@ -96,7 +96,7 @@ def sync() -> None:
 def doctor() -> None:
     """Check the embedder, language model, mailbox, calendar and workspace."""
     from agent.context import Context
-    from agent.doctor import examine
+    from agent.runtime.doctor import examine
     from agent.settings import Settings
     from agent.storage import Storage
 

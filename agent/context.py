@@ -10,6 +10,8 @@ from agent.chat.model import ModelChatAgent
 from agent.dining.builtin import BuiltinDiningAgent
 from agent.dining.model import ModelDiningAgent
 from agent.dining.sources import open_sources
+from agent.engines import Engine
+from agent.engines.builtin.triage.sorting import BuiltinTriager
 from agent.mail.decisions import Decision
 from agent.mail.learning.builtin import BuiltinLearner
 from agent.mail.learning.lessons import learn
@@ -17,19 +19,18 @@ from agent.mail.learning.model import ModelLearner
 from agent.mail.message import Mail
 from agent.mail.outbox import Outbox
 from agent.mail.planners import BuiltinPlanner, ModelPlanner
-from agent.mail.triage.builtin import BuiltinTriager
 from agent.mail.triage.model import ModelTriager
 from agent.memory.answers import Answers
 from agent.memory.conversation import ConversationLog
 from agent.memory.preferences import Preferences
 from agent.models.embedder import Vector, load_embedder
 from agent.models.language import LanguageModel
-from agent.profile import with_profile
 from agent.reflection.judge import Judge
 from agent.scheduling.agenda import Agenda
 from agent.settings import Settings
 from agent.storage import Storage
-from agent.workspace import open_storage
+from agent.storage.profile import with_profile
+from agent.storage.workspace import open_storage
 
 
 def real_time() -> datetime:
@@ -59,6 +60,7 @@ class Context:
         self.sources = open_sources(settings)
 
         self.model = model = LanguageModel(settings, spend=spend) if settings.uses_language_model else None
+        self.engine = pick_engine(settings)
         if model:
             self.triager = ModelTriager(model, settings, self.preferences)
             self.planner = ModelPlanner(model)
@@ -76,6 +78,17 @@ class Context:
 
     def embed(self, text: str) -> Vector:
         return load_embedder(self.settings.embedder_folder).embed(text)
+
+
+def pick_engine(settings: Settings) -> Engine:
+    """Only the engine in use is imported, so a language model runs with no English rule loaded."""
+    if settings.uses_language_model:
+        from agent.engines.model import ModelEngine
+
+        return ModelEngine()
+    from agent.engines.builtin import BuiltinEngine
+
+    return BuiltinEngine()
 
 
 @contextmanager

@@ -17,9 +17,9 @@ from agent.mail.graph import mail_graph
 from agent.mail.learning.lessons import learn
 from agent.mail.message import Email, Mail
 from agent.mail.reading.files import read_mails
-from agent.records import new_id
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.storage.records import new_id
 
 
 class State(MessagesState):

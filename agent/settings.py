@@ -49,6 +49,7 @@ class Settings(BaseSettings):
     model: str = "gpt-5.4-mini"
     base_url: str = Field(default="", validation_alias=_also("BASE_URL", "OPENAI_BASE_URL"))
     api_key: SecretStr = Field(default=SecretStr(""), validation_alias=_also("API_KEY", "OPENAI_API_KEY"))
+    builtin_triage: bool = False
     model_timeout: float = Field(default=120, gt=0)
     concurrency: int = Field(default=8, ge=1, le=64)
     judge_drafts: bool = False

@@ -55,7 +55,7 @@ def _round(mails: list[bytes]) -> list[Cost]:
         for raw in mails:
             email = read_message(raw)
             embedding, whole = seconds(embed, gist(email)), seconds(assistant.receive, raw)
-            mail = assistant.desk.mail(email.id)
+            mail = assistant.runner.mail(email.id)
             assert mail.classification and mail.status in ("waiting", "done"), mail.outcome
             costs.append(Cost(mail.classification, embedding, whole))
     return costs

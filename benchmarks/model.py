@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 
-from agent.mail.triage.written_rules import rule_from_words
+from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.memory.preferences import Origin
 from benchmarks.mails import as_mbox
 from benchmarks.measuring import Row, at_least, at_most, new_assistant, none_of, seconds

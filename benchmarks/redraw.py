@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from agent.assistant import Assistant
-from agent.workspace import save_as_workspace
+from agent.storage.workspace import save_as_workspace
 from benchmarks.mails import MIX, as_mbox, mixed_mails
 from benchmarks.measuring import Row, at_most, new_assistant, seconds
 from benchmarks.tab import Tab

@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
+from agent.engines.builtin.times.requests import find_meeting_request
 from agent.memory.rules import MeetingHabits
 from agent.models.embedder import load_embedder
 from agent.scheduling.agenda import Agenda
-from agent.scheduling.requests import find_meeting_request
 from agent.settings import Settings
 from agent.storage import Storage
 from benchmarks.measuring import Row, at_most, best_seconds

@@ -14,8 +14,8 @@ from langgraph.store.memory import InMemoryStore
 
 from agent.memory.conversation import ConversationLog, Entry
 from agent.models.embedder import DIMENSIONS, Vector, load_embedder, pack
-from agent.records import EVERYTHING
 from agent.storage import Storage
+from agent.storage.records import EVERYTHING
 from benchmarks.measuring import Row, at_least, at_most, new_assistant, seconds
 
 PEOPLE = ("Dana", "my sister", "the landlord", "Ken from finance", "our neighbour")

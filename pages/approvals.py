@@ -6,13 +6,13 @@ import streamlit as st
 
 from agent.errors import InputError
 from agent.mail.message import Mail
-from agent.ui.approval_card import show_card
-from agent.ui.lessons import show_lessons
-from agent.ui.mail_view import show_mail
-from agent.ui.outbox_view import show_history, show_outbox
-from agent.ui.session import current_assistant, in_background, until_changed
-from agent.ui.switch import switch
-from agent.ui.text import counted, plain
+from agent.ui.approvals.card import show_card
+from agent.ui.approvals.outbox import show_history, show_outbox
+from agent.ui.shell.session import current_assistant, in_background, until_changed
+from agent.ui.widgets.learned_banner import show_lessons
+from agent.ui.widgets.mail_view import show_mail
+from agent.ui.widgets.switch import switch
+from agent.ui.widgets.text import counted, plain
 
 assistant = current_assistant()
 context = assistant.context

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from agent.ui.conversation import AVATARS, show_conversation
-from agent.ui.session import current_assistant
+from agent.ui.chat.conversation import AVATARS, show_conversation
+from agent.ui.shell.session import current_assistant
 
 SUGGESTIONS = (
     "What needs me?",

@@ -7,12 +7,12 @@ import streamlit as st
 
 from agent.mail.message import Mail
 from agent.memory.rules import Classification
-from agent.ui.intake import show_intake, show_mailbox_status
-from agent.ui.lessons import show_lessons
-from agent.ui.mail_view import CLASSES, show_mail, show_row
-from agent.ui.session import current_assistant, in_background
-from agent.ui.switch import switch
-from agent.ui.text import counted, plain
+from agent.ui.inbox.intake import show_intake, show_mailbox_status
+from agent.ui.shell.session import current_assistant, in_background
+from agent.ui.widgets.learned_banner import show_lessons
+from agent.ui.widgets.mail_view import CLASSES, show_mail, show_row
+from agent.ui.widgets.switch import switch
+from agent.ui.widgets.text import counted, plain
 
 PAGE_SIZE = 9
 TIP = "**See it learn.** Open a *Nightly build* mail and move it to Ignore. Or cut an invitation to 30 minutes."

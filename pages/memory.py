@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from agent.ui.lessons import show_lessons
-from agent.ui.look import HERE
-from agent.ui.memory_chart import show_progress
-from agent.ui.memory_conversations import show_conversations
-from agent.ui.memory_history import show_corrections, show_timeline
-from agent.ui.memory_preferences import show_preferences
-from agent.ui.memory_store import show_store, show_transfer
-from agent.ui.session import current_assistant
+from agent.ui.memory.conversations import show_conversations
+from agent.ui.memory.history import show_corrections, show_timeline
+from agent.ui.memory.preferences import show_preferences
+from agent.ui.memory.progress import show_progress
+from agent.ui.memory.store import show_store, show_transfer
+from agent.ui.shell.look import HERE
+from agent.ui.shell.session import current_assistant
+from agent.ui.widgets.learned_banner import show_lessons
 
 VIEWS = {
     "Preferences": show_preferences,
@@ -22,7 +22,7 @@ VIEWS = {
 }
 
 assistant = current_assistant()
-st.html(HERE / "memory.css")
+st.html(HERE.parent / "memory" / "memory.css")
 show_lessons(assistant)
 for tab, show in zip(st.tabs(list(VIEWS), key="memory_view", on_change="rerun"), VIEWS.values(), strict=True):
     if tab.open:

@@ -4,9 +4,9 @@ import streamlit as st
 
 from agent.dining.sample_guide import TOWN
 from agent.dining.words import listed
-from agent.ui.conversation import show_conversation
-from agent.ui.session import current_assistant
-from agent.ui.text import plain
+from agent.ui.chat.conversation import show_conversation
+from agent.ui.shell.session import current_assistant
+from agent.ui.widgets.text import plain
 
 SUGGESTIONS = (
     f"Where is the best pizza in {TOWN}?",

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from agent.doctor import examine
-from agent.ui import settings_forms as forms
-from agent.ui.session import current_visitor, job_result, start_job
-from agent.ui.text import plain
+from agent.runtime.doctor import examine
+from agent.ui.settings import forms
+from agent.ui.settings.engine import engine_form
+from agent.ui.shell.session import current_visitor, job_result, start_job
+from agent.ui.widgets.text import plain
 
 visitor = current_visitor()
 if st.session_state.pop("settings_saved", False):
@@ -36,7 +37,7 @@ with left:
     forms.owner_form(visitor)
     forms.calendar_form(visitor)
 with right:
-    forms.engine_form(visitor)
+    engine_form(visitor)
     if not visitor.is_guest:
         forms.mailbox_form(visitor)
         forms.workspace_form(visitor)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agent.ui.session import current_visitor
+from agent.ui.shell.session import current_visitor
 from agent.ui.workshop.evaluation import show_evaluation
 from agent.ui.workshop.lab import show_lab
 from agent.ui.workshop.trace import show_trace

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.records import Record
 from agent.storage import Storage
+from agent.storage.records import Record
 
 
 class Count(Record):

@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from agent.engines.builtin.triage.kinds import KINDS
+from agent.engines.builtin.triage.sentences import own_words, split_sentences
 from agent.mail.message import Email
-from agent.mail.triage.kinds import KINDS
-from agent.mail.triage.sentences import own_words, split_sentences
 
 FOLDER = Path(__file__).parent
 ASKS = "»"

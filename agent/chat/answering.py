@@ -5,10 +5,10 @@ from typing import Any
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
 from agent.chat.turn import Reply, Turn
-from agent.notes import note
 from agent.reflection.critics import as_critic, as_writer
 from agent.reflection.judge import NOT_JUDGED, Judge, objections
 from agent.reflection.loop import create_reflection_graph
+from agent.runtime.notes import note
 
 
 def write_answer(turn: Turn) -> AIMessage:

@@ -7,7 +7,7 @@ from langchain_core.messages import AnyMessage
 from agent.chat.intents import read_intent
 from agent.chat.tools.memory import NOTHING
 from agent.chat.turn import Call, ChatContext, Finding, Reply, Turn
-from agent.scheduling.requests import find_times
+from agent.engines.builtin.times.requests import find_times
 
 TOOL_FOR = {
     "recall": "search_memory",

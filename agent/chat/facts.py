@@ -10,7 +10,7 @@ from agent.chat.statements import Fact, read_facts
 from agent.memory.conversation import ConversationLog
 from agent.memory.preferences import MAX_TEXT, Origin, Preference, Preferences, Proposal
 from agent.models.embedder import Vector
-from agent.records import new_id
+from agent.storage.records import new_id
 
 
 class FactsContext(Protocol):

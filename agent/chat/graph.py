@@ -10,8 +10,8 @@ from agent.chat.answering import write_answer
 from agent.chat.facts import learn_facts
 from agent.chat.tools.table import TOOLS
 from agent.chat.turn import Call, ChatContext, Finding, Turn
-from agent.notes import note
-from agent.records import new_id
+from agent.runtime.notes import note
+from agent.storage.records import new_id
 
 MAX_STEPS = 4
 

@@ -2,10 +2,10 @@
 
 from agent.chat.clauses import Clause, pattern
 from agent.chat.statements import FOR_NOW
+from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.mail.learning.feedback import read_feedback
 from agent.mail.learning.typed_in import ACTIONS
 from agent.mail.learning.wording import proposal_for, topic_of
-from agent.mail.triage.written_rules import rule_from_words
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Topic
 

@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from agent.chat.facts import FactsContext
 from agent.mail.message import Mail
-from agent.records import Table
 from agent.reflection.judge import Judge
 from agent.scheduling.agenda import Agenda
 from agent.settings import Settings
+from agent.storage.records import Table
 
 
 class Call(BaseModel):

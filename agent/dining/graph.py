@@ -10,7 +10,7 @@ from agent.dining.review import recommendation
 from agent.dining.search import find_places
 from agent.dining.situation import read_situation, wish_for, within_rules
 from agent.dining.steps import DiningContext, FinalAnswer, Search, Situation
-from agent.records import new_id
+from agent.storage.records import new_id
 
 
 class DiningState(MessagesState):

@@ -7,9 +7,9 @@ from agent.dining.checks import check_answer, pick_of
 from agent.dining.places import Recommendation
 from agent.dining.steps import DiningAgent, FinalAnswer, Situation
 from agent.errors import ServiceError
-from agent.notes import note
 from agent.reflection.critics import as_critic, as_writer
 from agent.reflection.loop import create_reflection_graph
+from agent.runtime.notes import note
 
 
 def recommendation(answer: FinalAnswer, situation: Situation, agent: DiningAgent) -> Recommendation:

@@ -11,7 +11,7 @@ from agent.dining.places import Place, merge
 from agent.dining.ranking import rank
 from agent.dining.sources import SECONDS, ask_sources
 from agent.dining.wishes import Wish
-from agent.notes import note
+from agent.runtime.notes import note
 
 
 class Result(BaseModel):

@@ -6,7 +6,7 @@ from agent.dining.wishes import Wish
 from agent.dining.words import listed
 from agent.memory.preferences import Origin, Preferences, Proposal
 from agent.memory.rules import Rule, Tastes
-from agent.records import new_id
+from agent.storage.records import new_id
 
 MAX_NAME = 200
 

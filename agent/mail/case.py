@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Protocol, cast
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
 from agent.dining.venues import VenueContext
+from agent.engines.builtin.times.requests import MeetingRequest, find_times, revise
 from agent.mail.decisions import Decision
 from agent.mail.learning.feedback import Understood, read_feedback
 from agent.mail.meetings import requested_meeting
@@ -19,9 +20,8 @@ from agent.mail.outbox import Outbox
 from agent.mail.writing.brief import Brief, Meeting
 from agent.memory.answers import Answers
 from agent.memory.rules import Group, MeetingHabits, Style
-from agent.records import Table
 from agent.scheduling.agenda import Agenda
-from agent.scheduling.requests import MeetingRequest, find_times, revise
+from agent.storage.records import Table
 
 # Only a plain refusal: "don't book Thursday" changes the meeting, and does not decline it.
 NO_MEETING = re.compile(

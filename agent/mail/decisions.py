@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from agent.memory.rules import Classification
-from agent.records import Record
+from agent.storage.records import Record
 
 AnswerType = Literal["accept", "edit", "response", "ignore"]
 LessonState = Literal["none", "pending", "learned", "failed", "undone"]

@@ -11,9 +11,9 @@ from agent.mail.outbox import Outgoing
 from agent.mail.reading.files import Unreadable
 from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MB
 from agent.mail.reading.mime import read_message
-from agent.records import Record
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.storage.records import Record
 
 Handler = Callable[[Email | Unreadable], object]
 

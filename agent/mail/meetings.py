@@ -3,11 +3,11 @@
 import re
 from datetime import datetime
 
+from agent.engines.builtin.times.requests import MeetingRequest, find_meeting_request
+from agent.engines.builtin.triage.classifier import load_classifier
+from agent.engines.builtin.triage.sentences import without_forward
 from agent.mail.message import Mail
-from agent.mail.triage.classifier import load_classifier
-from agent.mail.triage.sentences import without_forward
 from agent.models.embedder import unpack
-from agent.scheduling.requests import MeetingRequest, find_meeting_request
 from agent.settings import Settings
 
 APPOINTMENTS = ("meeting", "health")  # the kinds of mail that propose times

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from agent.memory.rules import Classification
-from agent.records import Record, new_id
+from agent.storage.records import Record, new_id
 
 Status = Literal["working", "waiting", "done", "failed", "unreadable"]
 MailOrigin = Literal["upload", "mailbox", "sample", "fork"]

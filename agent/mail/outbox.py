@@ -21,9 +21,9 @@ from agent.mail.account.servers import provider
 from agent.mail.account.smtp import connect_smtp
 from agent.mail.message import Mail
 from agent.mail.outgoing import POLICY
-from agent.records import Record
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.storage.records import Record
 
 State = Literal["kept", "queued", "sending", "sent", "drafted", "refused", "unknown"]
 

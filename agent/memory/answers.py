@@ -7,9 +7,9 @@ from datetime import datetime
 from pydantic import Field
 
 from agent.models.embedder import Vector, pack, unpack
-from agent.notes import note
-from agent.records import Record
+from agent.runtime.notes import note
 from agent.storage import Storage
+from agent.storage.records import Record
 
 SIMILAR = 0.6
 MOST_OFFERED = 3

@@ -11,8 +11,8 @@ from pydantic import AwareDatetime, Field
 from agent.errors import InputError
 from agent.memory.search import SearchIndex
 from agent.models.embedder import Vector, pack, unpack
-from agent.records import Record, Table
 from agent.storage import Storage
+from agent.storage.records import Record, Table
 
 MAX_CONTENT = 20_000  # characters in one entry
 MAX_QUERY = 1_000  # characters of a query that are read

@@ -10,9 +10,9 @@ from agent.errors import InputError
 from agent.memory.defaults import DEFAULTS
 from agent.memory.rules import Group, MeetingHabits, Rule, Topic, combine
 from agent.models.embedder import Vector, pack, unpack
-from agent.notes import note
-from agent.records import Record
+from agent.runtime.notes import note
 from agent.storage import Storage
+from agent.storage.records import Record
 
 PROMPT_BUDGET = 1600  # characters of preferences in any one prompt
 MAX_TEXT = 600

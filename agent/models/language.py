@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from pydantic import BaseModel, ValidationError
 
 from agent.errors import ServiceError, explain
-from agent.notes import note
+from agent.runtime.notes import note
 from agent.settings import Settings
 
 if TYPE_CHECKING:

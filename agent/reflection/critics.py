@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langchain_core.runnables import Runnable, RunnableLambda
 from pydantic import BaseModel
 
-from agent.records import new_id
+from agent.storage.records import new_id
 
 # Takes the conversation, which ends on the answer, and gives its objections.
 Critic = Callable[[list[AnyMessage]], list[str]]

@@ -8,7 +8,7 @@ from langchain_core.runnables import Runnable
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from agent.records import new_id
+from agent.storage.records import new_id
 
 
 class Round(TypedDict):

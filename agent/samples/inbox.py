@@ -38,7 +38,7 @@ def add_samples(assistant: Assistant) -> list[Mail]:
     if not (context.settings.calendar or context.settings.caldav_url):
         context.agenda.add_busy(_calendar(now, context.settings))
     emails = [read_message(raw) for raw, _ in sample_mails(now, context.settings)]
-    return assistant.desk.admit(emails[::-1], "sample")[::-1]
+    return assistant.runner.admit(emails[::-1], "sample")[::-1]
 
 
 def has_samples(assistant: Assistant) -> bool:
@@ -48,7 +48,7 @@ def has_samples(assistant: Assistant) -> bool:
 def remove_samples(assistant: Assistant) -> None:
     for mail in assistant.context.mails.all():
         if mail.origin == "sample":
-            assistant.desk.discard(mail.id)
+            assistant.runner.discard(mail.id)
     for booking in assistant.context.storage.table("bookings", Booking).all():
         if booking.event.uid.endswith("@steward.example"):  # a sample invitation that was accepted
             assistant.context.agenda.cancel(booking.id)

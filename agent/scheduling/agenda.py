@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 
 from agent.memory.rules import MeetingHabits
-from agent.records import Record
 from agent.scheduling.dav import DavCalendar
 from agent.scheduling.feeds import Feed
 from agent.scheduling.ical import BusyCalendar, Event
+from agent.scheduling.requests import MeetingRequest, days_from
 from agent.scheduling.slots import Plan, SlotFinder, Span, gaps, working_hours
-from agent.scheduling.wishes import MeetingRequest, days_from
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.storage.records import Record
 
 __all__ = ["Agenda", "Event", "Plan"]
 

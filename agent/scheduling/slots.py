@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from agent.memory.rules import MeetingHabits
-from agent.scheduling.wishes import DAY, HOUR, Hours, MeetingRequest, Window, days_from
+from agent.scheduling.requests import DAY, HOUR, Hours, MeetingRequest, Window, days_from
 from agent.settings import WEEKDAYS, Settings
 
 USUAL_MINUTES = 30

@@ -1,1 +1,1 @@
-"""Widgets that pages share. Nothing else in this package imports Streamlit."""
+"""A folder for each page, and the shell. Nothing else in this package imports Streamlit."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from langchain_core.runnables.graph import Graph
 
 from agent.graph import graph
-from agent.runs import TraceStep
+from agent.runtime.traces import TraceStep
 
 VISITED = 'fillcolor="#14857a" fontcolor=white'
 PAUSED = 'fillcolor="#e26e30" fontcolor=white'

@@ -7,12 +7,12 @@ from typing import Any
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall
 
 from agent.context import Context
-from agent.desk import Desk
 from agent.errors import InputError, ServiceError
 from agent.graph import builder
 from agent.mail.tools.registry import tool_named
-from agent.runs import Run, thread
-from agent.turns import Turn, take_turn
+from agent.runtime.mail_runner import MailRunner
+from agent.runtime.traces import Run, thread
+from agent.runtime.turns import LiveTurn, take_turn
 from agent.workshop.sandbox import sandbox
 
 ANSWERED = {"accept": "You accepted.", "edit": "You edited it.", "response": "You said:", "ignore": "You ignored it."}
@@ -65,13 +65,13 @@ def fork_mail(real: Context, run: Run, at: Pause | None, answer: dict[str, Any] 
     if not (mail := real.mails.get(run.mail_id)):
         raise InputError("That mail is no longer in the inbox.")
     context = sandbox(real, with_memory)
-    desk = Desk(builder.compile(context.storage.saver, store=context.storage.store), context)
+    runner = MailRunner(builder.compile(context.storage.saver, store=context.storage.store), context)
     origin = "fork" if mail.is_real else mail.origin
     fresh = {"origin": origin, "status": "working", "approval": None, "outcome": "", "run": run.id}
     context.mails.put(mail.model_copy(update=fresh if at else {**fresh, "classification": None}))
-    forked = desk.advance(mail.id, at.steps if at else ())
+    forked = runner.advance(mail.id, at.steps if at else ())
     if answer and forked.approval:
-        forked = desk.advance(desk.decide(forked.approval.id, answer, just_once=True))
+        forked = runner.advance(runner.decide(forked.approval.id, answer, just_once=True))
     if forked.status == "failed":
         raise ServiceError(forked.outcome)
     return course_of(context, run, at)
@@ -83,7 +83,7 @@ def fork_turn(real: Context, run: Run, text: str, with_memory: bool) -> Course:
     if with_memory:
         context.conversation.table.put_all([entry for entry in entries if entry.timestamp < run.at])
     earlier = [entry for entry in entries if with_memory and entry.id in run.entry_ids]
-    turn = Turn("dining" if run.kind == "dining" else "chat", text)
+    turn = LiveTurn("dining" if run.kind == "dining" else "chat", text)
     return Course(take_turn(builder.compile(), context, turn, earlier, "fork").text)
 
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from agent.context import Context
-from agent.records import Table
 from agent.scheduling.agenda import Booking, KeptCalendar
 from agent.storage import Storage
+from agent.storage.records import Table
 
 
 def sandbox(real: Context, with_memory: bool, **settings: Any) -> Context:

@@ -12,7 +12,7 @@ from agent.mail.outbox import Outbox
 from agent.mail.outgoing import build_reply
 from agent.settings import Settings
 from agent.storage import Storage
-from agent.workspace import open_storage
+from agent.storage.workspace import open_storage
 from tests.support.certificates import Certificate
 from tests.support.dovecot import DRAFTS, SENT
 from tests.support.letters import NOW, OWNER

@@ -7,7 +7,7 @@ import pytest
 from icalendar import Calendar
 
 from agent import InputError
-from agent.sync import Poller, sync_once
+from agent.runtime.sync import Poller, sync_once
 from tests.support.dovecot import DRAFTS, SENT
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
 from tests.support.mail import ACCEPT

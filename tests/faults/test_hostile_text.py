@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from agent import Assistant, Settings
 from agent.scheduling.invitations import invitation_ics
-from agent.ui.memory_preferences import save_preference
+from agent.ui.memory.preferences import save_preference
 from tests.support.app import chromium, go, running_app, settle, visit
 from tests.support.mail import ACCEPT, OWNER, edit, respond, step
 from tests.support.model_server import ModelServer, Raw

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agent import Assistant, Settings
-from agent.ui.cookie import COOKIE
+from agent.ui.shell.cookie import COOKIE
 from tests.support.app import chromium, go, running_app, settle, visit
 from tests.support.mail import REVIEW
 

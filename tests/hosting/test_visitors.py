@@ -2,10 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agent import InputError, ServiceError, Settings, hosting
-from agent.doctor import examine
-from agent.hosting import GUEST_FIELDS, Visitors, is_exposed
-from agent.runs import Run
+from agent import InputError, ServiceError, Settings
+from agent.runtime import visitors as hosting
+from agent.runtime.doctor import examine
+from agent.runtime.traces import Run
+from agent.runtime.visitors import GUEST_FIELDS, Visitors, is_exposed
 from agent.workshop.evaluate import compare, sample_cases
 from agent.workshop.forks import fork_mail
 from tests.support.mail import NOTICE, QUESTION, REVIEW

@@ -379,7 +379,7 @@ def test_two_incoming_invitations_do_not_take_one_slot_unseen(assistant):
 def test_an_update_or_cancellation_withdraws_the_invitation(assistant, order, method, action):
     for raw in [invitation_mail("a", 1, hours_ago=2), invitation_mail("a", 2, method)][::order]:
         assistant.receive(raw)
-    assert (only(assistant).action, assistant.desk.mail(only(assistant).mail_id).subject) == (action, f"a {method} 2")
+    assert (only(assistant).action, assistant.runner.mail(only(assistant).mail_id).subject) == (action, f"a {method} 2")
 
 
 def test_a_past_invitation_is_only_news(assistant):

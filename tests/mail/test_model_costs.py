@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
+from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.mail.triage.verdict import Verdict
-from agent.mail.triage.written_rules import rule_from_words
 from agent.memory.preferences import Origin
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
 from tests.support.mail import ACCEPT, NOW, edit, raw_mail

@@ -10,8 +10,8 @@ from agent.errors import InputError
 from agent.mail.decisions import Decision
 from agent.memory.rules import MeetingHabits, Tastes
 from agent.settings import Settings
-from agent.ui.memory_chart import drafts_unchanged
-from agent.ui.memory_preferences import save_preference
+from agent.ui.memory.preferences import save_preference
+from agent.ui.memory.progress import drafts_unchanged
 from tests.support.app import chromium, running_app, settle, visit
 
 IMAGE = "![logo](http://pictures.example/logo.png) <img src=http://pictures.example/a.png>"

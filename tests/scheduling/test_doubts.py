@@ -4,8 +4,8 @@ from datetime import timedelta, timezone
 
 import pytest
 
+from agent.engines.builtin.times.requests import find_meeting_request
 from agent.memory.rules import MeetingHabits
-from agent.scheduling.requests import find_meeting_request
 from tests.scheduling.calendars import BERLIN, NOW, agenda, ics, march
 
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.scheduling.requests import find_meeting_request, find_times
+from agent.engines.builtin.times.requests import find_meeting_request, find_times
 from agent.scheduling.slots import gaps
 
 BERLIN = ZoneInfo("Europe/Berlin")

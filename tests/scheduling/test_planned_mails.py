@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from agent.engines.builtin.times.requests import find_meeting_request
 from agent.mail.reading.mime import read_message
 from agent.memory.rules import MeetingHabits
-from agent.scheduling.requests import find_meeting_request
+from agent.scheduling.requests import days_from
 from agent.scheduling.slots import SlotFinder
-from agent.scheduling.wishes import days_from
 from agent.settings import Settings
 
 ZONES = {

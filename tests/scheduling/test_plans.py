@@ -3,9 +3,9 @@ from datetime import time, timedelta
 
 import pytest
 
+from agent.engines.builtin.times.requests import MeetingRequest, find_meeting_request, revise
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
-from agent.scheduling.requests import MeetingRequest, find_meeting_request, revise
 from agent.storage import Storage
 from tests.scheduling.calendars import BERLIN, NOW, agenda, ics, march
 

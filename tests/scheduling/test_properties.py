@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agent.engines.builtin.times.requests import find_meeting_request, find_times, revise
+from agent.engines.builtin.times.scanner import MAX_CHARACTERS
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
-from agent.scheduling.phrases.scanner import MAX_CHARACTERS
-from agent.scheduling.requests import find_meeting_request, find_times, revise
 from agent.settings import WEEKDAYS
 from tests.scheduling.calendars import BERLIN, NOW, agenda
 

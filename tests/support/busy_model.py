@@ -49,5 +49,5 @@ def calls_and_bytes(assistant, server, mail):
     while pending := assistant.pending():
         assistant.decide(pending[0].id, ACCEPT)
     assistant.wait()
-    assert assistant.desk.mail(received.id).status == "done"
+    assert assistant.runner.mail(received.id).status == "done"
     return len(server.requests) - calls, server.bytes_received - sent

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agent import Assistant, Settings
-from agent.sync import sync_once
+from agent.runtime.sync import sync_once
 from tests.support.dovecot import SENT, Account
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
 from tests.support.smtp import SmtpServer

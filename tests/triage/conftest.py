@@ -2,22 +2,22 @@ from datetime import UTC, datetime
 
 import pytest
 
+from agent.engines.builtin.triage.sorting import BuiltinTriager
+from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.builtin import BuiltinTriager
 from agent.mail.triage.corrections import correction
 from agent.mail.triage.verdict import mail_vector
-from agent.mail.triage.written_rules import rule_from_words
 from agent.memory.preferences import Origin, Preferences
 from agent.models.embedder import pack
 from agent.settings import Settings
-from agent.workspace import open_storage
+from agent.storage.workspace import open_storage
 
 NOW = datetime(2027, 3, 2, 9, tzinfo=UTC)
 OWNER = "Tess Okoro <tess@quarry.example>"
 
 
-class Desk:
+class MailRunner:
     """The real triager and preferences, fed with real messages."""
 
     origin = Origin(summary="A test")
@@ -46,4 +46,4 @@ class Desk:
 
 @pytest.fixture
 def desk(embed):
-    return Desk(embed)
+    return MailRunner(embed)

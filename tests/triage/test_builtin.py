@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from agent.engines.builtin.triage.sentences import split_sentences
+from agent.engines.builtin.triage.signals import is_foreign
 from agent.mail.message import Email
-from agent.mail.triage.sentences import split_sentences
-from agent.mail.triage.signals import is_foreign
 from agent.mail.triage.verdict import mail_vector
 
 OWNER = "tess@quarry.example"

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from agent.engines.builtin.triage.classifier import load_classifier
+from agent.engines.builtin.triage.kinds import KINDS
 from agent.errors import InputError
-from agent.mail.triage.classifier import load_classifier
 from agent.mail.triage.evaluation import Confusion, read_labelled
-from agent.mail.triage.kinds import KINDS
 
 LINE = json.dumps({"label": " Notify", "raw": "From: a@b.example\nSubject: Hi\n\nAll done.", "kind": "x"}).encode()
 

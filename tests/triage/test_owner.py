@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.errors import InputError
 from agent.mail.triage.corrections import similar_mails
-from agent.mail.triage.written_rules import rule_from_words
 
 BUILD = ("Build 91 failed", "The pipeline failed on main: two tests did not pass.", "ci@quarry.example")
 NEXT_BUILD = ("Build 92 passed", "The pipeline finished on the release branch.", "ci@quarry.example")

@@ -1,8 +1,8 @@
 import pytest
 
-from agent.mail.triage.classifier import CLASSES, Reading, Request
-from agent.mail.triage.kinds import GROUPS, KINDS
-from agent.mail.triage.reasons import explain
+from agent.engines.builtin.triage.classifier import CLASSES, Reading, Request
+from agent.engines.builtin.triage.kinds import GROUPS, KINDS
+from agent.engines.builtin.triage.reasons import explain
 
 
 def reading(request=0.0, signals=(), **kinds):

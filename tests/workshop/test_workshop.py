@@ -4,9 +4,9 @@ import pytest
 
 from agent.mail.reading.mime import read_message
 from agent.mail.triage.evaluation import Labelled
-from agent.records import EVERYTHING
-from agent.runs import Run
+from agent.runtime.traces import Run
 from agent.samples.inbox import add_samples, has_samples, remove_samples
+from agent.storage.records import EVERYTHING
 from agent.workshop.drawing import PAUSED, as_dot, structure
 from agent.workshop.evaluate import compare, sample_cases
 from agent.workshop.forks import answer_to, course_of, fork_mail, fork_turn, pauses

@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from agent.workspace import open_storage
+from agent.storage.workspace import open_storage
 from tests.support.postgres import run_postgres
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from agent import Assistant, InputError, Settings
 from agent.models.embedder import Embedder
-from agent.workspace import save_as_workspace
+from agent.storage.workspace import save_as_workspace
 from tests.support.certificates import Certificate
 from tests.support.mail import ACCEPT, MEETING, NOW, OWNER, REVIEW, respond
 from tests.support.postgres import PASSWORD, run_sql

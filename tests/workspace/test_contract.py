@@ -12,8 +12,8 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, interrupt
 
 from agent.errors import InputError
-from agent.records import Record, new_id
-from agent.workspace import copy_storage, save_as_workspace
+from agent.storage.records import Record, new_id
+from agent.storage.workspace import copy_storage, save_as_workspace
 
 THREAD = {"configurable": {"thread_id": "one"}}
 

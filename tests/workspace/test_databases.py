@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from agent.errors import InputError, ServiceError, StewardError
-from agent.records import Record
-from agent.workspace import open_storage
+from agent.storage.records import Record
+from agent.storage.workspace import open_storage
 from tests.support.postgres import run_sql
 from tests.support.servers import free_port
 
@@ -159,7 +159,7 @@ def test_no_error_shows_the_password(postgres, address, caplog):
 
 
 def test_the_missing_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "agent.databases.postgres", raising=False)
+    monkeypatch.delitem(sys.modules, "agent.storage.postgres", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(InputError, match=r"steward-assistant\[postgres\]"):
         open_storage(f"postgresql://127.0.0.1:{free_port()}/steward")

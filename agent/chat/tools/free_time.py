@@ -4,9 +4,9 @@ import re
 from datetime import datetime, timedelta
 
 from agent.chat.turn import Call, ChatContext, Finding, Turn
+from agent.engines.builtin.times.requests import find_times
 from agent.scheduling.agenda import Event
-from agent.scheduling.requests import find_times
-from agent.scheduling.wishes import Choice, Window
+from agent.scheduling.requests import Choice, Window
 
 MAX_WINDOWS = 7
 USUAL_MINUTES = 30

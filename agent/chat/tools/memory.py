@@ -13,7 +13,7 @@ from agent.memory.rules import Topic
 from agent.memory.search import MATCH
 from agent.memory.words import stems
 from agent.models.embedder import unpack
-from agent.notes import note
+from agent.runtime.notes import note
 
 MAX_QUOTE = 400
 MAX_PREFERENCES = 20

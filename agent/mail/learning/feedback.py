@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from agent.engines.builtin.times.occasion import find_venue
 from agent.mail.learning.habit_words import GENERAL, is_about_this_meeting, lifted_habits, read_habits
 from agent.mail.learning.phrases import is_courtesy
 from agent.mail.learning.style_words import lifted_style, read_style
@@ -12,7 +13,6 @@ from agent.mail.writing.names import TITLE
 from agent.mail.writing.owner_words import ordered_sentence, own_sentences
 from agent.mail.writing.patterns import verbose
 from agent.memory.rules import Rule
-from agent.scheduling.phrases.occasion import find_venue
 
 MAX_FEEDBACK = 4000
 

@@ -12,8 +12,8 @@ from agent.mail.triage.corrections import correction
 from agent.memory.answers import Answers
 from agent.memory.preferences import Origin, Preferences
 from agent.memory.rules import Classification
-from agent.records import Table
 from agent.storage import Storage
+from agent.storage.records import Table
 
 ANSWER_KEPT = "Your answer will be offered again when a similar question comes."
 

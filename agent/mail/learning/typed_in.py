@@ -1,9 +1,9 @@
 """A preference typed on the Memory page."""
 
+from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.errors import InputError
 from agent.mail.learning.feedback import read_feedback
 from agent.mail.learning.wording import proposal_for, topic_of
-from agent.mail.triage.written_rules import rule_from_words
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Topic
 

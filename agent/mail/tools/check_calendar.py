@@ -7,11 +7,11 @@ from pydantic import Field
 
 from agent.dining.sample_guide import TOWN
 from agent.dining.venues import suggest_venues
+from agent.engines.builtin.times.requests import find_times
 from agent.mail.case import Case
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.composer import meeting_title
 from agent.scheduling.agenda import Event
-from agent.scheduling.requests import find_times
 
 
 class CheckCalendar(Tool):

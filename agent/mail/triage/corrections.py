@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from agent.engines.builtin.triage.classifier import Linear, load_classifier
+from agent.engines.builtin.triage.kinds import KINDS
+from agent.engines.builtin.triage.reasons import describe
 from agent.mail.message import Mail
-from agent.mail.triage.classifier import Linear, load_classifier
-from agent.mail.triage.kinds import KINDS
-from agent.mail.triage.reasons import describe
 from agent.mail.triage.verdict import excerpt
 from agent.memory.preferences import Preference, Preferences, Proposal
 from agent.memory.rules import Classification, Rule

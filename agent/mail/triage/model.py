@@ -1,10 +1,10 @@
 """Triage by a language model, in one small call."""
 
+from agent.engines.builtin.triage.classifier import load_classifier
+from agent.engines.builtin.triage.owner_rules import ANYONE, find_matches, overrule
+from agent.engines.builtin.triage.signals import EVIDENCE
+from agent.engines.builtin.triage.sorting import by_form
 from agent.mail.message import Email
-from agent.mail.triage.builtin import by_form
-from agent.mail.triage.classifier import load_classifier
-from agent.mail.triage.owner import ANYONE, find_matches, overrule
-from agent.mail.triage.signals import EVIDENCE
 from agent.mail.triage.verdict import Verdict
 from agent.memory.preferences import Preferences
 from agent.models.embedder import Vector

@@ -4,11 +4,11 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
+from agent.engines.builtin.times.requests import find_meeting_request, outline_times
 from agent.mail.writing.asks import MAX_TEXT, Ask, find_asks
 from agent.mail.writing.brief import Brief
 from agent.mail.writing.cues import WHERE_TO_MEET
 from agent.mail.writing.patterns import verbose
-from agent.scheduling.requests import find_meeting_request, outline_times
 
 ANY_DAY = datetime(2030, 1, 1, tzinfo=UTC)  # it matters only that a time is named, not which
 AT_THAT_TIME = verbose(r"\b(?:can|could|shall)\ we\b.*\b(?:then|together)\?")

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from agent.engines.builtin.triage.classifier import find_request, load_classifier
+from agent.engines.builtin.triage.sentences import without_forward
 from agent.mail.message import Email
-from agent.mail.triage.classifier import find_request, load_classifier
-from agent.mail.triage.sentences import without_forward
 from agent.mail.writing import cues
 from agent.mail.writing.letter import sentences, split_letter
 from agent.mail.writing.mentions import LINKS

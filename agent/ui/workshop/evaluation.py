@@ -4,9 +4,9 @@ import streamlit as st
 
 from agent.context import Context
 from agent.mail.triage.evaluation import Confusion, read_labelled
-from agent.ui.mail_view import CLASSES
-from agent.ui.session import errors_shown, job_result, start_job
-from agent.ui.text import counted
+from agent.ui.shell.session import errors_shown, job_result, start_job
+from agent.ui.widgets.mail_view import CLASSES
+from agent.ui.widgets.text import counted
 from agent.workshop.evaluate import Comparison, compare, sample_cases
 
 

@@ -6,8 +6,8 @@ import re
 import streamlit as st
 
 from agent.context import Context
-from agent.runs import Run, TraceStep
-from agent.ui.text import plain
+from agent.runtime.traces import Run, TraceStep
+from agent.ui.widgets.text import plain
 from agent.workshop.drawing import as_dot
 
 RUNS_LISTED = 100

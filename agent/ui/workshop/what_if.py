@@ -8,8 +8,8 @@ from langchain_core.messages import ToolCall
 
 from agent.context import Context
 from agent.mail.tools.registry import tool_named
-from agent.runs import Run
-from agent.ui.session import job_result, start_job
+from agent.runtime.traces import Run
+from agent.ui.shell.session import job_result, start_job
 from agent.ui.workshop.trace import choose_run
 from agent.workshop.forks import Course, Pause, answer_to, course_of, fork_mail, fork_turn, pauses
 

@@ -1,1 +1,0 @@
-"""The databases that a workspace can live in."""

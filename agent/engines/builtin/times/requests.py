@@ -1,0 +1,268 @@
+"""Read a request to meet, or the owner's feedback on an invitation."""
+
+import re
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Any
+
+from agent.engines.builtin.times import clocks, dates, lengths, references, spans, zones
+from agent.engines.builtin.times.choices import Choices
+from agent.engines.builtin.times.doubts import days_to_spare, find_doubt
+from agent.engines.builtin.times.intent import asks_to_meet, without_signature
+from agent.engines.builtin.times.occasion import find_meal, find_venue
+from agent.engines.builtin.times.scanner import Scan, any_of, tidy
+from agent.engines.builtin.times.stances import SENTENCE, Mention, read_mentions
+from agent.engines.builtin.times.weighing import REPLACES, weigh
+from agent.scheduling.requests import DAY, HOUR, Choice, Hours, Meal, MeetingRequest
+from agent.scheduling.slots import USUAL_MINUTES
+
+PHRASES = [
+    *zones.OFFSETS,
+    *dates.PHRASES,
+    *spans.PHRASES,
+    *references.SHIFTS,
+    *lengths.PHRASES,
+    *clocks.PHRASES,
+    *references.PHRASES,
+    *zones.PHRASES,
+    *references.LEFTOVERS,
+]
+MAX_MENTIONS = 100
+LONGEST_RANGE = 90  # a longer "1 to 5" says when someone is free, not how long to meet
+ROOM_TO_CHOOSE = any_of(
+    r"between|any ?time|some ?time|somewhere|window|open|gap|works for me|availability",
+    r"(?:i'm|i am|we're|we are) (?:\w+ )?(?:free|available|around)|(?:i have|i've got)(?! you| us)",
+)
+TAKES_IT_ALL = any_of(r"spare|block|book(?:ed)?|reserved?|hold|workshop|session|training|whole|full")
+MOVES = any_of(REPLACES.pattern, references.SAME_TIME)
+QUOTED = re.compile(r"^> ?(?!>|On .*wrote:)(.*)", re.MULTILINE)
+RELATIVE = any_of(r"today|tomorrow|next|this")
+IN_GENERAL = any_of(r"usually|generally|normally|always|any day|most days|every day|daily|prefer|like my")
+DATED = any_of(r"this|next|coming|today|tomorrow|week\w*|\d+(?:st|nd|rd|th)|\d+[/.-]\d+", dates.MONTH)
+# Only a bare "shorter" or one about the meeting: "keep my replies shorter" is about something else.
+LENGTH_CHANGE = re.compile(
+    r"(?:^|[,.;] |\b(?:it|meeting|call|and|but|also) )(?:(?:a (?:bit|little|lot)|much|slightly) )?"
+    r"(?:shorter|shorten(?= it|$| the meeting)|(?P<longer>longer))\b(?! (?:repl|e?mail|draft))"
+)
+# At the start of feedback, unlike that of a mail, "afternoon" is no greeting.
+PART_FIRST = re.compile(r"^ ?(morning|afternoon|evening|[ap]m)\b", re.IGNORECASE)
+SHIFT = re.compile(r"\b(?P<way>later|earlier|sooner)\b(?! than)|\b(?P<other>another|different) (?P<what>day|time)\b")
+
+Outline = tuple[str, dict[int, Any]]
+
+
+def find_meeting_request(
+    subject: str, text: str, sent_at: datetime, zone: tzinfo, history: str = ""
+) -> MeetingRequest | None:
+    """What a mail asks for, or None if it does not ask to meet or talk.
+
+    Its subject fills in what its text lacks, and so do the quoted lines of `history` if it moves a meeting.
+    """
+    subject, text = tidy(subject), without_signature(tidy(text))
+    meal, is_reply = find_meal(text) or find_meal(subject), subject.lower().startswith("re:")
+    title = _outline(subject, sent_at, zone, meal)
+    heading, _ = _read(subject, title, sent_at, zone, all_about_time=is_reply)
+    if history and MOVES.search(text.lower()):
+        heading = _as_agreed(heading, history, sent_at, zone)
+    old_hours = next((hours for choice in heading.wanted for hours in choice.hours), None)
+    body = _outline(text, sent_at, zone, meal, old_hours)
+    if is_reply and "S" in body[0] and "H" not in body[0].replace("my H", ""):  # "an hour later" than the subject says
+        text = f"We said {subject}.\n{text}"
+        body = _outline(text, sent_at, zone, meal)
+    request, proposals = _read(text, body, sent_at, zone)
+    # The subject of a reply names the old time, which the text may be turning down.
+    if not _days(request) and _days(heading) and not any(choice.days for choice in request.refused):
+        hours = request.wanted[0].hours if request.wanted else []
+        if hours or not is_reply:
+            request.wanted = [Choice(days=it.days, hours=hours or it.hours) for it in heading.wanted]
+            request.doubt = request.doubt or heading.doubt
+    has_a_day = _days(request) and not _is_only_a_horizon(body, proposals)
+    if not (how := asks_to_meet(title[0], body[0], (proposals or [0]) if has_a_day else [])):
+        return None
+    request.is_implied = how == "implied"
+    request.minutes = request.minutes or heading.minutes
+    request.meal, request.venue = meal, find_venue(text) or find_venue(subject)
+    return _today_if_no_day(request, text, body, sent_at)
+
+
+def outline_times(text: str, sent_at: datetime) -> str:
+    """The text in lower case, with a capital for each time phrase: "could we talk on D at H?"."""
+    return _outline(tidy(text), sent_at, sent_at.tzinfo or UTC, "")[0]
+
+
+def find_times(text: str, sent_at: datetime, zone: tzinfo) -> MeetingRequest:
+    """The days, hours and length in a text that is already known to be about when to meet."""
+    text = tidy(text)
+    outline = _outline(text, sent_at, zone, meal := find_meal(text))
+    request, _ = _read(text, outline, sent_at, zone, all_about_time=True)
+    request.meal, request.venue = meal, find_venue(text)
+    return _today_if_no_day(request, text, outline, sent_at)
+
+
+def revise(
+    request: MeetingRequest,
+    feedback: str,
+    now: datetime,
+    zone: tzinfo,
+    slot: datetime | None = None,
+    minutes: int | None = None,
+) -> MeetingRequest:
+    """The request as the owner's feedback changes it. What they leave unsaid stays as it was.
+
+    `slot` and `minutes` are what was proposed, which "later", "another day" and "shorter" are measured from.
+    """
+    now, text = now.astimezone(zone), tidy(PART_FIRST.sub(r"in the \1", feedback))
+    meal = find_meal(text) or request.meal
+    said, _ = _read(text, _outline(text, now, zone, meal), now, zone, all_about_time=True)
+    exact = [window.start for window in request.windows if window.exact]
+    if not said.wanted and (slot := slot or (exact[0] if len(exact) == 1 else None)):
+        _shift(said, text.lower(), slot.astimezone(zone))
+    said.wanted = [_in_the_week_asked_for(request, choice, text) for choice in said.wanted]
+    if not said.minutes and (change := LENGTH_CHANGE.search(text.lower())):
+        minutes = minutes or request.minutes or USUAL_MINUTES
+        said.minutes = (
+            min(minutes + 30, lengths.LONGEST) if change["longer"] else max(minutes // 10 * 5, lengths.SHORTEST)
+        )
+    chose = {"day": _days(said), "time": any(it.hours for it in said.wanted), "length": said.minutes}
+    return request.model_copy(
+        update={
+            "wanted": [new for choice in said.wanted for new in _amended(request, choice)] or request.wanted,
+            "refused": [*([] if said.wanted and chose["day"] else request.refused), *said.refused],
+            "minutes": said.minutes or request.minutes,
+            "meal": meal,
+            "venue": find_venue(f"meet {text}") or request.venue,
+            "doubt": said.doubt or ("" if chose["day"] else request.doubt),
+            "owner_chose": sorted({*request.owner_chose, *(name for name, it in chose.items() if it)}),
+        }
+    )
+
+
+def _in_the_week_asked_for(request: MeetingRequest, said: Choice, feedback: str) -> Choice:
+    """If the sender asked for next week, the owner's plain "Thursday" is the Thursday of that week."""
+    asked = [day for choice in request.wanted for day in choice.days]
+    if not asked or DATED.search(feedback.lower()) or len(said.days) > 2:
+        return said
+    monday = dates.monday_of(min(asked))
+    in_that_week = [max(day, monday + timedelta(day.weekday())) for day in said.days]
+    # Of the two, the one nearer to what was asked: "Friday" in place of Monday is the one just before it.
+    days = [
+        min(pair, key=lambda day: min(abs(day - it) for it in asked))
+        for pair in zip(in_that_week, said.days, strict=True)
+    ]
+    return Choice(days=days, hours=said.hours)
+
+
+def _amended(request: MeetingRequest, said: Choice) -> list[Choice]:
+    """A new day keeps the old hours if it can. New hours narrow the old ones if they can, and else replace them."""
+    if said.days and said.hours:
+        return [said]
+    if said.days:
+        same_day = [it for it in request.wanted if set(it.days) & set(said.days)]
+        hours = list(dict.fromkeys(hours for it in same_day or request.wanted for hours in it.hours))
+        return [Choice(days=said.days, hours=hours), said] if hours else [said]
+    narrowed = [
+        Choice(days=old.days, hours=both)
+        for old in request.wanted
+        if (both := [it for one in old.hours for other in said.hours if (it := one.overlap(other))])
+    ]
+    return [*narrowed, *(Choice(days=old.days, hours=said.hours) for old in request.wanted)] or [said]
+
+
+def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
+    if not (shift := SHIFT.search(text)):
+        return
+    start, sign = slot.hour * HOUR + slot.minute, 1 if shift["way"] == "later" else -1
+    if shift["other"]:
+        hours = [Hours(start, start + HOUR)] if shift["what"] == "time" else []
+        said.refused.append(Choice(days=[slot.date()], hours=hours))
+    elif minutes := find_times(text[: shift.start()], slot, UTC).minutes:
+        moved = slot + sign * timedelta(minutes=minutes)
+        start = moved.hour * HOUR + moved.minute
+        said.wanted = [Choice(days=[moved.date()], hours=[Hours(start, start + 30, exact=True)])]
+    else:
+        said.wanted = [Choice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])]
+
+
+def _as_agreed(heading: MeetingRequest, history: str, sent_at: datetime, zone: tzinfo) -> MeetingRequest:
+    """The one time and the length that the last quoted mail names, or else those of the subject."""
+    quoted = tidy("\n".join(QUOTED.findall(history)))
+    old, _ = _read(quoted, _outline(quoted, sent_at, zone, ""), sent_at, zone, all_about_time=True)
+    is_clear = len(old.windows) == 1 and not old.doubt
+    # "Tomorrow" was counted from another day.
+    days = [] if not is_clear or RELATIVE.search(quoted.lower()) else old.wanted[0].days
+    wanted = [Choice(days=days, hours=old.wanted[0].hours)] if is_clear else heading.wanted
+    return heading.model_copy(update={"wanted": wanted, "minutes": heading.minutes or old.minutes})
+
+
+def _outline(text: str, sent_at: datetime, zone: tzinfo, meal: Meal, old_hours: Hours | None = None) -> Outline:
+    scan = Scan(text.lower(), sent_at if sent_at.tzinfo else sent_at.replace(tzinfo=zone), zone, meal, old_hours)
+    scan.read(PHRASES)
+    return scan.compact()
+
+
+def _read(
+    text: str, outline: Outline, sent_at: datetime, zone: tzinfo, all_about_time: bool = False
+) -> tuple[MeetingRequest, list[int]]:
+    """The times in an outline, and the positions of those that it proposes."""
+    if len(outline[1]) > MAX_MENTIONS:
+        return MeetingRequest(zone=str(zone), doubt="It names too many times to be sure of any."), []
+    mentions = read_mentions(*outline, all_about_time)
+    weigh(mentions, outline[0], sent_at.date())
+    wanted, refused = Choices(outline[0], mentions, sent_at.date()).read()
+    meant = [it for it in mentions if it.stance != "aside"]
+    doubts = [
+        it.value if it.letter == "X" else it.value.doubt
+        for it in meant
+        if it.letter == "D" or (it.letter == "X" and it.stance != "refused")
+    ]
+    request = MeetingRequest(
+        wanted=wanted,
+        refused=refused,
+        zone=str(zone),
+        minutes=_length(text, outline[0], meant),
+        doubt=next(filter(None, doubts), ""),
+    )
+    if not all_about_time:
+        is_abroad = sent_at.utcoffset() not in (None, sent_at.astimezone(zone).utcoffset())
+        request.doubt = request.doubt or find_doubt(request, outline[0], mentions, is_abroad)
+        request.refused += days_to_spare(request, outline[0], mentions)
+    return request, [it.position for it in meant if it.letter in "DH" and it.stance == "proposed"]
+
+
+def _length(text: str, outline: str, mentions: list[Mention]) -> int | None:
+    """The stated length (of several, that in the request itself), or else that of a short range such as "2-3pm"."""
+    proposed = [it for it in mentions if it.stance == "proposed"]
+    if stated := [it for it in proposed if it.letter == "L"]:
+        asking = {it.sentence for it in proposed if it.letter in "DH"}
+        asking |= {it.start() for it in SENTENCE.finditer(outline) if len(stated) > 1 and it[0].endswith("?")}
+        return next((it for it in stated if it.sentence in asking), stated[-1]).value
+    ranges = {
+        it.value.end - it.value.start for it in proposed if it.letter == "H" and isinstance(it.value, clocks.Range)
+    }
+    longest = lengths.LONGEST // 2 if TAKES_IT_ALL.search(text.lower()) else LONGEST_RANGE
+    if len(ranges) == 1 and max(ranges) <= longest and not ROOM_TO_CHOOSE.search(text.lower()):
+        return max(ranges)
+    return None
+
+
+def _is_only_a_horizon(outline: Outline, proposals: list[int]) -> bool:
+    """Days such as "by Friday" and "in November" limit a meeting that is asked for, but do not suggest one."""
+    days = [outline[1][at] for at in proposals if outline[0][at] == "D"]
+    return bool(days) and all(it.is_deadline or len(it.dates) > 21 for it in days)
+
+
+def _days(request: MeetingRequest) -> bool:
+    return any(choice.days for choice in request.wanted)
+
+
+def _today_if_no_day(request: MeetingRequest, text: str, outline: Outline, sent_at: datetime) -> MeetingRequest:
+    """'Can we talk at 3?' means today, unless the text speaks of other days or of days in general."""
+    is_exact = request.wanted and all(hours.exact for hours in request.wanted[0].hours)
+    if (
+        is_exact
+        and not _days(request)
+        and "instead" not in outline[0]
+        and "D" not in outline[0]
+        and not IN_GENERAL.search(text.lower())
+    ):
+        request.wanted = [Choice(days=[sent_at.date()], hours=request.wanted[0].hours)]
+    return request

@@ -1,0 +1,113 @@
+"""Three small linear models, fitted by `python -m training.fit`, and what they make of a mail."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from agent.engines.builtin.triage.cues import find_cues
+from agent.engines.builtin.triage.kinds import KINDS
+from agent.engines.builtin.triage.sentences import own_words, sentence_features, split_sentences, words_of
+from agent.engines.builtin.triage.signals import CROWD, GROUP, find_signals
+from agent.mail.message import Email
+from agent.mail.triage.verdict import gist
+from agent.memory.rules import Classification
+from agent.models.embedder import Vector
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+CLASSES: tuple[Classification, ...] = ("respond", "notify", "ignore")
+CUE_WEIGHT = 0.6
+
+
+@dataclass
+class Linear:
+    """A softmax over a weighted sum of named features and of an embedding."""
+
+    names: np.ndarray
+    weights: np.ndarray  # a row for each name, a column for each outcome
+    dense: np.ndarray  # a row for each dimension of the embedding
+    bias: np.ndarray
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names.tolist())}
+
+    def chances(self, features: dict[str, float], vector: Vector) -> np.ndarray:
+        known = [name for name in features if name in self._rows]
+        values = np.array([features[name] for name in known])
+        scores = self.bias + values @ self.weights[[self._rows[name] for name in known]] + vector @ self.dense
+        odds = np.exp(scores - scores.max())
+        return odds / odds.sum()
+
+
+class Request(NamedTuple):
+    """The sentence most likely to ask something of the reader."""
+
+    chance: float
+    sentence: str
+
+
+class Reading(NamedTuple):
+    chances: dict[Classification, float]
+    kinds: dict[str, float]
+    request: Request
+    signals: set[str]
+
+    @property
+    def likeliest(self) -> Classification:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    def kind(self) -> str:
+        """The likeliest kind within the likeliest class."""
+        likeliest = self.likeliest
+        among = (name for name, kind in KINDS.items() if kind.classification == likeliest)
+        return max(among, key=self.kinds.__getitem__)
+
+
+@dataclass
+class Classifier:
+    asking: dict[str, float]  # each sentence feature's weight towards "this asks for an answer"
+    classes: Linear
+    kinds: Linear
+    topics: Linear  # kinds from the embedding alone, to compare a mail with a correction
+
+    def read(self, email: Email, vector: Vector, owner_address: str, owner_name: str) -> Reading:
+        written = own_words(email)
+        request = find_request(self.asking, split_sentences(written) or [email.subject[:200]])
+        signals = find_signals(email, written, owner_address, owner_name)
+        features = mail_features(email, signals, request)
+        kinds = dict(zip(KINDS, self.kinds.chances(features, vector).tolist(), strict=True))
+        chances = dict(zip(CLASSES, (self.classes.chances(features, vector) / 2).tolist(), strict=True))
+        for name, chance in kinds.items():
+            chances[KINDS[name].classification] += chance / 2
+        return Reading(chances, kinds, request, signals)
+
+
+def find_request(asking: dict[str, float], sentences: Iterable[str]) -> Request:
+    scored = ((sum(asking.get(name, 0) * value for name, value in sentence_features(s).items()), s) for s in sentences)
+    score, sentence = max(scored)
+    return Request(float(1 / (1 + np.exp(-score))), sentence)
+
+
+def mail_features(email: Email, signals: set[str], request: Request) -> dict[str, float]:
+    text = gist(email)
+    words = set(words_of(text))
+    features = {word: 1.5 / len(words) ** 0.5 for word in words} | dict.fromkeys(find_cues(email, text), CUE_WEIGHT)
+    # The wider the audience, the less a question is put to the owner.
+    asks = "a request to a crowd" if signals & CROWD else "a request to a group" if signals & GROUP else "a request"
+    return features | {f"is {signal}": 1.0 for signal in signals} | {asks: 2 * request.chance}
+
+
+@cache
+def load_classifier() -> Classifier:
+    with np.load(WEIGHTS_FILE) as file:
+        arrays = {name: file[name] if name.endswith("names") else file[name].astype(np.float32) for name in file}
+
+    def linear(model: str) -> Linear:
+        return Linear(*(arrays[f"{model}.{part}"] for part in ("names", "weights", "dense", "bias")))
+
+    asking = dict(zip(arrays["asking.names"].tolist(), arrays["asking.weights"].tolist(), strict=True))
+    return Classifier(asking, linear("classes"), linear("kinds"), linear("topics"))

@@ -1,0 +1,99 @@
+"""What a mail's headers and form say about it, apart from its meaning."""
+
+import re
+from email.utils import parseaddr
+
+from agent.engines.builtin.triage.sentences import words_of
+from agent.mail.message import Email
+
+MACHINE_SENDER = re.compile(r"no.?reply|not.?reply|notif|alert|mailer|daemon|automat|\bbot\b|bounce")
+BULK_SENDER = re.compile(r"news|marketing|promo|offers|deals|digest|\b(?:hello|sales|info|updates|events)\b")
+OPT_OUT = re.compile(
+    r"""unsubscribe | opt.out | (?:e-?mail|manage|your)\ preferences | in\ (?:your\ )?browser
+      | removed\ from\ (?:this|our) | to\ be\ removed | stop\ receiving | you\ (?:are\ )?(?:subscribed|signed\ up)""",
+    re.VERBOSE,
+)
+GROUP_GREETING = re.compile(r"(?:(?:hi|hello|hey|dear) )?(?:all|team|everyone|folks|colleagues|guys) ?[,:!\n—–-]", re.I)
+GREETING = re.compile(r"(?i:(?:hi|hello|hey|dear|thanks),? )?[A-Z][a-z]+ ?[,:—–-]")
+COPY_NOTE = re.compile(  # "Copying Tess for visibility"
+    r"""\b(?:cc|copying|(?:\w+\ is\ )?copied|looping)[^.?!\n]{0,50}
+        (?:visibility | awareness | reference | information | fyi | in\ the\ loop | no\ action)""",
+    re.I | re.VERBOSE,
+)
+REPLY_SUBJECT = re.compile(r"(?:\[[^\]]{1,30}\] )?re:", re.I)
+FORWARD_SUBJECT = re.compile(r"fwd?:", re.I)
+ENGLISH_WORDS = "the and you your to of is are for that this with have it be we i on at can will please not from my our"
+FOREIGN_WORDS = (  # the commonest words of other languages that are written in Latin letters
+    "der das und ich nicht sie ist wir für mit bitte ein eine den zu du uns "
+    "le les et est vous pour une des je nous pas merci au tu bonjour "
+    "el la los las que de en por para una con gracias del es hola não você um uma obrigado com "
+    "il che di per non sono grazie ciao het een ik niet voor van och att jag är det på og ikke "
+    "nie się na czy jest że bir ve için bu yang dan untuk ja että"
+)
+ENGLISH, FOREIGN = frozenset(ENGLISH_WORDS.split()), frozenset(FOREIGN_WORDS.split())
+
+# The signals worth naming in a reason, the most telling first.
+EVIDENCE = {
+    "copied": "you are only copied",
+    "discussion list": "it came through a mailing list",
+    "unsubscribe header": "it was sent in bulk",
+    "opt-out text": "it offers to unsubscribe you",
+    "automatic": "a machine sent it",
+    "machine sender": "a machine sent it",
+    "many recipients": "it went to many people",
+}
+CROWD = {"discussion list", "unsubscribe header", "opt-out text", "bulk", "automatic", "machine sender"}
+GROUP = {"list", "copied", "many recipients", "greets group", "bulk sender"}
+
+
+def find_signals(email: Email, written: str, owner_address: str, owner_name: str) -> set[str]:
+    """The names of the signals that hold. `written` is the sender's own text."""
+    headers, local_part = email.headers, email.sender.partition("@")[0]
+    is_addressed = owner_address in " ".join(email.to).lower()
+    is_noted = any(_names(owner_name, note) for note in COPY_NOTE.findall(written))
+    is_copied = not is_addressed and (is_noted or owner_address in " ".join(email.cc).lower())
+    if len(email.to) == 1 and not is_addressed and not is_copied:  # perhaps an alias, or the owner is not set yet
+        owner_name = f"{owner_name} {parseaddr(email.to[0])[0]}"
+    is_named = _names(owner_name, COPY_NOTE.sub("", written))
+    greets_group = GROUP_GREETING.match(written)
+    is_shared = is_copied or (is_addressed and len(email.to) > 1)
+    signals = {
+        "copied": is_copied and not is_named,
+        "named in copy": is_copied and is_named,
+        "several recipients": 1 < len(email.to) <= 4,
+        "many recipients": len(email.to) > 4,
+        "named": is_named,
+        "greets group": greets_group,
+        "greets another": is_shared and not is_named and not greets_group and GREETING.match(written),
+        "list": "list-id" in headers or "mailing-list" in headers,
+        "discussion list": not headers.keys().isdisjoint(("list-post", "mailing-list", "x-mailing-list")),
+        "unsubscribe header": "list-unsubscribe" in headers,
+        "bulk": headers.get("precedence", "").lower() in ("bulk", "list", "junk"),
+        "automatic": headers.get("auto-submitted", "no").lower() != "no",
+        "machine sender": MACHINE_SENDER.search(local_part),
+        "bulk sender": BULK_SENDER.search(local_part),
+        "same domain": email.sender.partition("@")[2] == owner_address.partition("@")[2],
+        "opt-out text": OPT_OUT.search(f"{written[:300]} {written[-800:]}".lower()),
+        "link": "http" in written,
+        "many links": email.new_text.count("http", 0, 20_000) > 3,
+        "long": len(written) > 1500,
+        "short": len(written) < 160,
+        "reply": REPLY_SUBJECT.match(email.subject),
+        "forward": email.kind == "forward" or FORWARD_SUBJECT.match(email.subject),
+        "no words": not written,
+    }
+    return {name for name, holds in signals.items() if holds}
+
+
+def _names(owner_name: str, text: str) -> bool:
+    """Whether the text has the owner's first name, or that of the alias which follows the owner's name."""
+    return not set(words_of(owner_name)[:3:2]).isdisjoint(words_of(text))
+
+
+def is_foreign(text: str) -> bool:
+    """Whether the text is in a language other than English, which is all that the embedder knows."""
+    letters = "".join(words := words_of(text))
+    other_script = sum(letter > "ɏ" for letter in letters)
+    english, foreign = len(ENGLISH.intersection(words)), len(FOREIGN.intersection(words))
+    accented = sum(not word.isascii() for word in words)
+    return other_script > len(letters) / 4 or foreign > english + 1 or (not english and foreign + accented > 1)

@@ -1,0 +1,1 @@
+"""Running the graph: starting and resuming threads, traces, background work and mailbox sync."""

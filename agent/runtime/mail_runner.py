@@ -1,0 +1,201 @@
+"""Starts and resumes each mail's graph thread, and keeps the mail's record in step with it."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
+
+from agent.context import Context
+from agent.errors import InputError, describe
+from agent.mail.approvals import read_answer, with_lesson
+from agent.mail.case import Case, open_call
+from agent.mail.decisions import Decision
+from agent.mail.graph import MailState
+from agent.mail.message import Approval, Email, Mail, MailOrigin
+from agent.mail.threads import has_draft, overtaken
+from agent.mail.tools.registry import tool_named
+from agent.mail.triage.verdict import mail_vector
+from agent.memory.rules import Classification
+from agent.models.embedder import pack
+from agent.runtime.traces import Run, execute, thread
+from agent.storage.records import new_id
+
+
+@dataclass(frozen=True)
+class MailRunner:
+    """Each change to a mail is made under that mail's lock, and is written down before it is carried out.
+
+    So two clicks, threads or processes cannot both act on one approval, and `advance` can finish after a crash.
+    """
+
+    graph: CompiledStateGraph[Any, Any, Any, Any]
+    context: Context
+
+    def admit(self, emails: Iterable[Email], origin: MailOrigin) -> list[Mail]:
+        """Put new mail in the inbox in order of date, not yet sorted. Mail seen before is returned as it is."""
+        mails, settings, now = self.context.mails, self.context.settings, self.context.now()
+        arrived = [Mail(**dict(email), origin=origin, received_at=now) for email in emails]
+        with mails.locked():
+            new = {mail.id: mail for mail in arrived if not mails.get(mail.id)}
+            if not settings.workspace and len(mails) + len(new) > settings.max_mails:
+                raise too_many(settings.max_mails)
+            mails.put_all(sorted(new.values(), key=lambda mail: mail.sent_at))
+        return [self.mail(mail.id) for mail in arrived]
+
+    def mail(self, mail_id: str) -> Mail:
+        if mail := self.context.mails.get(mail_id):
+            return mail
+        raise InputError("There is no such mail in the inbox.")
+
+    def case(self, mail: Mail) -> Case:
+        """A waiting mail with the steps taken so far."""
+        return Case(self.context, mail, mail.run, self._pause(mail)[0].get("steps", []))
+
+    def advance(self, mail_id: str, steps: Sequence[AnyMessage] = ()) -> Mail:
+        """Run a working mail to its next pause or its end. A failure is kept on the mail, for Retry.
+
+        A fork passes the `steps` of the checkpoint that it starts from.
+        """
+        with self._lock(mail_id):
+            mail = self.mail(mail_id)
+            if mail.status != "working":
+                return mail
+            try:
+                fields = self._run(mail, steps)
+            except Exception as error:
+                fields = {"status": "failed", "outcome": describe(error)}
+            return self.context.mails.update(mail_id, **fields)
+
+    def decide(self, approval_id: str, answer: Any, just_once: bool = False) -> str:
+        """Record the answer and return the mail's id. The mail is then working, and `advance` carries it out."""
+        run = approval_id.rpartition("-")[0]
+        mail_id = next((mail.id for mail in self.context.mails.all() if mail.run == run), "")
+        with self._lock(mail_id):
+            if self.context.decisions.get(approval_id):
+                raise InputError("That approval has already been decided.")
+            mail = self.context.mails.get(mail_id)
+            if not (mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval_id):
+                raise InputError("That approval is not waiting. It may have been withdrawn.")
+            call = tool_named(mail.approval.action).model_validate(mail.approval.args)
+            decision = read_answer(self.case(mail), call, approval_id, answer, just_once)
+            self.context.mails.update(mail_id, status="working")
+            self.context.decisions.put(decision)
+        return mail_id
+
+    def move(self, mail_id: str, classification: Classification, just_once: bool = False) -> None:
+        """Start the mail again in another class, and learn from that."""
+        if classification not in ("respond", "notify", "ignore"):
+            raise InputError("Move a mail to respond, notify or ignore.")
+        with self._lock(mail_id):
+            mail = self.mail(mail_id)
+            if mail.classification == classification:
+                return
+            move = Decision(
+                mail_id=mail_id,
+                at=self.context.now(),
+                action="move",
+                answer="move",
+                proposed={"classification": mail.classification},
+                moved_to=classification,
+                just_once=just_once,
+            )
+            if not mail.vector:  # it was never sorted, and the lesson needs to know what it is like
+                self.context.mails.update(mail_id, vector=pack(mail_vector(mail, self.context.embed)))
+            move = self.context.decisions.put(with_lesson(move))
+            self.restart(mail_id, classification=classification, reason="You moved it here.")
+        if move.lesson == "pending":
+            self.context.learn_later(move.id)
+
+    def restart(self, mail_id: str, **fields: Any) -> None:
+        """Drop what was proposed for a mail. `advance` then plans it afresh."""
+        with self._lock(mail_id):
+            self.context.agenda.release(self.mail(mail_id).run)
+            self.context.mails.update(mail_id, status="working", approval=None, outcome="", run=new_id(), **fields)
+
+    def retry(self, mail_id: str) -> Mail:
+        with self._lock(mail_id):
+            mail = self.mail(mail_id)
+            return self.context.mails.update(mail_id, status="working", outcome="") if mail.status == "failed" else mail
+
+    def discard(self, mail_id: str) -> None:
+        """Remove a mail with its thread, trace, decisions, outbox entries and meeting."""
+        context = self.context
+        with self._lock(mail_id):
+            runs = context.storage.table("runs", Run)
+            for run in {self.mail(mail_id).run, *(run.id for run in runs.all() if run.mail_id == mail_id)}:
+                context.storage.saver.delete_thread(run)
+                context.agenda.cancel(run)
+            for table in (runs, context.decisions, context.outbox.table):
+                for record in table.all():
+                    if record.mail_id == mail_id:
+                        table.delete(record.id)
+            context.mails.delete(mail_id)
+
+    def withdraw(self, mail_id: str, why: str) -> bool:
+        """Take back a waiting draft, invitation or question. False if there is none."""
+        with self._lock(mail_id):
+            mail = self.mail(mail_id)
+            if not has_draft(mail):
+                return False
+            self.context.agenda.release(mail.run)
+            self.context.mails.update(mail_id, status="done", approval=None, outcome=f"Withdrawn: {why}")
+            return True
+
+    def _run(self, mail: Mail, steps: Sequence[AnyMessage]) -> dict[str, Any]:
+        run = Run(id=mail.run, kind="mail", title=mail.subject, at=self.context.now(), mail_id=mail.id)
+        if not mail.approval:
+            if self.context.storage.saver.get_tuple(thread(run.id)):  # cut off before its first pause
+                self.context.storage.saver.delete_thread(run.id)
+            given: Any = {"mail_id": mail.id, "run": run.id, "steps": list(steps)}
+        elif decision := self.context.decisions.get(mail.approval.id):
+            # By id: a bare resume, if repeated, would answer the next approval unseen.
+            given = Command(resume={mail.approval.interrupt_id: [decision.as_answer()]})
+        else:
+            return {"status": "waiting"}
+        update = execute(self.graph, self.context, run, given)
+        if "outcome" in update:
+            return {"status": "done", "approval": None, "outcome": update["outcome"]}
+        state, interrupt_id = self._pause(mail)
+        if not interrupt_id:  # it had ended just before a crash
+            return {"status": "done", "approval": None, "outcome": state.get("outcome", "")}
+        call_id, call = open_call(state["steps"])
+        approval = Approval(
+            id=call_id,
+            mail_id=mail.id,
+            action=call["name"],
+            args=call["args"],
+            details=state.get("details", {}),
+            interrupt_id=interrupt_id,
+            order=time.time_ns(),
+        )
+        return {"status": "waiting", "approval": approval}
+
+    def _pause(self, mail: Mail) -> tuple[MailState, str]:
+        """The mail subgraph's state and the id of its interrupt, or the final state if it has ended."""
+        snapshot: Any = self.graph.get_state(thread(mail.run), subgraphs=True)
+        if not snapshot.tasks:
+            return snapshot.values, ""
+        inner = snapshot.tasks[0].state
+        return inner.values, inner.interrupts[0].id
+
+    def supersede(self, mail: Mail) -> Mail:
+        """Withdraw drafts that a newer message in this mail's thread has overtaken."""
+        if not (mail.references or mail.calendar or has_draft(mail)):
+            return mail
+        for older, newer in list(overtaken(mail, self.context.mails.all())):
+            if self.mail(newer.id).classification == "ignore":  # or the question in the older mail would be buried
+                self.restart(newer.id, classification="notify", reason="It follows a mail that waited for your reply.")
+                self.advance(newer.id)
+            self.withdraw(older.id, "a newer message arrived in this thread")
+        return self.mail(mail.id)
+
+    def _lock(self, mail_id: str) -> Any:
+        return self.context.storage.lock(f"mail-{mail_id}")
+
+
+def too_many(limit: int) -> InputError:
+    return InputError(f"That is more than {limit:,} mails, so none was added. Bring fewer, or raise STEWARD_MAX_MAILS.")

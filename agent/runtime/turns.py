@@ -1,0 +1,52 @@
+"""One turn of the conversation, for chat and for restaurants."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from langchain_core.messages import AIMessage, convert_to_messages
+from langgraph.graph.state import CompiledStateGraph
+
+from agent.chat.recorder import ConversationRecorder
+from agent.context import Context
+from agent.errors import InputError
+from agent.memory.conversation import Entry
+from agent.runtime.notes import Note
+from agent.runtime.traces import Run, execute
+
+WINDOW = 12  # earlier messages given to a turn; older ones are reached by search
+MAX_MESSAGE = 8000
+
+
+@dataclass
+class LiveTurn:
+    """A turn as a page watches it."""
+
+    kind: Literal["chat", "dining"]
+    text: str
+    notes: list[Note] = field(default_factory=list)
+    done: bool = False
+    error: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise InputError("Type a message first.")
+        if len(self.text) > MAX_MESSAGE:
+            raise InputError(f"Keep a message under {MAX_MESSAGE:,} characters.")
+
+
+def take_turn(
+    graph: CompiledStateGraph[Any, Any, Any, Any],
+    context: Context,
+    turn: LiveTurn,
+    earlier: list[Entry],
+    conversation: str,
+) -> AIMessage:
+    if earlier and (earlier[-1].role, earlier[-1].content) == ("user", turn.text):  # a retry: it is logged already
+        earlier = earlier[:-1]
+    run = Run(kind=turn.kind, title=turn.text, at=context.now(), entry_ids=[entry.id for entry in earlier])
+    messages = convert_to_messages([*((entry.role, entry.content) for entry in earlier), ("user", turn.text)])
+    given = {"messages": messages, "about_dining": turn.kind == "dining"}
+    recorder = ConversationRecorder(context.conversation, conversation)
+    # A turn never pauses and the log is its record, so it needs no checkpoints. They would only outlive "Forget".
+    unsaved = graph.copy({"checkpointer": None})
+    return execute(unsaved, context, run, given, turn.notes.append, [recorder])["messages"][-1]

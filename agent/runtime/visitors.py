@@ -1,0 +1,146 @@
+"""Who is visiting, what each may do, and when their state is released."""
+
+import hmac
+import ipaddress
+import secrets
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from agent.assistant import Assistant
+from agent.errors import InputError
+from agent.runtime.sync import Poller
+from agent.settings import Settings
+from agent.storage.profile import FIELDS, save_profile
+
+MAX_VISITORS = 200
+LOGIN_PAUSE = 1.0  # seconds between guesses, for all visitors together
+# A guest may change nothing that the server would open, nor where the host's key goes.
+GUEST_FIELDS = FIELDS | {"judge_drafts", "judge_chat"}
+PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip"}
+
+
+def is_exposed(address: str, headers: Mapping[str, str]) -> bool:
+    """Whether others may reach a server on this address.
+
+    A foreign Host header means a proxy, or a web page that has pointed its own name at this machine.
+    """
+    sent = {name.lower(): value for name, value in headers.items()}
+    host = urlsplit(f"//{sent.get('host', 'localhost')}").hostname or ""
+    return bool(PROXY_HEADERS & sent.keys()) or not (_is_loopback(address) and _is_loopback(host))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def is_personal(settings: Settings) -> bool:
+    """Whether these settings reach somebody's real data."""
+    return bool(
+        settings.workspace or settings.has_mailbox or settings.smtp_host or settings.calendar or settings.caldav_url
+    )
+
+
+@dataclass
+class Visitor:
+    assistant: Assistant
+    is_guest: bool  # of a hosted demo
+    last_seen: float = 0
+    saw_samples: bool = False
+    dismissed: set[str] = field(default_factory=set)  # lessons whose banner was closed
+
+    def __post_init__(self) -> None:
+        self.poller = Poller(self.assistant)
+        self._poll()
+
+    def change(self, **values: Any) -> None:
+        if self.is_guest and not values.keys() <= GUEST_FIELDS:
+            raise InputError("That setting cannot be changed in a hosted demo.")
+        settings = self.assistant.context.settings
+        # A stored secret never follows a change of address: it must be typed again for the new one.
+        for address, secret in (
+            ("base_url", "api_key"),
+            ("mail_provider", "mail_password"),
+            ("caldav_url", "caldav_password"),
+        ):
+            if values.get(address, getattr(settings, address)) != getattr(settings, address):
+                values.setdefault(secret, "")
+        self.assistant.configure(settings.changed(**values))
+        save_profile(self.assistant.context.settings, self.assistant.context.storage)
+        self._poll()
+
+    def use_engine_of(self, settings: Settings | None) -> None:
+        """Take the language model of `settings` whole, or with None the built-in engine."""
+        engine = {name: getattr(settings, name, "") for name in ("base_url", "api_key")}
+        self.assistant.configure(self.assistant.context.settings.changed(**engine))
+
+    def replace_assistant(self, settings: Settings) -> None:
+        """Start again with these settings: from nothing in memory, or from what their workspace holds."""
+        new = Assistant(settings)
+        self.close()
+        new.model_calls_left = self.assistant.model_calls_left
+        self.assistant, self.poller = new, Poller(new)
+        self._poll()
+
+    def close(self) -> None:
+        self.poller.stop()
+        self.assistant.close()
+
+    def _poll(self) -> None:
+        if self.assistant.context.settings.has_mailbox:
+            self.poller.start()
+
+
+class Visitors:
+    """One Assistant for each browser, or one for all when the settings name a workspace or a mailbox."""
+
+    def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+        self.settings, self._clock = settings, clock
+        self._visitors: dict[str, Visitor] = {}
+        self._logged_in: set[str] = set()
+        self._guard, self._guessing = threading.Lock(), threading.Lock()
+
+    def needs_login(self, token: str, hosted: bool) -> bool:
+        required = bool(self.settings.password.get_secret_value()) or (hosted and is_personal(self.settings))
+        return required and token not in self._logged_in
+
+    def log_in(self, password: str) -> str:
+        """Gives a new token, since somebody else may have chosen or seen the one that the browser came with."""
+        expected = self.settings.password.get_secret_value()
+        with self._guessing:
+            if not (expected and hmac.compare_digest(password.encode(), expected.encode())):
+                time.sleep(LOGIN_PAUSE)
+                raise InputError("That is not the password.")
+        self._logged_in.add(token := secrets.token_urlsafe(24))
+        return token
+
+    def visit(self, token: str, hosted: bool) -> Visitor:
+        if self.needs_login(token, hosted):
+            raise InputError("Log in first.")
+        is_guest = hosted and not is_personal(self.settings)
+        key = "owner" if self.settings.workspace or self.settings.has_mailbox else f"{is_guest}-{token}"
+        with self._guard:
+            if key not in self._visitors:
+                if len(self._visitors) >= MAX_VISITORS:
+                    raise InputError("This demo is full. Try again in a few minutes.")
+                assistant = Assistant(self.settings)
+                assistant.model_calls_left = self.settings.visitor_model_calls if is_guest else None
+                self._visitors[key] = Visitor(assistant, is_guest)
+            self._visitors[key].last_seen = self._clock()
+            return self._visitors[key]
+
+    def release_idle(self) -> int:
+        """Drop guests who have been away. On your own machine, nothing is dropped."""
+        cutoff = self._clock() - self.settings.idle_minutes * 60
+        with self._guard:
+            idle = [key for key, visitor in self._visitors.items() if visitor.is_guest and visitor.last_seen < cutoff]
+            gone = [self._visitors.pop(key) for key in idle]
+        for visitor in gone:
+            visitor.close()
+        return len(gone)

@@ -1,0 +1,122 @@
+"""A workspace in a folder: one SQLite file, and a lock file for each lock while it is held."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.store.sqlite import SqliteStore
+
+from agent.errors import InputError, ServiceError
+from agent.storage import Storage
+from agent.storage.format import FORMAT, check_format, damaged, foreign
+
+DATABASE = "steward.sqlite"
+APPLICATION_ID = int.from_bytes(b"Stwd")
+TABLES = {"store", "checkpoints", "writes"}
+
+
+class _Store(SqliteStore):
+    @contextmanager
+    def _cursor(self, *, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
+        """Rolls back a batch that fails. LangGraph's own commits the part that was done."""
+        with _explained(), self.lock, self.conn, closing(self.conn.cursor()) as cursor:
+            cursor.execute("BEGIN")
+            yield cursor
+
+
+class _Saver(SqliteSaver):
+    @contextmanager
+    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
+        with _explained(), self.lock, self.conn, closing(self.conn.cursor()) as cursor:
+            yield cursor
+
+
+def open_folder(folder: Path) -> Storage:
+    path, lock = folder / DATABASE, partial(_file_lock, folder)
+    with ExitStack() as resources:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not any(folder.iterdir()):  # a folder with other things in it is not ours to change
+                folder.chmod(0o700)
+            with lock("open"), _explained():
+                if not path.exists() and not _log_of(path).exists():
+                    _create(path)
+                _inspect(path)
+                store = _Store(resources.enter_context(closing(_connect(path, synchronous="FULL"))))
+                # Checkpoints share the store's log, so the store's next flush to disk takes them along.
+                saver = _Saver(resources.enter_context(closing(_connect(path, synchronous="NORMAL"))))
+                store.setup()
+                saver.setup()
+        except OSError as error:
+            raise InputError(
+                f"{folder} cannot be a workspace: {error.strerror}. Choose a folder that you can write to."
+            ) from None
+        return Storage(saver, store, lock, resources.pop_all())
+
+
+def _create(path: Path) -> None:
+    """Built under another name, so that a crash leaves a whole workspace or none."""
+    for leftover in path.parent.glob(f"{DATABASE}.new*"):
+        leftover.unlink()
+    new = path.with_name(f"{DATABASE}.new")
+    new.touch(mode=0o600)  # SQLite gives its log files the same mode
+    with closing(_connect(new, synchronous="FULL")) as connection:
+        connection.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};")
+        SqliteStore(connection).setup()
+        SqliteSaver(connection).setup()
+    new.replace(path)
+
+
+def _inspect(path: Path) -> None:
+    where = str(path.parent)
+    if not path.exists():
+        raise damaged(where, f"{DATABASE} is missing")
+    # Even a read-only connection makes log files, unless it is told that nobody else is writing.
+    mode = "mode=ro" if _log_of(path).exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=60)) as connection:
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+            if tables and connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+                raise foreign(str(path))
+            check_format(connection.execute("PRAGMA user_version").fetchone()[0], where)
+            if not tables >= TABLES or connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise damaged(where, f"parts of {DATABASE} are missing or garbled")
+    except sqlite3.OperationalError:  # busy or unreadable, which is not damage
+        raise
+    except sqlite3.DatabaseError as error:
+        raise damaged(where, str(error)) from None
+
+
+def _connect(path: Path, synchronous: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
+    connection.executescript(f"PRAGMA synchronous = {synchronous}; PRAGMA secure_delete = ON;")
+    return connection
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+@contextmanager
+def _file_lock(folder: Path, name: str) -> Iterator[None]:
+    """The system frees it when its process dies. Each name has its own file, so unrelated locks never meet."""
+    path = folder / f".{hashlib.sha256(name.encode()).hexdigest()[:24]}.lock"
+    with FileLock(path, mode=0o600, poll_interval=0.005):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # a waiter notices that its file has gone, and makes another
+                path.unlink()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise ServiceError(f"The workspace could not be read or written: {error}. Check the disk.") from error

@@ -1,0 +1,83 @@
+"""What was approved, and the history of decisions."""
+
+from math import ceil
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.mail.outbox import Outgoing
+from agent.ui.shell.session import in_background
+from agent.ui.widgets.text import plain, short_time
+
+PAGE_SIZE = 6
+HISTORY_SHOWN = 200
+STATES = {
+    "kept": ":gray-badge[Kept on this machine]",
+    "queued": ":blue-badge[Waiting to go]",
+    "sending": ":blue-badge[Sending]",
+    "sent": ":green-badge[Sent]",
+    "drafted": ":green-badge[Saved to Drafts]",
+    "refused": ":red-badge[Not sent]",
+    "unknown": ":orange-badge[Result unknown]",
+}
+ANSWERS = {"accept": "Accepted", "edit": "Edited", "response": "Answered", "ignore": "Ignored", "move": "Moved"}
+
+
+def show_outbox(assistant: Assistant) -> None:
+    messages = assistant.context.outbox.table.all()[::-1]
+    messages.sort(key=lambda outgoing: outgoing.is_settled)
+    if not messages:
+        st.info("Nothing has been approved yet.", icon=":material/outbox:")
+        return
+    if all(outgoing.state == "kept" for outgoing in messages):
+        settings = assistant.context.settings
+        talks_to_servers = settings.uses_language_model or settings.caldav_url or settings.has_mailbox
+        fact = "None of these has been sent." if talks_to_servers else "Nothing has left this machine."
+        st.info(f"{fact} Download a message to send it from your own mail program.", icon=":material/lock:")
+    cards, pages = st.container(), ceil(len(messages) / PAGE_SIZE)
+    page = st.pagination(pages, key="outbox-page") if pages > 1 else 1
+    for outgoing in messages[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+        with cards.container(border=True):
+            _show_outgoing(assistant, outgoing)
+
+
+def show_history(assistant: Assistant) -> None:
+    context = assistant.context
+    now = context.now().astimezone(context.settings.zone)
+    rows = [
+        {
+            "When": short_time(decision.at, now),
+            "Mail": mail.subject if (mail := context.mails.get(decision.mail_id)) else "",
+            "Action": decision.action,
+            "You": ANSWERS[decision.answer],
+            "With": decision.feedback or decision.moved_to or "",
+            "Learned": "Just this once" if decision.just_once else " ".join(decision.learned),
+        }
+        for decision in context.decisions.all()[::-1][:HISTORY_SHOWN]
+    ]
+    if rows:
+        st.dataframe(rows, hide_index=True)
+    else:
+        st.info("Your decisions will be listed here.", icon=":material/history:")
+
+
+def _show_outgoing(assistant: Assistant, outgoing: Outgoing) -> None:
+    message, outbox, id = outgoing.message, assistant.context.outbox, outgoing.id
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading = f"**{plain(message['Subject'])}** {STATES[outgoing.state]}  \n:gray[To {plain(message['To'])}]"
+        st.markdown(heading, width="stretch")
+        for data, suffix, mime in ((outgoing.eml, "eml", "message/rfc822"), (outgoing.ics, "ics", "text/calendar")):
+            if data:
+                st.download_button(
+                    f".{suffix}", data, f"steward-{id}.{suffix}", mime, f"{suffix}-{id}", icon=":material/download:"
+                )
+    if body := message.get_body(("plain",)):
+        st.text(body.get_content())
+    if outgoing.error:
+        st.warning(plain(outgoing.error), icon=":material/warning:")
+    with st.container(horizontal=True):
+        if outgoing.state == "refused":
+            st.button("Retry", f"retry-{id}", type="primary", on_click=in_background, args=(outbox.retry, id))
+        if outgoing.state == "unknown":
+            st.button("It was sent", f"went-{id}", on_click=in_background, args=(outbox.resolve, id, True))
+            st.button("It was not sent", f"stayed-{id}", on_click=in_background, args=(outbox.resolve, id, False))

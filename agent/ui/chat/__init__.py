@@ -1,0 +1,1 @@
+"""The conversation, as the Chat and Restaurants pages show it."""

@@ -1,0 +1,137 @@
+"""The conversation as the Chat and Restaurants pages show it. Both pages share one log."""
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import wait
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+from pydantic import ValidationError
+
+from agent.assistant import Assistant
+from agent.chat.tools.table import TOOLS
+from agent.dining.places import Recommendation
+from agent.memory.conversation import FORGOTTEN, Entry
+from agent.runtime.turns import MAX_MESSAGE, LiveTurn
+from agent.ui.restaurants.places import show_recommendation
+from agent.ui.shell.session import errors_shown
+from agent.ui.widgets.text import plain, short_time
+
+Kind = Literal["chat", "dining"]
+
+SHOWN = 40  # messages on the page; older ones are found on the Memory page
+PATIENCE, REDRAW = 0.4, 0.25  # seconds
+AVATARS = {"user": ":material/person:", "assistant": ":material/room_service:"}
+CODE_FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
+
+
+def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, suggestions: Sequence[str]) -> None:
+    st.html(Path(__file__).with_suffix(".css"))
+    turn = assistant.turn
+    busy = bool(turn and not turn.done)
+    unanswered = turn if turn and (busy or turn.error) else None
+    entries = assistant.context.conversation.recent(SHOWN + 1, assistant.conversation_id)
+    if unanswered and entries and (entries[-1].role, entries[-1].content) == ("user", unanswered.text):
+        entries.pop()
+
+    with st.container(key="conversation"):
+        if len(entries) > SHOWN:
+            st.caption("Earlier messages are on the Memory page.")
+        for entry in entries[-SHOWN:]:
+            with st.chat_message(entry.role, avatar=AVATARS[entry.role]):
+                _show_entry(assistant, entry)
+        if unanswered:
+            _show_unanswered(assistant, unanswered, busy)
+
+    said = {entry.content for entry in entries}
+    with st.container(horizontal=True, key="suggestions"):
+        for text in [] if unanswered or len(entries) > 8 else [text for text in suggestions if text not in said]:
+            st.button(plain(text), key=f"suggest-{text}", on_click=_send, args=(assistant, kind, text))
+        if (entries or unanswered) and not busy:
+            why = "Start afresh. What was said stays in memory."
+            st.button("New conversation", icon=":material/add:", help=why, on_click=assistant.new_conversation)
+    st.chat_input(
+        placeholder,
+        key=f"message-{kind}",
+        max_chars=MAX_MESSAGE,
+        on_submit=lambda: _send(assistant, kind, st.session_state[f"message-{kind}"]),
+    )
+
+
+def _send(assistant: Assistant, kind: Kind, text: str) -> None:
+    with errors_shown():
+        wait([assistant.start_turn(kind, text)], PATIENCE)
+
+
+def _show_unanswered(assistant: Assistant, turn: LiveTurn, busy: bool) -> None:
+    @st.fragment(run_every=REDRAW)
+    def show_progress() -> None:
+        if turn.done:
+            st.rerun()
+        notes = list(turn.notes)
+        steps = [note["text"] for note in notes if note["kind"] == "progress"] or ["Thinking"]
+        answer = "".join(note["text"] for note in notes if note["kind"] == "token")
+        for number, step in enumerate(steps, 1):
+            is_running = number == len(steps) and not answer
+            st.caption(f":material/{'pending' if is_running else 'check'}: {plain(step)}{'…' * is_running}")
+        if answer:
+            st.text(f"{answer} ▍")
+
+    st.chat_message("user", avatar=AVATARS["user"]).text(turn.text)
+    with st.chat_message("assistant", avatar=AVATARS["assistant"]):
+        if busy:
+            show_progress()
+        else:
+            st.error(plain(turn.error), icon=":material/error:")
+            st.button("Retry", icon=":material/refresh:", on_click=_send, args=(assistant, turn.kind, turn.text))
+
+
+def _show_entry(assistant: Assistant, entry: Entry) -> None:
+    if entry.role == "user":
+        st.text(entry.content)
+    elif entry.content == FORGOTTEN:
+        st.caption(f":material/ink_eraser: {FORGOTTEN}")
+    elif recommendation := _recommendation(entry):
+        show_recommendation(assistant, recommendation, entry.id)
+    else:
+        for number, part in enumerate(CODE_FENCE.split(entry.content)):
+            if part.strip():
+                st.code(part, language=None) if number % 2 else st.text(part.strip())
+    _show_grounds(assistant, entry)
+
+
+def _recommendation(entry: Entry) -> Recommendation | None:
+    try:
+        return Recommendation.model_validate(entry.details.get("recommendation"))
+    except ValidationError:  # none, or one from an imported file that was edited
+        return None
+
+
+def _show_grounds(assistant: Assistant, entry: Entry) -> None:
+    """What the answer rests on, and what is still said against it."""
+    details = entry.details
+    if objections := details.get("objections"):
+        lines = "".join(f"\n- {plain(objection)}" for objection in objections)
+        st.warning(f"**The judge has not approved this answer.**{lines}", icon=":material/gavel:")
+    marks = [f":material/check: {TOOLS[name][1]}" for name in details.get("tools", ()) if name in TOOLS]
+    marks += [":material/school: Memory updated"] * bool(details.get("learned"))
+    marks += [":material/gavel: Approved by the judge"] * (objections == [])
+    if marks:
+        st.caption(" &nbsp; ".join(dict.fromkeys(marks)))
+    if memories := [line for id in details.get("memories", ()) if (line := _memory(assistant, id))]:
+        title = "Used 1 memory" if len(memories) == 1 else f"Used {len(memories)} memories"
+        with st.expander(title, icon=":material/history:", type="compact"):
+            for line in memories:
+                st.markdown(line)
+
+
+def _memory(assistant: Assistant, id: str) -> str:
+    """Memories are looked up as the page is drawn, so that a forgotten one is gone."""
+    context = assistant.context
+    if preference := context.preferences.table.get(id):
+        return f":gray-badge[{preference.topic.capitalize()} preference] {plain(preference.text)}"
+    if entry := context.conversation.table.get(id):
+        when = short_time(entry.timestamp, context.now().astimezone(context.settings.zone))
+        return f":gray-badge[{'You' if entry.role == 'user' else 'Steward'}, {when}] {plain(entry.content[:400])}"
+    return ""

@@ -1,0 +1,105 @@
+"""Bringing mail in: by upload, by the compose form, or as samples."""
+
+import streamlit as st
+
+from agent.assistant import Assistant, Source
+from agent.errors import InputError
+from agent.samples.inbox import add_samples, has_samples, remove_samples
+from agent.settings import Settings
+from agent.ui.shell.session import current_assistant, current_visitor
+from agent.ui.widgets.text import counted, plain
+
+PROBLEMS_SHOWN = 8
+
+
+def show_intake(assistant: Assistant) -> None:
+    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # Any type is taken, so that the reader can say what to bring in place of a .msg or a PDF.
+        with st.container(key="dropzone"):
+            label = "Your own mail: .eml, mbox, JSON or JSON Lines"
+            st.file_uploader(label, accept_multiple_files=True, key=key, on_change=_upload, args=(key,))
+        if st.button("Compose", icon=":material/edit:", help="Write a mail to yourself and see what Steward does"):
+            _compose(assistant)
+        if has_samples(assistant):
+            st.button("Remove samples", icon=":material/mop:", on_click=remove_samples, args=(assistant,))
+        elif st.button("Load samples", icon=":material/stacked_email:"):
+            assistant.background.start("batch", assistant.advance, add_samples(assistant))
+            st.rerun()
+    _show_report(assistant)
+
+
+def show_mailbox_status() -> None:
+    visitor = current_visitor()
+    if not visitor.assistant.context.settings.has_mailbox:
+        return
+    poller = visitor.poller
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Check for mail", icon=":material/sync:", on_click=poller.start)
+        if poller.error:
+            st.error(plain(poller.error), icon=":material/cloud_off:")
+        else:
+            st.caption(plain(poller.report.summary) if poller.report else "Connecting to your mailbox…")
+    for message in poller.unreadable[-PROBLEMS_SHOWN:]:
+        st.warning(plain(f"{message.name}: {message.reason}"), icon=":material/warning:")
+
+
+def _upload(key: str) -> None:
+    _bring([(file.name, file.getvalue()) for file in st.session_state[key]])
+    st.session_state["uploads"] += 1  # a new key empties the uploader
+
+
+def _bring(sources: list[tuple[str, Source]]) -> None:
+    assistant, problems, mails = current_assistant(), [], []
+    before = len(assistant.context.mails)
+    for name, source in sources:
+        try:
+            mails += assistant.admit(source, name)
+        except InputError as error:
+            problems.append(str(error) if name in str(error) else f"{name}: {error}")
+    problems += [f"{mail.subject}: {mail.reason}" for mail in mails if mail.status == "unreadable"]
+    # The Inbox shows the newest first, so its first page is the first to be ready.
+    readable = sorted((mail for mail in mails if mail.status != "unreadable"), key=lambda mail: mail.sent_at)[::-1]
+    assistant.background.start("batch", assistant.advance, readable)
+    added = len(assistant.context.mails) - before
+    st.session_state["intake"] = {"added": added, "known": len(readable) - added, "problems": problems}
+    if readable:
+        st.query_params["mail"] = readable[0].id
+        st.session_state.update(inbox_filter="all", inbox_search="")
+
+
+def _show_report(assistant: Assistant) -> None:
+    if not (report := st.session_state.get("intake")):
+        return
+    problems, settings = report["problems"], assistant.context.settings
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            for problem in problems[:PROBLEMS_SHOWN]:
+                st.error(plain(problem), icon=":material/error:")
+            if len(problems) > PROBLEMS_SHOWN:
+                with st.expander(f"{len(problems) - PROBLEMS_SHOWN} more could not be read"):
+                    st.text("\n".join(problems[PROBLEMS_SHOWN:]))
+            if report["added"] or report["known"]:
+                text = f"Added {counted(report['added'], 'mail')}."
+                text += f" Skipped {counted(report['known'], 'duplicate')}." if report["known"] else ""
+                if settings.owner == Settings.model_fields["owner"].default:
+                    text += f" Replies are signed {settings.owner_name} until you put your own name in Settings."
+                if has_samples(assistant) and not (settings.calendar or settings.caldav_url):
+                    text += " The sample calendar counts as busy until you remove the samples."
+                st.success(text, icon=":material/check:")
+        st.button("Close", key="close-intake", type="tertiary", on_click=st.session_state.pop, args=("intake", None))
+
+
+@st.dialog("A mail to you", width="medium")
+def _compose(assistant: Assistant) -> None:
+    with st.form("compose", border=False, enter_to_submit=False):
+        author = st.text_input("From", "Jo Bennett <jo@example.com>")
+        subject = st.text_input("Subject")
+        text = st.text_area("Text", height=180, placeholder="Could we meet on Thursday afternoon for half an hour?")
+        if st.form_submit_button("Receive it", type="primary"):
+            if not text.strip():
+                st.error("Write some text first.")
+                return
+            mail = {"author": author, "to": assistant.context.settings.owner, "subject": subject, "email_thread": text}
+            _bring([("The mail", mail)])
+            st.rerun()

@@ -1,0 +1,61 @@
+"""The Memory page's raw view of the store, and export and import."""
+
+import json
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.memory.transfer import MAX_BYTES, export_memory, import_memory
+from agent.storage.records import EVERYTHING
+from agent.ui.shell.session import errors_shown
+from agent.ui.widgets.text import counted, plain
+
+PAGE_SIZE = 10
+MAX_SHOWN = 20_000  # characters of one item
+VECTORS = ("vector", "example")
+
+
+def show_store(assistant: Assistant) -> None:
+    store = assistant.context.storage.store
+    st.caption("LangGraph's store, as it is. Each item is a JSON value under a namespace and a key.")
+    namespaces = sorted(store.list_namespaces(limit=EVERYTHING), key=lambda name: (name[-1] != "preferences", name))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        namespace = st.selectbox("Namespace", namespaces, format_func=" / ".join, width=320)
+        page = st.number_input("Page", min_value=1, key=f"store-page-{namespace}", width=140)
+    offset = (page - 1) * PAGE_SIZE
+    st.code(f"store.search({namespace!r}, limit={PAGE_SIZE}, offset={offset})")
+    items = store.search(namespace, limit=PAGE_SIZE + 1, offset=offset) if namespace else []
+    with st.container(gap="xsmall"):
+        for number, item in enumerate(items[:PAGE_SIZE]):
+            with st.expander(plain(item.key), expanded=number == 0):
+                value = {name: f"{it[:24]}…" if name in VECTORS and it else it for name, it in item.value.items()}
+                text = assistant.context.settings.redact(json.dumps(value, indent=2, ensure_ascii=False))
+                st.code(text[:MAX_SHOWN], language="json", wrap_lines=True)
+    st.caption("More on the next page." if len(items) > PAGE_SIZE else "No more items.")
+
+
+def show_transfer(assistant: Assistant) -> None:
+    context = assistant.context
+    export, import_ = st.columns(2, border=True)
+    with export:
+        st.subheader("Export", anchor=False)
+        st.write("One JSON file: preferences with their history, conversations and kept answers.")
+        st.download_button(
+            "Download memory",
+            lambda: export_memory(context),
+            "steward-memory.json",
+            "application/json",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    with import_:
+        st.subheader("Import", anchor=False)
+        st.write("An export, or a JSON list of `role`, `content` and `timestamp`. It adds to what is here.")
+        file = st.file_uploader("Memory file", "json", max_upload_size=MAX_BYTES // 2**20, label_visibility="collapsed")
+        if st.button("Import", icon=":material/upload:", type="primary", disabled=not file) and file:
+            with errors_shown(), st.spinner("Importing. A thousand messages take about ten seconds."):
+                new = import_memory(context, file.getvalue())
+                counts = {"preference": new.preferences, "message": new.messages, "answer": new.answers}
+                added = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+                skipped = f" Left out: {counted(new.skipped, 'empty, system or tool message')}." * bool(new.skipped)
+                st.success((f"Imported {added}." if added else "Memory already holds all of this file.") + skipped)

@@ -1,0 +1,81 @@
+"""What the views of the Memory page share."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from math import ceil
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from agent.assistant import Assistant
+from agent.memory.linked import forgotten_with
+from agent.memory.rules import Topic
+from agent.ui.shell.session import errors_shown
+from agent.ui.widgets.text import plain, short_time
+
+TOPICS: dict[Topic, str] = {
+    "triage": ":material/inbox: Sorting mail",
+    "response": ":material/edit_note: Replies",
+    "calendar": ":material/event: Meetings",
+    "background": ":material/person: About you",
+    "dining": ":material/restaurant: Dining",
+}
+
+Item = TypeVar("Item")
+
+
+def paged(items: Sequence[Item], key: str, size: int = 10) -> tuple[DeltaGenerator, Sequence[Item]]:
+    """A place for one page of the items, with the page numbers under it, and that page."""
+    place, pages = st.container(gap="xsmall"), ceil(len(items) / size)
+    page = min(st.pagination(pages, key=f"page-{key}"), pages) if pages > 1 else 1
+    return place, items[(page - 1) * size : page * size]
+
+
+def card(key: str) -> DeltaGenerator:
+    return st.container(border=True, horizontal=True, vertical_alignment="center", key=f"memory-{key}")
+
+
+def text_beside_buttons(text: str, caption: str) -> None:
+    """`text` is shown as written. `caption` is Markdown."""
+    with st.container(gap=None):
+        st.text(text)
+        st.caption(caption)
+
+
+def action(label: str, icon: str, key: str, work: Callable[..., object], *args: Any) -> None:
+    def run() -> None:
+        with errors_shown():
+            work(*args)
+
+    st.button(label, icon=f":material/{icon}:", key=f"{label}-{key}", type="tertiary", on_click=run)
+
+
+def forget_button(assistant: Assistant, id: str, text: str) -> None:
+    if st.button("Forget", icon=":material/ink_eraser:", key=f"forget-{id}", type="tertiary"):
+        _confirm_forgetting(assistant, id, text)
+
+
+@st.dialog("Forget this for good?")
+def _confirm_forgetting(assistant: Assistant, id: str, text: str) -> None:
+    context = assistant.context
+    st.text(text[:600])
+    for other in forgotten_with(context.preferences, context.conversation, id):
+        if preference := context.preferences.table.get(other):
+            st.caption(f"With it goes what it taught: “{plain(preference.text)}”")
+        elif entry := context.conversation.table.get(other):
+            st.caption(f"With it goes this message: “{plain(entry.content[:300])}”")
+    st.caption("It leaves search, history and exports, and so do answers that drew on it. This cannot be undone.")
+    if st.button("Forget for good", type="primary"):
+        assistant.forget(id)
+        st.rerun()
+
+
+def when(assistant: Assistant, moment: datetime) -> str:
+    return short_time(moment, assistant.context.now().astimezone(assistant.context.settings.zone))
+
+
+def mail_link(assistant: Assistant, mail_id: str) -> None:
+    if mail := assistant.context.mails.get(mail_id):
+        label = plain(f"{mail.sender_name[:30]}: {mail.subject[:50]}")
+        st.page_link("pages/inbox.py", label=label, icon=":material/mail:", query_params={"mail": mail.id})

@@ -1,0 +1,1 @@
+"""What surrounds every page: the session, the login, the heading and the look."""

@@ -1,0 +1,101 @@
+"""What surrounds every page: login, the heading, the engine in use, and redrawing as work goes on."""
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from agent.assistant import Assistant
+from agent.errors import StewardError
+from agent.samples.inbox import add_samples
+from agent.ui.shell.cookie import keep_in_cookie
+from agent.ui.shell.embedder_setup import require_embedder
+from agent.ui.shell.session import (
+    current_assistant,
+    current_visitor,
+    errors_shown,
+    is_hosted,
+    token,
+    until_changed,
+    visitors,
+)
+from agent.ui.widgets.text import plain
+
+BUSY_REDRAW, IDLE_REDRAW = 0.7, 5.0  # seconds
+
+
+def count_waiting() -> int:
+    try:
+        return len(until_changed("pending", current_assistant().pending))
+    except StewardError:  # `show` says why
+        return 0
+
+
+def show(page: Page) -> None:
+    with errors_shown():
+        if visitors().needs_login(token(), is_hosted()):
+            _login()
+            return
+        assistant = current_assistant()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title(page.title.partition(" (")[0], anchor=False)
+            _engine_badge(assistant)
+        if not require_embedder():
+            return
+        _welcome(assistant)
+        _keep_fresh(assistant)
+        page.run()
+
+
+def _login() -> None:
+    if not visitors().settings.password.get_secret_value():
+        st.error(
+            "This Steward holds real data and can be reached from other machines, so it needs a login. "
+            "Set `STEWARD_PASSWORD` and start it again.",
+            icon=":material/lock:",
+        )
+        return
+    with st.form("login", width=420):
+        st.subheader("Log in", anchor=False)
+        password = st.text_input("Password", type="password")
+        if st.form_submit_button("Log in", type="primary"):
+            st.session_state["token"] = visitors().log_in(password)
+            st.rerun()
+
+
+def _engine_badge(assistant: Assistant) -> None:
+    if not (model := assistant.context.model):
+        st.badge("Built-in engine", icon=":material/memory:", color="green", help="A small local model. No key needed.")
+        return
+    left = assistant.model_calls_left
+    budget = "" if left is None else f" · {left} calls left"
+    st.markdown(f":violet-badge[:material/neurology: Language model: {plain(model.name)}{budget}]", width="content")
+
+
+def _welcome(assistant: Assistant) -> None:
+    """Load the samples for a newcomer, unless that would cost model calls or mix them with real mail."""
+    visitor, settings = current_visitor(), assistant.context.settings
+    if not (visitor.saw_samples or assistant.context.model or settings.workspace or settings.has_mailbox):
+        visitor.saw_samples = True
+        assistant.background.start("batch", assistant.advance, add_samples(assistant))
+
+
+def _keep_fresh(assistant: Assistant) -> None:
+    """Redraw the page when background work, the mailbox or another process has changed something."""
+    context, poller = assistant.context, current_visitor().poller
+
+    def state() -> list[object]:
+        tables = (context.mails, context.decisions, context.outbox.table)
+        revisions = [table.revision for table in tables]
+        return [assistant.background.is_busy, poller.error, poller.report, *revisions]
+
+    drawn = state()
+
+    @st.fragment(run_every=BUSY_REDRAW if drawn[0] else IDLE_REDRAW)
+    def watch(first_draw: list[bool]) -> None:
+        if first_draw:
+            first_draw.clear()
+        elif current_assistant() is not assistant or state() != drawn:  # asking also counts as being here
+            st.rerun()
+
+    with st.container(key="watch"):
+        keep_in_cookie(token())
+        watch([True])

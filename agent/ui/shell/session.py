@@ -1,0 +1,99 @@
+"""Finding the visitor's Assistant. A cookie names the browser, so that a refresh or a deep link keeps its state."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.errors import StewardError, describe
+from agent.runtime.visitors import Visitor, Visitors, is_exposed
+from agent.settings import Settings
+from agent.ui.shell.cookie import COOKIE
+from agent.ui.widgets.text import plain
+
+CLICK_PATIENCE = 1.5  # seconds that a click waits for its work, before the page shows progress instead
+
+T = TypeVar("T")
+
+
+@st.cache_resource(show_spinner=False)
+def visitors() -> Visitors:
+    st.secrets.load_if_toml_exists()  # which puts them in the environment
+    everyone = Visitors(Settings.load())
+
+    def release_idle() -> None:
+        while True:
+            time.sleep(60)
+            everyone.release_idle()
+
+    threading.Thread(target=release_idle, daemon=True, name="steward-idle").start()
+    return everyone
+
+
+def token() -> str:
+    cookie = st.context.cookies.get(COOKIE)
+    return st.session_state.setdefault(
+        "token", cookie if cookie and isinstance(cookie, str) else secrets.token_urlsafe(24)
+    )
+
+
+def is_hosted() -> bool:
+    return visitors().settings.hosted or is_exposed(st.get_option("server.address") or "", st.context.headers)
+
+
+def current_visitor() -> Visitor:
+    return visitors().visit(token(), is_hosted())
+
+
+def current_assistant() -> Assistant:
+    st.session_state["assistant"] = current_visitor().assistant
+    return st.session_state["assistant"]
+
+
+def until_changed(key: str, scan: Callable[[], T]) -> T:
+    """The result of a scan of the inbox, kept from one redraw to the next while mail and memory stay the same."""
+    context = current_assistant().context
+    state = (context, *(table.revision for table in (context.mails, context.decisions, context.preferences.table)))
+    if st.session_state.get("scanned_at") != state:
+        st.session_state.update(scanned_at=state, scans={})
+    scans = st.session_state["scans"]
+    if key not in scans:
+        scans[key] = scan()
+    return scans[key]
+
+
+def in_background(work: Callable[..., object], *args: Any) -> None:
+    """Run on a worker thread, which a later click cannot abandon. Quick work is done before the page redraws."""
+    wait([current_assistant().background.start("click", work, *args)], CLICK_PATIENCE)
+
+
+def start_job(key: str, work: Callable[..., object], *args: Any) -> None:
+    """Like `in_background`, for work whose result the page will show with `job_result`."""
+    st.session_state[key] = current_assistant().background.start("click", work, *args)
+    wait([st.session_state[key]], CLICK_PATIENCE)
+
+
+def job_result(key: str, doing: str) -> Any:
+    """The job's result, or None after drawing its progress or its error."""
+    job: Future[Any] | None = st.session_state.get(key)
+    if job and not job.done():
+        st.status(doing, state="running")
+    elif job and isinstance(error := job.exception(), Exception):
+        st.error(plain(describe(error)), icon=":material/error:")
+    elif job:
+        return job.result()
+    return None
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    try:
+        yield
+    except StewardError as error:
+        st.error(plain(str(error)), icon=":material/error:")

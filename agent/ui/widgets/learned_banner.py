@@ -1,0 +1,101 @@
+"""The banner that says what the last correction taught, with Undo."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.mail.decisions import Decision
+from agent.mail.learning.lessons import undo
+from agent.mail.message import Mail
+from agent.mail.triage.corrections import similar_mails
+from agent.memory.rules import Classification
+from agent.ui.shell.session import current_visitor, in_background, until_changed
+from agent.ui.widgets.text import counted, plain
+
+MOST_BANNERS = 2
+REDRAFTS = {"response": "write_email", "calendar": "schedule_meeting"}
+
+
+def show_lessons(assistant: Assistant) -> None:
+    dismissed = current_visitor().dismissed
+    news = [decision for decision in _news(assistant.context.decisions.all()) if decision.id not in dismissed]
+    with st.container(key="lessons"):
+        for decision in news[-MOST_BANNERS:]:
+            with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"lesson-{decision.id}"):
+                _banner(assistant, decision)
+                st.button("Close", f"close-{decision.id}", type="tertiary", on_click=dismissed.add, args=(decision.id,))
+
+
+def _news(decisions: list[Decision]) -> list[Decision]:
+    """Lessons that failed, and what the mail last decided on has taught."""
+    latest = next((decision.mail_id for decision in reversed(decisions) if not decision.just_once), "")
+    return [
+        decision
+        for decision in decisions
+        if decision.lesson == "failed" or (decision.mail_id == latest and _has_news(decision))
+    ]
+
+
+def _has_news(decision: Decision) -> bool:
+    return decision.lesson in ("pending", "undone") or bool(decision.learned or decision.not_applied)
+
+
+def _banner(assistant: Assistant, decision: Decision) -> None:
+    if decision.lesson == "pending":
+        st.markdown(":material/hourglass_top: Learning from that…", width="stretch")
+    elif decision.lesson == "undone":
+        st.markdown(":material/undo: Undone. Memory is as it was before.", width="stretch")
+    elif decision.lesson == "failed":
+        st.markdown(f":red[**Not learned.**] Your decision stands. {plain(decision.error)}", width="stretch")
+        st.button("Retry", key=f"relearn-{decision.id}", on_click=assistant.learn_later, args=(decision.id,))
+    else:
+        lines = [f"**Learned:** {plain(' '.join(decision.learned))}"] if decision.learned else []
+        if decision.not_applied:
+            lines += [f"Kept word for word, since the built-in engine cannot apply it: “{plain(decision.not_applied)}”"]
+        st.markdown(":material/school: " + "  \n".join(lines), width="stretch")
+        _offer_to_apply(assistant, decision)
+        st.button(
+            "Undo",
+            key=f"undo-{decision.id}",
+            icon=":material/undo:",
+            on_click=undo,
+            args=(assistant.context, decision.id),
+        )
+
+
+def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
+    """What was learned holds for new mail. This offers it to the mail that is already there."""
+    changed = [p for p, revision in assistant.context.preferences.changed_by(decision.id) if not revision.retired]
+    untouched = until_changed("undecided", assistant.undecided) if changed else []
+    for preference in changed:
+        if preference.topic == "triage" and preference.rule:
+            similar = until_changed(f"like-{preference.id}", partial(similar_mails, preference, untouched))
+            label = f"Move {counted(len(similar), 'similar mail')} too"
+            _offer(
+                label,
+                f"move-{decision.id}-{preference.id}",
+                similar,
+                _move_all,
+                assistant,
+                similar,
+                preference.rule.value,
+            )
+    actions = {REDRAFTS.get(preference.topic) for preference in changed}
+    # Those drafted since the decision already follow it.
+    drafts = [m for m in untouched if m.approval and m.approval.action in actions and m.approval.order < decision.order]
+    label = f"Apply to {counted(len(drafts), 'waiting draft')}"
+    _offer(label, f"redraft-{decision.id}", drafts, assistant.redraft, *(mail.id for mail in drafts))
+
+
+def _offer(label: str, key: str, mails: list[Mail], work: Callable[..., None], *args: Any) -> None:
+    if mails:
+        subjects = "  \n".join(plain(mail.subject) for mail in mails[:8])
+        st.button(label, key, subjects, type="primary", on_click=in_background, args=(work, *args))
+
+
+def _move_all(assistant: Assistant, mails: list[Mail], classification: Classification) -> None:
+    for mail in mails:
+        assistant.correct(mail.id, classification, just_once=True)

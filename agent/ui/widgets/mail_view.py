@@ -1,0 +1,55 @@
+"""Drawing one mail: as a row of the inbox, and in full."""
+
+from datetime import datetime
+from html import escape
+
+import streamlit as st
+
+from agent.mail.message import Mail
+from agent.ui.widgets.text import plain, short_time
+
+CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
+WAITING_FOR = {"write_email": "Reply ready", "schedule_meeting": "Invitation ready", "Question": "Question for you"}
+SHOWN_AT_FIRST = 4000  # characters
+
+
+def status_of(mail: Mail) -> str:
+    if mail.status == "waiting" and mail.approval:
+        return "To read" if mail.approval.action == "notify" else WAITING_FOR.get(mail.approval.action, "To decide")
+    if mail.status == "done":
+        return mail.outcome.partition(":")[0] or "Ignored"
+    return "Failed" if mail.status == "failed" else "Working…"
+
+
+def show_row(mail: Mail, selected: bool, now: datetime) -> None:
+    with st.container(key=f"row-{mail.id}"):
+        st.html(
+            f'<div class="row {mail.classification or "unsorted"} {"selected" if selected else ""}">'
+            f'<div><span class="grow"><b>{escape(mail.sender_name)}</b> &ensp;{escape(mail.subject)}</span>'
+            f'<span class="quiet">{short_time(mail.sent_at, now)}</span></div>'
+            f'<div><span class="grow quiet">{escape(mail.reason)}</span>'
+            f'<span class="tag">{escape(status_of(mail))}</span></div></div>'
+        )
+        label = f"Open {plain(mail.subject[:80])}"
+        st.button(label, f"open-{mail.id}", on_click=st.query_params.update, kwargs={"mail": mail.id})
+
+
+def show_mail(mail: Mail, now: datetime) -> None:
+    """Headers, the reason for its class, and its text. Mail is never drawn as HTML or Markdown."""
+    sent = mail.sent_at.astimezone(now.tzinfo)
+    lines = [f"{label} {', '.join(people[:12])}" for label, people in (("To", mail.to), ("Cc", mail.cc)) if people]
+    lines += [f"{sent:%A %d %B %Y, %H:%M}" + (" · sample" if mail.origin == "sample" else "")]
+    st.html(
+        f'<div class="letterhead"><h3>{escape(mail.subject or "(no subject)")}</h3>{escape(mail.author)}'
+        f'<div class="quiet">{"<br>".join(map(escape, lines))}</div></div>'
+    )
+    if mail.classification:
+        name = CLASSES[mail.classification]
+        st.html(f'<div class="why {mail.classification}"><b>{name}.</b> {escape(mail.reason)}</div>')
+    shown = mail.latest_text[:SHOWN_AT_FIRST]
+    st.text(shown or "(no text)")
+    if shown.strip() != mail.text.strip():
+        with st.expander("The whole message, with quoted history"):
+            st.text(mail.text)
+    for attachment in mail.attachments[:20]:
+        st.caption(f":material/attach_file: {plain(attachment.name)} · {max(attachment.size // 1024, 1):,} KB")
