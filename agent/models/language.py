@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, ValidationError
 
 from agent.errors import ServiceError, explain
+from agent.models.shapes import response_format, sketch
 from agent.runtime.notes import note
 from agent.settings import Settings
 
@@ -47,7 +48,7 @@ class LanguageModel:
 
         A bad reply is sent back once with its fault. A second one raises ServiceError.
         """
-        messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(user)]
+        messages: list[BaseMessage] = [SystemMessage(f"{system}\n\n{sketch(schema)}".strip()), HumanMessage(user)]
         fault = ""
         for _ in range(2):
             text = self._complete(messages, schema)
@@ -85,7 +86,7 @@ class LanguageModel:
 
         with self._request(messages):
             try:
-                reply = self._chat.invoke(messages, response_format=_response_format(schema))
+                reply = self._chat.invoke(messages, response_format=response_format(schema))
             except LengthFinishReasonError:
                 reply = AIMessage("(cut off at the length limit)")
         note("reply", reply.text, reply.usage_metadata["total_tokens"] if reply.usage_metadata else 0)
@@ -131,11 +132,3 @@ class LanguageModel:
             stream_usage=True,
             **({} if address.startswith(OPENAI_URL) else limits),
         )
-
-
-@lru_cache
-def _response_format(schema: type[BaseModel]) -> dict[str, Any]:
-    from langchain_core.utils.function_calling import convert_to_openai_function
-
-    shape = convert_to_openai_function(schema, strict=True)["parameters"]
-    return {"type": "json_schema", "json_schema": {"name": schema.__name__, "schema": shape, "strict": True}}
