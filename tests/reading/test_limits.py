@@ -7,7 +7,7 @@ import pytest
 
 from agent.mail.reading import limits
 from agent.mail.reading.files import read_mails
-from agent.mail.reading.limits import CUT_MARK, MAX_MESSAGE_BYTES, MB
+from agent.mail.reading.limits import CUT_MARK, MAX_LINES, MAX_MESSAGE_BYTES, MB
 from agent.mail.reading.mime import read_message
 from tests.reading.letters import HEAD, letter, mbox, message, multipart, part
 
@@ -36,7 +36,7 @@ def read_capped(tmp_path_factory):
 
 def sized(size):
     start = message(part("multipart/mixed; boundary=cut", "--cut\n\nok\n--cut\n" + part("image/png", "")))
-    return (start + b"a\n" * (size // 2))[: size - 1] + b"\n"
+    return (start + (b"a" * 76 + b"\n") * (size // 76))[: size - 1] + b"\n"
 
 
 def nested(depth, content="\nok"):
@@ -52,6 +52,7 @@ def json_sized(size):
 REFUSED = {
     "size": (sized, MAX_MESSAGE_BYTES, "larger than 35 MB"),
     "size in an mbox": (lambda size: mbox(sized(size)[:-1], letter("ok")), MAX_MESSAGE_BYTES, "larger than 35 MB"),
+    "lines": (lambda n: message(multipart("mixed", "\nok", part("image/png", "a\n" * (n - 13)))), MAX_LINES, "lines"),
     "depth": (nested, limits.MAX_DEPTH, "nested"),
     "attached depth": (lambda n: message(part("message/rfc822", "") * n + "\nok"), limits.MAX_DEPTH, "nested"),
     "parts": (lambda n: message(multipart("mixed", *["\nok"] * n)), limits.MAX_PARTS, "parts"),
@@ -98,6 +99,8 @@ COSTLY = {
     "wide characters": lambda: letter("😀" + "a" * 34 * MB),
     "deep and large": lambda: nested(limits.MAX_DEPTH, "\n" + "a\n" * 8 * MB),
     "encoded again and again": lambda: message(QUOTED_PRINTABLE * limits.MAX_DEPTH + "\n" + "a" * 30 * MB),
+    "deep and long": lambda: nested(limits.MAX_DEPTH, "\n" + "a\n" * (MAX_LINES - 200)),
+    "carriage returns": lambda: letter("a\r" * 16 * MB),
     "dashes": lambda: message(multipart("mixed", "\n" + "-" * 30 * MB, boundary="-" * 3000)),
     "empty parts": lambda: message(part("multipart/mixed; boundary=b", "--b\n" * 5 * MB)),
     "stray header lines": lambda: message("x\n" * 200_000 + "To: a\n\nok"),

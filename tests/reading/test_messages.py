@@ -1,9 +1,11 @@
+from base64 import b64encode
 from datetime import UTC, datetime
 from email.message import EmailMessage
 
 import pytest
 
 from agent.errors import InputError
+from agent.mail.reading.files import read_mails
 from agent.mail.reading.headers import decode_words, read_addresses
 from agent.mail.reading.mime import read_message
 from tests.reading.letters import letter, message, multipart, part
@@ -48,6 +50,17 @@ def test_addresses(field, people):
 )
 def test_encoded_headers(header, text):
     assert decode_words(header) == text
+
+
+def test_a_raw_byte_in_an_encoded_word_is_in_that_words_charset():
+    head = b"From: =?iso-8859-1?Q?J\xf8rn?= <j@quay.example>\nSubject: =?iso-8859-1?Q?Sm\xf8r\x85?= \xff\n\nHei"
+    for email in (read_message(head), *read_mails(head)):
+        assert (email.sender_name, email.subject) == ("Jørn", "Smør… \ufffd")
+
+
+def test_an_attached_mail_may_be_encoded():
+    attached = part("message/rfc822", b64encode(INNER.encode()).decode(), "Content-Transfer-Encoding: base64")
+    assert read_message(message(multipart("mixed", attached))).text.endswith("Can you sign by Friday?")
 
 
 @pytest.mark.parametrize(

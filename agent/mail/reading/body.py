@@ -8,10 +8,11 @@ from agent.mail.message import Attachment
 from agent.mail.reading.headers import decode_words
 from agent.mail.reading.html import html_to_text
 from agent.mail.reading.limits import CUT_MARK, MAX_BODY_BYTES, MAX_TEXT_CHARS
-from agent.mail.reading.parts import MESSAGE_TYPES, Part
+from agent.mail.reading.parts import Part, parse
 from agent.mail.reading.text import decode, storable
 
 TEXT_TYPES = ("text/plain", "text/html", "text/enriched", "text/markdown")
+MESSAGE_TYPES = ("message/rfc822", "message/global", "text/rfc822-headers")
 CALENDAR_TYPES = ("text/calendar", "application/ics")
 STATUS_TYPES = ("message/delivery-status", "message/global-delivery-status")
 FORWARD_HEADING = "---------- Forwarded message ----------"
@@ -41,12 +42,12 @@ class BodyReader:
         return body
 
     def _gather(self, part: Part, body: Body, wants_text: bool = True) -> None:
-        if part.type == "multipart/alternative":
+        if part.is_multipart() and part.type == "multipart/alternative":
             # The first version that has any text will do, plain before HTML. The others may still hold files.
             before = len(body.texts)
             for version in sorted(part.children, key=lambda version: version.type != "text/plain"):
                 self._gather(version, body, wants_text and len(body.texts) == before)
-        elif part.type.startswith("multipart/"):
+        elif part.is_multipart():
             body.is_report |= part.parameter("report-type").lower() == "delivery-status"
             for child in part.children:
                 self._gather(child, body, wants_text)
@@ -55,21 +56,23 @@ class BodyReader:
         elif part.type in STATUS_TYPES:
             body.is_report = True
             body.texts.append(self._text(part))
-        elif part.type in TEXT_TYPES and not _is_file(part, body):
+        elif part.type.startswith("multipart/") or (part.type in TEXT_TYPES and not _is_file(part, body)):
+            # A multipart comes here if its boundary is missing, and then shows what is there.
             if wants_text and (text := self._text(part)).strip():
                 body.texts.append(text)
         else:
             _attach(part, body)
 
     def _enclose(self, part: Part, body: Body) -> None:
-        [message] = part.children
+        content = part.content()
+        message = parse(content, inside=part)
         inner = self.read(message)
         fields = {name: decode_words(message.header(name.lower())) for name in ("From", "Date", "To", "Subject")}
         heading = [RETURNED_HEADING if body.is_report else FORWARD_HEADING]
         heading += [f"{name}: {value}" for name, value in fields.items() if value]
         body.enclosed += ["\n\n".join(["\n".join(heading), *inner.texts]), *inner.enclosed]
         name = part.filename or f"{fields['Subject'] or 'message'}.eml"
-        body.attachments += [Attachment(name=name, content_type=part.type, size=len(part.body)), *inner.attachments]
+        body.attachments += [Attachment(name=name, content_type=part.type, size=len(content)), *inner.attachments]
 
     def _text(self, part: Part) -> str:
         content = part.content()

@@ -18,7 +18,7 @@ from agent.mail.reading.headers import decode_words
 from agent.mail.reading.limits import MAX_JSON_MARKS, MAX_MESSAGE_BYTES, MB, TOO_LARGE
 from agent.mail.reading.mbox import split_mbox
 from agent.mail.reading.mime import NOT_MAIL, read_message
-from agent.mail.reading.text import clean_line
+from agent.mail.reading.text import UNDECODED, clean_line
 
 HEAD = 64 * 1024  # as much of a file as it takes to tell its format
 
@@ -27,7 +27,6 @@ JSON_LINES = re.compile(r"\s*+(?:[^\[].*+\n++)??\{.*(?:\}[ \t,]*+\n|\Z)")
 NOT_JSON = re.compile(r"\s*+(?:```|//|/\*|#)")
 TRAILING_COMMA = re.compile(r",\s*+[]}]\Z")
 SUBJECT = re.compile(r"^subject:(.*)", re.IGNORECASE | re.MULTILINE)
-UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 Item = TypeVar("Item")
 
@@ -117,7 +116,7 @@ def _read_single(stream: TextIO, name: str) -> Email:
         if stream.buffer.seek(0, io.SEEK_END) > MAX_MESSAGE_BYTES:
             raise InputError(TOO_LARGE)
         stream.seek(0)
-        return _read_text(stream.read())
+        return read_message(stream.read().encode(errors="surrogateescape"))  # frees the text before parsing
     except InputError as error:
         raise InputError((str(error) == NOT_MAIL and advice_by_name(name)) or str(error)) from None
 

@@ -4,16 +4,17 @@ import binascii
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.errors import HeaderParseError
+from email.header import decode_header
 from email.utils import parsedate_to_datetime, quote
-from itertools import groupby
 
 from agent.errors import InputError
 from agent.mail.reading.limits import MAX_ADDRESSES, MAX_FIELD_CHARS
-from agent.mail.reading.text import clean_line, decode
+from agent.mail.reading.text import clean_line, decode, mark_undecoded
 
 YEARS = range(1970, 2200)
 
-ENCODED_WORD = re.compile(r"=\?([\w.:-]{1,40})(?:\*[\w-]{1,20})?\?([bqBQ])\?([^?]*+)\?=")
+ENCODED_WORD = re.compile(r"=\?[\w.:*-]{1,60}\?[bqBQ]\?[^?\x00-\x08\n-\x1f\ud800-\udc7f\udd00-\udfff]*+\?=")
 ENCODED_RUN = re.compile(rf"{ENCODED_WORD.pattern}(?:\s*+{ENCODED_WORD.pattern})*")
 NOT_BASE64 = bytes(byte for byte in range(256) if not bytes([byte]).isalnum() and byte not in b"+/")
 MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
@@ -44,7 +45,7 @@ class _Person:
 
     def __str__(self) -> str:
         name = decode_words(self.name.strip(" ,") or self.comment).strip("'")
-        address = clean_line(self.address)
+        address = clean_line(mark_undecoded(self.address))
         if name.lower() in ("", address.lower()) or (not address and BARE_ADDRESS.fullmatch(name)):
             return address or name
         name = f'"{quote(name)}"' if NEEDS_QUOTES.search(name) else name
@@ -53,7 +54,7 @@ class _Person:
 
 def decode_words(value: str) -> str:
     """A header's text, with RFC 2047 words such as `=?utf-8?q?Gr=C3=BC=C3=9Fe?=` decoded."""
-    return clean_line(ENCODED_RUN.sub(_decode_run, value[: 20 * MAX_FIELD_CHARS]))
+    return clean_line(mark_undecoded(ENCODED_RUN.sub(_decode_run, value[: 20 * MAX_FIELD_CHARS])))
 
 
 def decode_base64(data: bytes) -> bytes:
@@ -113,14 +114,12 @@ def read_message_id(value: str) -> str:
 
 
 def _decode_run(run: re.Match[str]) -> str:
-    # Neighbours are joined first: some programs split a character between two words.
-    neighbours = groupby(ENCODED_WORD.findall(run[0]), key=lambda word: word[0].lower())
-    return "".join(decode(b"".join(_word_bytes(*word[1:]) for word in words), charset) for charset, words in neighbours)
-
-
-def _word_bytes(encoding: str, text: str) -> bytes:
-    data = text.encode(errors="replace")
-    return decode_base64(data) if encoding in "bB" else binascii.a2b_qp(data, header=True)
+    # Some programs leave bytes unescaped inside a word. They are in the word's charset too.
+    escaped = "".join(chr(byte) if byte < 128 else f"={byte:X}" for byte in run[0].encode(errors="surrogateescape"))
+    try:
+        return "".join(decode(data, (charset or "").partition("*")[0]) for data, charset in decode_header(escaped))
+    except HeaderParseError:
+        return run[0]
 
 
 def _bare_address(text: str) -> str:

@@ -11,7 +11,7 @@ from agent.mail.reading.body import Body, BodyReader
 from agent.mail.reading.headers import MESSAGE_ID, decode_words, read_addresses, read_date, read_message_id
 from agent.mail.reading.history import split_history
 from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MAX_REFERENCES, MAX_TEXT_CHARS, TOO_LARGE
-from agent.mail.reading.parts import Part, split_message
+from agent.mail.reading.parts import Part, parse
 from agent.mail.reading.text import clean_body
 
 NOT_MAIL = "It is not an email: it has no From, To or Subject header. Bring an .eml, mbox, JSON or JSON Lines file."
@@ -34,7 +34,7 @@ def read_message(raw: bytes) -> Email:
     """The message in `raw`. Raises InputError if it is not one, or is past a limit."""
     if len(raw) > MAX_MESSAGE_BYTES:
         raise InputError(TOO_LARGE)
-    message = split_message(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
+    message = parse(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
     if not message.headers.keys() & {"from", "to", "subject"}:
         raise InputError(NOT_MAIL)
     body = BodyReader().read(message)

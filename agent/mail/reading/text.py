@@ -24,6 +24,7 @@ LABELS = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso88
 # Python's codecs also hold transforms, such as zlib and punycode, which a sender must not get to run.
 CHARSET = re.compile(r"utf|iso|cp|mac|koi|euc|gb|big5|shift|hz|johab")
 
+UNDECODED = re.compile(r"[\udc80-\udcff]+")
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 LINE_END = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
 INVISIBLE = re.compile(
@@ -46,6 +47,11 @@ STRETCH = re.compile(r".{1,1000}")
 def decode(data: bytes, charset: str) -> str:
     """Text in its declared charset. With none that is known, UTF-8."""
     return data.decode(_codec(charset.strip().lower()), "replace")
+
+
+def mark_undecoded(text: str) -> str:
+    """Show each byte that was not UTF-8, and was carried along undecoded, as a replacement character."""
+    return UNDECODED.sub(lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text)
 
 
 def storable(text: str) -> str:
