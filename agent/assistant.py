@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import datetime
 from email.message import EmailMessage
 from itertools import islice
@@ -19,6 +20,7 @@ from agent.mail.reading.files import read_mails
 from agent.memory.conversation import Entry
 from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
+from agent.models.waiting import stopping
 from agent.runtime.background import Background
 from agent.runtime.forgetting import forget
 from agent.runtime.mail_runner import MailRunner, too_many
@@ -28,6 +30,8 @@ from agent.settings import Settings
 from agent.storage.profile import with_profile
 from agent.storage.records import new_id
 from agent.storage.workspace import open_storage
+
+CANCELLED = "You cancelled the work. Retry takes it up again."
 
 Source = bytes | Path | dict[str, Any]
 
@@ -73,12 +77,33 @@ class Assistant:
         ]
 
     def advance(self, mails: Sequence[Mail]) -> list[Mail]:
-        working = [mail.id for mail in mails if mail.status == "working"]
-        with ThreadPoolExecutor(self.context.settings.concurrency, "steward-mail") as pool:
-            each = pool.map if self.context.model else map  # only waiting for a server gains from threads
+        """Run the mails that are working. Once the model server is plainly down, the rest do not wait for it."""
+        working, model = [mail for mail in mails if mail.status == "working"], self.context.model
+        with ExitStack() as stops, ThreadPoolExecutor(self.context.settings.concurrency, "steward-mail") as pool:
+            stopped = False
+
+            def run(mail: Mail) -> Mail:
+                nonlocal stopped
+                mail = self.runner.advance(mail.id)
+                if mail.status == "failed" and model and mail.outcome == model.outage and not stopped:
+                    stopped = True
+                    stops.enter_context(stopping((other.run for other in working), mail.outcome))
+                return mail
+
+            each = pool.map if model else map  # only waiting for a server gains from threads
             # Results come in order, so an earlier mail's draft is there by the time that a later one withdraws it.
-            advanced = {mail.id: self.runner.supersede(mail) for mail in each(self.runner.advance, working)}
+            advanced = {mail.id: self.runner.supersede(mail) for mail in each(run, working)}
         return [advanced.get(mail.id, mail) for mail in mails]
+
+    def cancel(self) -> None:
+        """Stop the work on mail. Each unfinished mail is kept as failed, for `retry`."""
+        mails = self.context.mails
+        working = [mail for mail in mails.all() if mail.status == "working"]
+        with stopping((mail.run for mail in working), CANCELLED):
+            for mail in reversed(working):  # those still in the queue come first
+                with self._storage.lock(f"mail-{mail.id}"):
+                    if (latest := mails.get(mail.id)) and latest.status == "working":
+                        mails.update(mail.id, status="failed", outcome=CANCELLED)
 
     def take_in(self, email: Email, origin: MailOrigin) -> Mail:
         """One mail from a mailbox, which hands it over again if a crash came first."""

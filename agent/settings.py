@@ -1,9 +1,11 @@
 """Settings, from arguments, `STEWARD_*` variables, `.env` or Streamlit secrets."""
 
+import warnings
 from datetime import time
+from difflib import get_close_matches
 from email.utils import parseaddr
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator, model_validator
@@ -14,6 +16,17 @@ from agent.errors import InputError, explain
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 Weekday = Annotated[int, Field(ge=0, le=6)]
+# Those of LangChain's `init_chat_model`. A colon alone says nothing: Ollama's names have one, as in llama3.2:3b.
+PROVIDERS = """anthropic anthropic_bedrock azure_ai azure_openai baseten bedrock bedrock_converse
+    bedrock_mantle_anthropic bedrock_mantle_openai cohere deepseek fireworks google_anthropic_vertex google_genai
+    google_vertexai groq huggingface ibm langsmith litellm meta mistralai nvidia ollama openai openrouter perplexity
+    together upstage xai"""
+
+
+def provider_of(model: str) -> str:
+    """The provider in a name such as "anthropic:claude-haiku-4-5", or "" if it has none."""
+    provider, colon, _ = model.partition(":")
+    return provider if colon and provider in PROVIDERS.split() else ""
 
 
 def _also(name: str, usual: str) -> AliasChoices:
@@ -49,6 +62,7 @@ class Settings(BaseSettings):
     model: str = "gpt-5.4-mini"
     base_url: str = Field(default="", validation_alias=_also("BASE_URL", "OPENAI_BASE_URL"))
     api_key: SecretStr = Field(default=SecretStr(""), validation_alias=_also("API_KEY", "OPENAI_API_KEY"))
+    builtin_engine: bool = False
     builtin_triage: bool = False
     model_timeout: float = Field(default=120, gt=0)
     concurrency: int = Field(default=8, ge=1, le=64)
@@ -87,6 +101,18 @@ class Settings(BaseSettings):
     visitor_model_calls: int = Field(default=60, ge=0)
     idle_minutes: float = Field(default=60, gt=0)
 
+    if not TYPE_CHECKING:  # a type checker should go on seeing the fields as the arguments
+
+        def __init__(self, **values: Any) -> None:
+            # Only a warning, since programs that pass such a name have always run.
+            fields = type(self).model_fields
+            aliases = [alias for field in fields.values() for alias in getattr(field.validation_alias, "choices", ())]
+            for name in values:
+                if name not in fields and name.upper() not in aliases and not name.startswith("_"):
+                    [nearest] = get_close_matches(name.lower(), fields, n=1, cutoff=0)
+                    warnings.warn(f"Settings has no field {name!r}. Did you mean {nearest!r}?", stacklevel=2)
+            super().__init__(**values)
+
     @classmethod
     def load(cls, **values: Any) -> Self:
         """Like `Settings(...)`, with a message for people when a value is wrong."""
@@ -112,8 +138,12 @@ class Settings(BaseSettings):
         return parseaddr(self.owner)[0] or self.owner_address.partition("@")[0].replace(".", " ").title()
 
     @property
+    def names_language_model(self) -> bool:
+        return bool(self.api_key.get_secret_value() or self.base_url or provider_of(self.model))
+
+    @property
     def uses_language_model(self) -> bool:
-        return bool(self.api_key.get_secret_value() or self.base_url)
+        return self.names_language_model and not self.builtin_engine
 
     @property
     def has_mailbox(self) -> bool:

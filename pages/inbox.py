@@ -28,7 +28,9 @@ mails = assistant.context.mails.all()[::-1]
 def show_progress() -> None:
     states = Counter(mail.status for mail in mails)
     if working := states["working"]:
-        st.progress(1 - working / len(mails), f"Sorting: {counted(working, 'mail')} to go")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(1 - working / len(mails), f"Sorting: {counted(working, 'mail')} to go")
+            st.button("Cancel", icon=":material/close:", on_click=assistant.cancel)
     if states["failed"]:
         failed = [mail for mail in mails if mail.status == "failed"]
         ids = [mail.id for mail in failed]

@@ -16,7 +16,7 @@ class Colour(BaseModel):
 
 @pytest.fixture
 def model(model_server):
-    return LanguageModel(Settings(base_url=model_server.url, api_key="sk-very-secret", model_timeout=0.5))
+    return LanguageModel(Settings(base_url=model_server.url, api_key="sk-very-secret"))
 
 
 def test_the_schema_is_strict_and_the_key_is_sent(model, model_server):
@@ -28,8 +28,9 @@ def test_the_schema_is_strict_and_the_key_is_sent(model, model_server):
     assert request["authorization"] == "Bearer sk-very-secret"
 
 
-def test_fenced_json_needs_no_repair(model, model_server):
-    model_server.script("Colour", '```json\n{"name": "teal"}\n```')
+@pytest.mark.parametrize("text", ['```json\n{"name": "teal"}\n```', '<think>{Blue?}</think>{"name": "teal"}'])
+def test_wrapped_json_needs_no_repair(model, model_server, text):
+    model_server.script("Colour", text)
     assert model.ask(Colour, "", "").name == "teal"
     assert len(model_server.requests) == 1
 
@@ -50,7 +51,14 @@ def test_a_bad_reply_gets_one_repair(model, model_server, bad):
         (Raw(status=401), "refused the API key", 1),
         (Raw(status=429), "limiting requests", 3),
         (Raw("bad key sk-very-secret", status=400), r"bad key \[hidden\]", 1),
-        (Raw(delay=1), "did not answer within", 3),
+        (Raw(status=429, headers={"Retry-After": "600"}), "limiting requests", 1),
+        (Raw(status=429, code="insufficient_quota"), "no credit left", 1),
+        (Raw("Overloaded.", status=503), "Overloaded. Retry later", 3),
+        (Raw(status=404), "does not know this model", 1),
+        (Raw(status=400, code="context_length_exceeded"), "longer than the model can read", 1),
+        (Raw(status=400, code="content_filter"), "content filter", 1),
+        (Raw(finish_reason="content_filter"), "content filter", 1),
+        (Raw(refusal="I will not."), "declined", 1),
     ],
 )
 def test_a_failing_server_is_explained(model, model_server, reply, advice, requests):
@@ -70,3 +78,35 @@ def test_text_streams_and_a_broken_stream_is_an_error(model, model_server):
     assert "".join(model.stream([HumanMessage("Go")])) == "A sentence in several pieces."
     with pytest.raises(ServiceError, match="broke off"):
         list(model.stream([HumanMessage("Go")]))
+
+
+@pytest.mark.parametrize(("ending", "advice"), [("length", "cut off"), ("content_filter", "content filter")])
+def test_a_stream_that_the_server_ends_early_is_an_error(model, model_server, ending, advice):
+    model_server.script(TEXT, Raw("Half a sent", finish_reason=ending))
+    with pytest.raises(ServiceError, match=advice):
+        list(model.stream([HumanMessage("Go")]))
+
+
+def test_the_prompt_states_the_shape(model, model_server):
+    model_server.script("Colour", {"name": "teal"})
+    model.ask(Colour, "Pick one.", "Now.")
+    assert "shade: integer|null" in model_server.prompts()[0]
+
+
+@pytest.mark.parametrize("reply", [Raw(delay=5), Raw(trickle=True)])
+def test_the_timeout_is_a_deadline(model_server, reply):
+    model = LanguageModel(Settings(base_url=model_server.url, model_timeout=0.3))
+    model_server.script_all(reply)
+    with pytest.raises(ServiceError, match=r"within 0\.3 seconds"):
+        model.ask(Colour, "", "")
+    with pytest.raises(ServiceError, match=r"within 0\.3 seconds"):
+        list(model.stream([HumanMessage("Go")]))
+    assert len(model_server.requests) <= 2
+
+
+def test_an_option_that_the_server_refuses_is_not_sent_again(model, model_server):
+    refusals = ["Unsupported parameter: 'max_tokens'.", "`temperature` is deprecated.", "No such response_format."]
+    model_server.script_all(*(Raw(text, status=400) for text in refusals), {"name": "teal"})
+    assert [model.ask(Colour, "", "").name for _ in range(2)] == ["teal", "teal"]
+    sent = [request.keys() & {"max_tokens", "temperature", "response_format"} for request in model_server.requests]
+    assert list(map(len, sent)) == [3, 2, 1, 0, 0]

@@ -44,3 +44,12 @@ def test_another_programs_variables_are_not_taken(monkeypatch):
 def test_a_wrong_value_says_what_to_write(values, advice):
     with pytest.raises(InputError, match=advice):
         Settings.load(**values)
+
+
+def test_a_misspelt_argument_is_named_but_a_stray_variable_is_not(recwarn):
+    Path(".env").write_text("STEWARD_NO_SUCH_THING=1\n")
+    assert Settings(OPENAI_API_KEY="sk-1", _env_file=".env").changed(city="Oslo").uses_language_model
+    assert not recwarn
+    with pytest.warns(UserWarning, match="no field 'time_zone'. Did you mean 'timezone'") as caught:
+        Settings(time_zone="Europe/Oslo")
+    assert caught[0].filename == __file__

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from agent.errors import ServiceError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the classifier and every stored vector depend on these weights
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 DIMENSIONS = 384
 MAX_TOKENS = 256
@@ -105,11 +106,11 @@ def _from_hub(name: str) -> Path:
         def display(self, *_: Any, **__: Any) -> None:
             """Draw nothing: the page shows the progress."""
 
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name), str):
+    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
         return Path(cached)
     download.done = 0
     try:
-        return Path(hf_hub_download(REPOSITORY, name, tqdm_class=Progress))
+        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False, tqdm_class=Progress))
     except Exception as error:  # the hub's client raises several unrelated families of errors
         raise ServiceError(
             f"Could not download {REPOSITORY} from huggingface.co: {str(error).splitlines()[0]} "

@@ -1,47 +1,57 @@
-"""The language-model client, for OpenAI and compatible servers."""
+"""Asking a language model for a typed reply or for streamed text."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, ValidationError
 
 from agent.errors import ServiceError, explain
-from agent.models.shapes import response_format, sketch
+from agent.models.clients import Client, connect
+from agent.models.faults import Fault, diagnose, ending, objection_in, pause_before_retry
+from agent.models.shapes import sketch
+from agent.models.waiting import raise_if_stopped, wait_for
 from agent.runtime.notes import note
-from agent.settings import Settings
+from agent.settings import Settings, provider_of
 
 if TYPE_CHECKING:
-    from langchain_openai import ChatOpenAI
+    from langchain_core.language_models import BaseChatModel
 
-OPENAI_URL = "https://api.openai.com/v1"
-MAX_REPLY_TOKENS = 900
-ADVICE = {
-    401: "The model server refused the API key. Check it in Settings.",
-    403: "The model server does not let this key use the model. Check the key and the model's name.",
-    404: "The model server does not know this model or address. Check both in Settings.",
-    429: "The model server is limiting requests, or the quota is used up. Wait a little and retry.",
-}
+FAILURES_OF_AN_OUTAGE = 2  # one may be the fault of what was asked
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
 
 class LanguageModel:
-    """Asks for typed replies or streamed text. `spend` is called before each request, and may refuse it."""
+    """The model that the settings name, or `chat_model`. `spend` is called before each request, and may refuse it."""
 
-    def __init__(self, settings: Settings, name: str = "", spend: Callable[[], None] = lambda: None) -> None:
-        self.name = name or settings.model
-        self._settings, self._spend = settings, spend
-        self._slots = threading.BoundedSemaphore(settings.concurrency)
+    def __init__(
+        self,
+        settings: Settings,
+        name: str = "",
+        spend: Callable[[], None] = lambda: None,
+        chat_model: "BaseChatModel | None" = None,
+    ) -> None:
+        self.name = name or (settings.model if chat_model is None else _name_of(chat_model))
+        self._settings, self._spend, self._chat_model = settings, spend, chat_model
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self._failures: list[Fault] = []  # since the server last answered
 
     def other(self, name: str) -> "LanguageModel":
-        """Another model on the same server. The two share the limit on requests at once."""
+        """Another model on the same server, or with no name this one. The two share the limit on requests at once."""
+        if not name or (self._chat_model and not (provider_of(name) or self._settings.names_language_model)):
+            return self
         model = LanguageModel(self._settings, name, self._spend)
         model._slots = self._slots
         return model
+
+    @property
+    def outage(self) -> str:
+        """What is wrong, if the latest requests show that the server is down for every request."""
+        latest = self._failures[-FAILURES_OF_AN_OUTAGE:]
+        return latest[-1].advice if len(latest) == FAILURES_OF_AN_OUTAGE else ""
 
     def ask(self, schema: type[Reply], system: str, user: str, check: Callable[[Reply], object] | None = None) -> Reply:
         """One reply in the shape of `schema`. `check` may raise ValueError to reject it.
@@ -51,17 +61,16 @@ class LanguageModel:
         messages: list[BaseMessage] = [SystemMessage(f"{system}\n\n{sketch(schema)}".strip()), HumanMessage(user)]
         fault = ""
         for _ in range(2):
-            text = self._complete(messages, schema)
+            [answer] = self._request(messages, schema)
             try:
-                # Some servers wrap the object in a code fence or a sentence.
-                reply = schema.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+                reply = _read(answer, schema)
                 if check:
                     check(reply)
                 return reply
             except ValueError as error:
                 fault = explain(error) if isinstance(error, ValidationError) else str(error)
             messages += [
-                AIMessage(text[:1000]),
+                AIMessage(answer.text[:1000].strip() or "(nothing)"),
                 HumanMessage(f"That cannot be used. {fault} Send one short JSON object."),
             ]
         raise ServiceError(
@@ -69,66 +78,80 @@ class LanguageModel:
         )
 
     def stream(self, messages: Sequence[BaseMessage]) -> Iterator[str]:
-        """Free text, piece by piece."""
-        pieces, tokens, finished = [], 0, False
-        with self._request(messages):
-            for chunk in self._chat.stream(list(messages)):
-                tokens += chunk.usage_metadata["total_tokens"] if chunk.usage_metadata else 0
-                finished |= bool(chunk.response_metadata.get("finish_reason"))
-                pieces.append(str(chunk.text))
-                yield pieces[-1]
-        note("reply", "".join(pieces), tokens)
-        if not finished or not "".join(pieces).strip():
+        """Free text, piece by piece. An answer that is not whole ends in ServiceError."""
+        text, ended = "", ""
+        for piece in self._request(list(messages), None):
+            text, ended = text + piece.text, ending(piece) or ended
+            yield str(piece.text)
+        if ended == "length":
+            raise ServiceError("The model's answer was cut off at its length limit. Ask for less, or change the model.")
+        if not text.strip() or (self._client.reports_ending and not ended):
             raise ServiceError("The model's answer was empty or broke off. Retry.")
 
-    def _complete(self, messages: list[BaseMessage], schema: type[BaseModel]) -> str:
-        from openai import LengthFinishReasonError
-
-        with self._request(messages):
-            try:
-                reply = self._chat.invoke(messages, response_format=response_format(schema))
-            except LengthFinishReasonError:
-                reply = AIMessage("(cut off at the length limit)")
-        note("reply", reply.text, reply.usage_metadata["total_tokens"] if reply.usage_metadata else 0)
-        return str(reply.text)
-
-    @contextmanager
-    def _request(self, messages: Sequence[BaseMessage]) -> Iterator[None]:
+    def _request(self, messages: list[BaseMessage], schema: type[BaseModel] | None) -> Iterator[AIMessage]:
+        """One call, with its budget, its trace, and advice if it fails."""
+        raise_if_stopped()
+        client, text, tokens, objection = self._client, "", 0, ""
         self._spend()
         note("prompt", "\n\n".join(f"[{message.type}]\n{message.text}" for message in messages))
         try:
-            with self._slots:
-                yield
+            for piece in wait_for(self._call(client, messages, schema)):
+                text, objection = text + piece.text, objection or objection_in(piece)
+                tokens += piece.usage_metadata["total_tokens"] if piece.usage_metadata else 0
+                yield piece
+        except ServiceError:
+            raise
         except Exception as error:  # a broken server fails in the transport, the client or its parser
-            raise ServiceError(self._settings.redact(self._advice(error))) from None
+            fault = diagnose(error, self._settings)
+            self._failures = [*self._failures[-FAILURES_OF_AN_OUTAGE:], fault] if fault.general else []
+            raise ServiceError(fault.advice) from None
+        self._failures = []
+        note("reply", text, tokens)
+        if objection:
+            raise ServiceError(objection)
 
-    def _advice(self, error: Exception) -> str:
-        from openai import APIConnectionError, APIStatusError, APITimeoutError
-
-        match error:
-            case APITimeoutError():
-                seconds = self._settings.model_timeout
-                return f"The model did not answer within {seconds:g} seconds. Retry, or raise STEWARD_MODEL_TIMEOUT."
-            case APIConnectionError():
-                return "Could not reach the model server. Check that it is running, and its address in Settings."
-            case APIStatusError(status_code=status):
-                return ADVICE.get(status, f"The model server answered {status}: {error.message[:200]} Retry later.")
-        return f"The model server's answer could not be read ({type(error).__name__}). Check its address and retry."
+    async def _call(
+        self, client: Client, messages: list[BaseMessage], schema: type[BaseModel] | None
+    ) -> AsyncIterator[AIMessage]:
+        """Every attempt at one call, within one deadline. The wait for a free slot does not count."""
+        attempt, begun = 1, False
+        async with self._slots, asyncio.timeout(self._settings.model_timeout) as deadline:
+            while True:
+                options = client.options(schema)
+                try:
+                    if schema:
+                        yield await client.chat.ainvoke(messages, **options)
+                    else:
+                        async for piece in client.chat.astream(messages, **options):
+                            begun = True
+                            yield piece
+                    return
+                except Exception as error:
+                    if type(error).__name__ == "LengthFinishReasonError":  # OpenAI's client raises, others report
+                        yield AIMessage("", response_metadata={"finish_reason": "length"})
+                        return
+                    if client.drop_refused(options, error):
+                        continue
+                    pause = pause_before_retry(error, attempt)
+                    in_time = asyncio.get_running_loop().time() + pause < (deadline.when() or 0)
+                    if begun or attempt == client.attempts or not (in_time and diagnose(error, self._settings).passing):
+                        raise
+                await asyncio.sleep(pause)
+                attempt += 1
 
     @cached_property
-    def _chat(self) -> "ChatOpenAI":
-        from langchain_openai import ChatOpenAI  # a second to import, which the built-in engine never pays
+    def _client(self) -> Client:
+        return connect(self._settings, self.name) if self._chat_model is None else Client(self._chat_model)
 
-        settings, address = self._settings, self._settings.base_url or OPENAI_URL
-        # Ollama reads only the older `max_tokens`. OpenAI's reasoning models refuse it, and a temperature.
-        limits: dict[str, Any] = {"temperature": 0, "extra_body": {"max_tokens": MAX_REPLY_TOKENS}}
-        return ChatOpenAI(
-            model=self.name,
-            base_url=address,
-            api_key=lambda: settings.api_key.get_secret_value() or "none",
-            timeout=settings.model_timeout,
-            max_retries=2,  # the client waits for Retry-After, and does not repeat a 401
-            use_responses_api=False,
-            stream_usage=True,
-            **({} if address.startswith(OPENAI_URL) else limits),
-        )
+
+def _read(answer: AIMessage, schema: type[Reply]) -> Reply:
+    if ending(answer) == "length":
+        raise ValueError("It was cut off at the length limit.")
+    # Some models think aloud first, and some wrap the object in a code fence or a sentence.
+    text = answer.text if answer.text.lstrip().startswith("{") else answer.text.split("</think>", 1)[-1]
+    return schema.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+
+
+def _name_of(chat_model: "BaseChatModel") -> str:
+    names = (getattr(chat_model, field, None) for field in ("model_name", "model", "model_id", "deployment_name"))
+    return next((name for name in names if name and isinstance(name, str)), type(chat_model).__name__)

@@ -5,11 +5,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agent.context import Context
 from agent.errors import describe
 from agent.mail.mailbox import Mailbox
+from agent.settings import Settings
 from agent.storage.workspace import open_storage
 
 
@@ -19,8 +20,24 @@ class Finding(NamedTuple):
     text: str
 
 
+class Reply(BaseModel):
+    """Answer the mail."""
+
+    tool: Literal["reply"]
+    content: str = Field(description="One sentence to the sender.")
+
+
+class Question(BaseModel):
+    """Ask the owner for a fact that you were not given."""
+
+    tool: Literal["question"]
+    question: str
+
+
 class Ready(BaseModel):
-    ready: Literal["yes"]
+    """Drafting in small: pick one of two tools, keep to its shape, and use a fact from the instructions."""
+
+    step: Reply | Question
 
 
 def _embedder(context: Context) -> str:
@@ -28,11 +45,20 @@ def _embedder(context: Context) -> str:
     return "The local model is loaded."
 
 
-def _model(context: Context) -> str:
+def check_model(context: Context) -> str:
     if not context.model:
-        return "None is set, so the built-in engine is in use."
-    context.model.ask(Ready, "Answer in JSON.", 'Reply with {"ready": "yes"}.')
-    return f"{context.model.name} answers in the shape that Steward asks for."
+        settings = context.settings
+        if settings.names_language_model or settings.model == Settings.model_fields["model"].default:
+            return "The built-in engine is in use."
+        return f"The built-in engine is in use, because {settings.model} has no server, key or known provider."
+    system = "You answer mail for the owner. The owner's workshop is in room 418."
+    context.model.ask(Ready, system, 'Mail from Noor: "Which room is your workshop in?"', _gives_the_room)
+    return f"{context.model.name} drafted a right reply, in the shape that Steward asks for."
+
+
+def _gives_the_room(ready: Ready) -> None:
+    if not (isinstance(ready.step, Reply) and "418" in ready.step.content):
+        raise ValueError("The reply must give the room's number, which is in the instructions.")
 
 
 def _mailbox(context: Context) -> str:
@@ -52,7 +78,7 @@ def _workspace(context: Context) -> str:
 
 CHECKS: dict[str, Callable[[Context], str]] = {
     "Embedder": _embedder,
-    "Language model": _model,
+    "Language model": check_model,
     "Mailbox": _mailbox,
     "Calendar": lambda context: context.agenda.check(),
     "Workspace": _workspace,

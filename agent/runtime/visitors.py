@@ -13,13 +13,13 @@ from urllib.parse import urlsplit
 from agent.assistant import Assistant
 from agent.errors import InputError
 from agent.runtime.sync import Poller
-from agent.settings import Settings
+from agent.settings import Settings, provider_of
 from agent.storage.profile import FIELDS, save_profile
 
 MAX_VISITORS = 200
 LOGIN_PAUSE = 1.0  # seconds between guesses, for all visitors together
-# A guest may change nothing that the server would open, nor where the host's key goes.
-GUEST_FIELDS = FIELDS | {"judge_drafts", "judge_chat"}
+# A guest may change nothing that the server would open or load, nor where the host's key goes.
+GUEST_FIELDS = FIELDS | {"builtin_engine", "builtin_triage", "judge_drafts", "judge_chat"}
 PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip"}
 
 
@@ -60,6 +60,12 @@ class Visitor:
         self._poll()
 
     def change(self, **values: Any) -> None:
+        self.assistant.configure(self.settings_with(**values))
+        save_profile(self.assistant.context.settings, self.assistant.context.storage)
+        self._poll()
+
+    def settings_with(self, **values: Any) -> Settings:
+        """The settings as they would be after a change, if this visitor may make it."""
         if self.is_guest and not values.keys() <= GUEST_FIELDS:
             raise InputError("That setting cannot be changed in a hosted demo.")
         settings = self.assistant.context.settings
@@ -71,14 +77,13 @@ class Visitor:
         ):
             if values.get(address, getattr(settings, address)) != getattr(settings, address):
                 values.setdefault(secret, "")
-        self.assistant.configure(settings.changed(**values))
-        save_profile(self.assistant.context.settings, self.assistant.context.storage)
-        self._poll()
-
-    def use_engine_of(self, settings: Settings | None) -> None:
-        """Take the language model of `settings` whole, or with None the built-in engine."""
-        engine = {name: getattr(settings, name, "") for name in ("base_url", "api_key")}
-        self.assistant.configure(self.assistant.context.settings.changed(**engine))
+        if "model" in values:
+            provider = provider_of(values["model"])
+            if not values["model"].removeprefix(f"{provider}:").strip():
+                raise InputError("Give the model's name.")
+            if (provider or "openai") != (provider_of(settings.model) or "openai"):  # that is an address too
+                values.setdefault("api_key", "")
+        return settings.changed(**values)
 
     def replace_assistant(self, settings: Settings) -> None:
         """Start again with these settings: from nothing in memory, or from what their workspace holds."""
@@ -89,6 +94,8 @@ class Visitor:
         self._poll()
 
     def close(self) -> None:
+        if not self.assistant.context.settings.workspace:  # its mail is about to be dropped, so finish none
+            self.assistant.cancel()
         self.poller.stop()
         self.assistant.close()
 

@@ -131,10 +131,10 @@ def test_with_a_model_opening_costs_nothing_and_a_failure_can_be_retried(browser
 def test_a_failed_download_offers_a_retry_and_a_local_folder(browser, tmp_path):
     from huggingface_hub import try_to_load_from_cache
 
-    from agent.models.embedder import REPOSITORY, load_embedder
+    from agent.models.embedder import REPOSITORY, REVISION, load_embedder
 
     load_embedder()
-    folder = Path(try_to_load_from_cache(REPOSITORY, "tokenizer.json")).parent
+    folder = Path(try_to_load_from_cache(REPOSITORY, "tokenizer.json", revision=REVISION)).parent
     no_hub = {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"}
     with running_app(tmp_path, no_hub) as url:
         page = visit(browser, url)

@@ -8,6 +8,7 @@ from agent import Assistant, Settings
 from agent.ui.shell.cookie import COOKIE
 from tests.support.app import chromium, go, running_app, settle, visit
 from tests.support.mail import REVIEW
+from tests.support.model_server import READY
 
 KEY, PASSWORD = "sk-of-the-host", "kite-Lantern-9"
 
@@ -72,7 +73,7 @@ def test_a_workspace_with_no_password_is_open_here_and_shut_through_a_proxy(brow
 
 
 def test_a_guest_sees_no_address_or_key_and_reset_does_not_refill_the_budget(browser, tmp_path, model_server):
-    model_server.script("Ready", {"ready": "yes"})
+    model_server.script("Ready", READY)
     with running_app(tmp_path, hosted=True, base_url=model_server.url, api_key=KEY, visitor_model_calls=3) as url:
         page, received = browser.new_page(), []
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(bytes(frame))))

@@ -10,7 +10,7 @@ from agent.runtime.visitors import GUEST_FIELDS, Visitors, is_exposed
 from agent.workshop.evaluate import compare, sample_cases
 from agent.workshop.forks import fork_mail
 from tests.support.mail import NOTICE, QUESTION, REVIEW
-from tests.support.model_server import ModelServer
+from tests.support.model_server import READY, ModelServer
 
 KEY, PASSWORD = "sk-of-the-host", "kite-Lantern-9"
 NOTIFY = {"classification": "notify", "reason": "It is news."}
@@ -81,6 +81,7 @@ def test_guests_share_nothing_with_each_other_or_with_a_local_visitor():
 def test_a_guest_changes_only_who_they_are_and_when_they_work(demo):
     guest = demo.visit("guest", hosted=True)
     harmless = {"owner", "timezone", "city", "working_days", "day_start", "day_end", "judge_drafts", "judge_chat"}
+    harmless |= {"builtin_engine", "builtin_triage"}
     assert harmless == GUEST_FIELDS
     for name in Settings.model_fields.keys() - harmless:
         with pytest.raises(InputError, match="hosted demo"):
@@ -112,15 +113,15 @@ def only_run(visitor):
 
 def test_the_budget_holds_through_forks_tests_engine_changes_and_reset(demo, model_server):
     guest = demo.visit("guest", hosted=True)
-    model_server.script("Ready", {"ready": "yes"})
+    model_server.script("Ready", READY)
     guest.assistant.receive(REVIEW)
     fork_mail(guest.assistant.context, *only_run(guest), None, None, with_memory=False)
     examine(guest.assistant.context)
     assert guest.assistant.model_calls_left == 0
 
-    guest.use_engine_of(None)
+    guest.change(builtin_engine=True)
     assert guest.assistant.receive(QUESTION)[0].status == "waiting"
-    guest.use_engine_of(demo.settings)
+    guest.change(builtin_engine=False)
     guest.replace_assistant(guest.assistant.context.settings)
     assert "used up" in guest.assistant.receive(REVIEW)[0].outcome
     with pytest.raises(ServiceError, match="used up"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 TEXT = "text"  # the script for requests that ask for no schema
+READY = {"step": {"tool": "reply", "content": "It is in room 418."}}  # passes the doctor's trial
 
 
 @dataclass
@@ -20,6 +21,9 @@ class Raw:
     headers: dict = field(default_factory=dict)
     delay: float = 0
     finish_reason: str | None = "stop"
+    code: str | None = None  # of an error
+    refusal: str | None = None
+    trickle: bool = False  # send a space now and then, until the client hangs up
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -35,8 +39,8 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.latency = latency
-        self.requests = []
-        self.bytes_received = self.active = self.most_active = 0
+        self.requests, self.installed = [], []
+        self.bytes_received = self.active = self.most_active = self.hung_up = 0
         self.lock = threading.Lock()
         self._scripts = defaultdict(list)
 
@@ -51,12 +55,17 @@ class ModelServer(ThreadingHTTPServer):
     def script(self, schema, *replies):
         self._scripts[schema] = list(replies)
 
+    def script_all(self, *replies):
+        """Like `script`, for every request that has no script of its own."""
+        self._scripts[None] = list(replies)
+
     def prompts(self, schema=None):
         return [prompt_of(request) for request in self.requests if schema in (None, schema_of(request))]
 
     def reply_to(self, request):
         with self.lock:
-            script = self._scripts[schema_of(request)] or [Raw(f"no script for {schema_of(request)}", status=400)]
+            script = self._scripts[schema_of(request)] or self._scripts[None]
+            script = script or [Raw(f"no script for {schema_of(request)}", status=400)]
             reply = script.pop(0) if len(script) > 1 else script[0]
         reply = reply(prompt_of(request)) if callable(reply) else reply
         return reply if isinstance(reply, Raw) else Raw(reply)
@@ -71,10 +80,17 @@ def prompt_of(request):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        """Ollama's list of installed models."""
+        self.send_response(200 if self.path == "/api/tags" else 404)
+        self.end_headers()
+        self.wfile.write(json.dumps({"models": self.server.installed}).encode())
+
     def do_POST(self):
         server = self.server
         body = self.rfile.read(int(self.headers["Content-Length"]))
         request = {**json.loads(body), "authorization": self.headers["Authorization"]}
+        request |= {"path": self.path, "api-key": self.headers["api-key"] or self.headers["x-api-key"]}
         with server.lock:
             server.requests.append(request)
             server.bytes_received += len(body)
@@ -96,10 +112,15 @@ class _Handler(BaseHTTPRequestHandler):
             if name != "retry-after-ms" or "Retry-After" not in reply.headers:
                 self.send_header(name, value)
         self.end_headers()
+        if reply.trickle:
+            self._trickle()
+            return
         usage = {"prompt_tokens": 20, "completion_tokens": 5, "total_tokens": 25}
         base = {"id": "scripted", "created": 0, "model": request["model"]}
         if reply.status != 200:
-            self.wfile.write(json.dumps({"error": {"message": text}}).encode())
+            self.wfile.write(json.dumps({"error": {"message": text, "code": reply.code}}).encode())
+        elif self.path.endswith("/messages"):
+            self._answer_as_anthropic(request, reply, text)
         elif streamed:
             pieces = [({"role": "assistant", "content": text[i : i + 8]}, None) for i in range(0, len(text), 8)]
             for delta, finish in [*pieces, ({}, reply.finish_reason)]:
@@ -110,12 +131,38 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             choice = {
                 "index": 0,
-                "message": {"role": "assistant", "content": text},
+                "message": {"role": "assistant", "content": text, "refusal": reply.refusal},
                 "finish_reason": reply.finish_reason,
             }
             self.wfile.write(
                 json.dumps({**base, "object": "chat.completion", "choices": [choice], "usage": usage}).encode()
             )
+
+    def _trickle(self):
+        try:
+            while True:
+                self.wfile.write(b" ")
+                time.sleep(0.02)
+        except ConnectionError:
+            with self.server.lock:
+                self.server.hung_up += 1
+
+    def _answer_as_anthropic(self, request, reply, text):
+        ending = {"stop_reason": {"stop": "end_turn"}.get(reply.finish_reason, reply.finish_reason)}
+        usage = {"input_tokens": 20, "output_tokens": 5}
+        message = {"id": "scripted", "type": "message", "role": "assistant", "model": request["model"], "usage": usage}
+        if not request.get("stream"):
+            self.wfile.write(json.dumps({**message, **ending, "content": [{"type": "text", "text": text}]}).encode())
+            return
+        for kind, event in {
+            "message_start": {"message": {**message, "content": []}},
+            "content_block_start": {"index": 0, "content_block": {"type": "text", "text": ""}},
+            "content_block_delta": {"index": 0, "delta": {"type": "text_delta", "text": text}},
+            "content_block_stop": {"index": 0},
+            "message_delta": {"delta": ending, "usage": usage},
+            "message_stop": {},
+        }.items():
+            self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **event})}\n\n".encode())
 
     def log_message(self, *_):
         pass

@@ -4,49 +4,90 @@ from typing import Any
 
 import streamlit as st
 
+from agent.errors import InputError
+from agent.models.ollama import installed_models, ollama_address
+from agent.runtime.doctor import check_model
 from agent.runtime.visitors import Visitor
+from agent.settings import Settings
 from agent.ui.settings.forms import saved, secret_field
-from agent.ui.shell.session import errors_shown, visitors
+from agent.ui.shell.session import errors_shown, job_result, start_job
+from agent.ui.widgets.text import plain
+
+ENGINES = {
+    "Built-in": "A small model on this machine sorts mail, and replies are composed from what each mail asks.",
+    "Mixed": "For a slow or paid model. The built-in classifier sorts, so only mail that needs an answer costs a call.",
+    "Language model": "The model reads every mail, and writes the replies.",
+}
 
 
 def engine_form(visitor: Visitor) -> None:
-    settings, host = visitor.assistant.context.settings, visitors().settings
+    context = visitor.assistant.context
+    settings = context.settings
+    current = "Built-in" if not context.model else "Mixed" if settings.builtin_triage else "Language model"
+    offered = list(ENGINES) if context.model or settings.names_language_model or not visitor.is_guest else [current]
     with st.container(border=True):
         st.subheader("Engine", anchor=False)
-        engines = ["Built-in", *(["Language model"] if host.uses_language_model or not visitor.is_guest else [])]
-        wants_model = (
-            st.radio(
-                "Engine", engines, int(settings.uses_language_model), horizontal=True, label_visibility="collapsed"
-            )
-            != "Built-in"
-        )
-        values: dict[str, Any] = {}
-        if not wants_model:
-            st.caption("A small model on this machine sorts mail, and replies are composed from what each mail asks.")
-        elif not visitor.is_guest:
-            values["base_url"] = st.text_input(
-                "Server", settings.base_url, placeholder="Empty for OpenAI, or http://localhost:11434/v1 for Ollama"
-            )
-            with st.container(horizontal=True):
-                values["model"] = st.text_input("Model", settings.model)
-                values |= secret_field("api_key", "API key", bool(settings.api_key))
-            values["judge_model"] = st.text_input("Judge's model", settings.judge_model, placeholder="The same model")
-        if wants_model:
+        engine = st.radio("Engine", offered, offered.index(current), horizontal=True, label_visibility="collapsed")
+        st.caption(ENGINES[engine])
+        values: dict[str, Any] = {"builtin_engine": engine == "Built-in"}
+        if engine != "Built-in":
+            values["builtin_triage"] = engine == "Mixed"
+            values |= {} if visitor.is_guest else _server_fields(settings)
             with st.container(horizontal=True):
                 values["judge_drafts"] = st.toggle("Judge drafts", settings.judge_drafts)
                 values["judge_chat"] = st.toggle("Judge chat answers", settings.judge_chat)
-            st.caption("The text of each mail, and your relevant preferences, go to that server.")
-        if not st.button("Save", key="save-engine"):
-            return
-        if (
-            wants_model
-            and not visitor.is_guest
-            and not (values["base_url"] or values.get("api_key") or (settings.api_key and not settings.base_url))
-        ):
-            st.error("Give an API key for OpenAI, or the address of another server.")
-            return
+            st.caption("The text of the mail that the model reads, and your relevant preferences, go to its server.")
+        with st.container(horizontal=True):
+            save = st.button("Save", key="save-engine")
+            find = not visitor.is_guest and st.button("Use Ollama on this computer", icon=":material/computer:")
         with errors_shown():
-            if visitor.is_guest or not wants_model:
-                visitor.use_engine_of(host if wants_model else None)
-            visitor.change(**values)
-            saved()
+            if save:
+                _save(visitor, values)
+            if find:
+                st.session_state.update(ollama_models=[], ollama_test=None)
+                st.session_state["ollama_models"] = installed_models()
+            _offer_ollama(visitor, mixed=engine == "Mixed")
+        if result := job_result("ollama_test", "Asking the model for a short reply. That can take a minute…"):
+            st.success(plain(result), icon=":material/check_circle:")
+
+
+def _server_fields(settings: Settings) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    values["base_url"] = st.text_input(
+        "Server", settings.base_url, placeholder="Empty for OpenAI, or a compatible server's address"
+    ).strip()
+    with st.container(horizontal=True):
+        values["model"] = st.text_input(
+            "Model", settings.model, help="Its name on that server, or `provider:name`, such as `anthropic:claude-…`."
+        ).strip()
+        values |= secret_field("api_key", "API key", bool(settings.api_key))
+    with st.container(horizontal=True):
+        values["judge_model"] = st.text_input("Judge's model", settings.judge_model, placeholder="The same model")
+        values["concurrency"] = st.number_input("Calls at once", 1, 64, settings.concurrency)
+        seconds = float(settings.model_timeout)
+        values["model_timeout"] = st.number_input("Seconds a call", min(1.0, seconds), None, seconds, 30.0, "%g")
+    return values
+
+
+def _save(visitor: Visitor, values: dict[str, Any]) -> None:
+    context = visitor.assistant.context
+    given_in_code = context.model and not context.settings.names_language_model
+    if not (values["builtin_engine"] or given_in_code or visitor.settings_with(**values).names_language_model):
+        raise InputError("Give an API key for OpenAI, or the address of another server.")
+    visitor.change(**values)
+    st.session_state.update(ollama_models=[], ollama_test=None)
+    saved()
+
+
+def _offer_ollama(visitor: Visitor, mixed: bool) -> None:
+    """An only model is taken at once. Of several the owner picks one, since loading a large one takes long."""
+    if not (models := st.session_state.get("ollama_models")):
+        return
+    name = models[0] if len(models) == 1 else st.selectbox("Installed models", models, None)
+    if name:
+        # Ollama answers one request at a time, and those in its queue would run out of time.
+        server = {"base_url": f"{ollama_address()}/v1", "model": name, "judge_model": "", "concurrency": 1}
+        visitor.change(**server, builtin_engine=False, builtin_triage=mixed)
+        st.session_state["ollama_models"] = []
+        start_job("ollama_test", check_model, visitor.assistant.context)
+        saved()

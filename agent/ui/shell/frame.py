@@ -67,7 +67,8 @@ def _engine_badge(assistant: Assistant) -> None:
         return
     left = assistant.model_calls_left
     budget = "" if left is None else f" · {left} calls left"
-    st.markdown(f":violet-badge[:material/neurology: Language model: {plain(model.name)}{budget}]", width="content")
+    engine = "Mixed engine" if assistant.context.settings.builtin_triage else "Language model"
+    st.markdown(f":violet-badge[:material/neurology: {engine}: {plain(model.name)}{budget}]", width="content")
 
 
 def _welcome(assistant: Assistant) -> None:

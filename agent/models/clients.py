@@ -1,0 +1,132 @@
+"""Building the LangChain client for a model's name, and choosing the options that its server takes."""
+
+import ipaddress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import BaseModel, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from agent.errors import ServiceError
+from agent.models.shapes import response_format
+from agent.settings import Settings, provider_of
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+OPENAI_URL = "https://api.openai.com/v1"
+ATTEMPTS = 3
+# Without these Ollama samples at temperature 1, and lets a small model ramble. Hosted reasoning models refuse them.
+# Ollama reads only the older `max_tokens`, which LangChain renames unless it is in `extra_body`.
+LOCAL_LIMITS = {"temperature": 0, "extra_body": {"max_tokens": 4096}}
+# The words by which a server's complaint names each option that Steward can do without.
+NAMED_BY = {
+    "temperature": ("temperature",),
+    "extra_body": ("max_tokens",),
+    "response_format": ("response_format", "schema", "output_config", "output format"),
+    "stream_usage": ("stream_options",),
+}
+
+
+@dataclass
+class Client:
+    chat: "BaseChatModel"
+    attempts: int = 1  # more only where the client's own retries are off
+    limits: dict[str, Any] = field(default_factory=dict)
+    _refused: list[tuple[str, Any]] = field(default_factory=list)
+
+    @property
+    def speaks_openai(self) -> bool:
+        return self._kind in ("openai-chat", "azure-openai-chat")
+
+    @property
+    def reports_ending(self) -> bool:
+        return self.speaks_openai or self._kind == "anthropic-chat"
+
+    @property
+    def _kind(self) -> str:
+        return getattr(self.chat, "_llm_type", "")
+
+    def options(self, shape: type[BaseModel] | None) -> dict[str, Any]:
+        """For one request: a typed reply, or with None a stream. Other clients learn the shape from the prompt."""
+        options = dict(self.limits)
+        if self.speaks_openai:
+            options |= {"response_format": response_format(shape), "stream": False} if shape else {"stream_usage": True}
+        elif shape and self._kind == "anthropic-chat" and response_format(shape)["json_schema"]["strict"]:
+            options["response_format"] = response_format(shape)  # Anthropic has no lenient mode
+        return {name: value for name, value in options.items() if (name, value) not in self._refused}
+
+    def drop_refused(self, options: dict[str, Any], error: Exception) -> bool:
+        """Send no more of the options that this error complains of. False if it names none."""
+        if getattr(error, "status_code", None) not in (400, 422):
+            return False
+        named = [item for item in options.items() if any(word in str(error) for word in NAMED_BY.get(item[0], ()))]
+        self._refused += named
+        return bool(named)
+
+
+def connect(settings: Settings, name: str) -> Client:
+    """Nothing is sent yet. A name without a provider is one of the settings' own provider or server."""
+    provider = provider_of(name) or provider_of(settings.model)
+    name = name.removeprefix(f"{provider}:")
+    try:
+        return _through_langchain(settings, provider, name) if provider else _openai_compatible(settings, name)
+    except Exception as error:  # a missing package, which LangChain names, or a missing key or address
+        reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+        raise ServiceError(settings.redact(f"The model {name} cannot be set up. {reason}")) from None
+
+
+def _openai_compatible(settings: Settings, name: str) -> Client:
+    from langchain_openai import AzureChatOpenAI, ChatOpenAI  # a second to import, which the built-in engine never pays
+
+    url, key = urlsplit(settings.base_url.strip() or OPENAI_URL), settings.api_key.get_secret_value() or "none"
+    # Azure's portal shows a resource's bare address, or a request's whole address with its query.
+    path, query = url.path.rstrip("/").removesuffix("/chat/completions"), dict(parse_qsl(url.query))
+    if (url.hostname or "").endswith(".azure.com") and path in ("", "/openai", "/openai/responses"):
+        path, query = "/openai/v1", {}
+    address = url._replace(path=path, query="").geturl()
+    common: dict[str, Any] = {"model": name, "api_key": key, "max_retries": 0, "use_responses_api": False}
+    endpoint, _, deployment = address.partition("/openai/deployments/")
+    if deployment and (version := query.get("api-version")):
+        chat = AzureChatOpenAI(
+            azure_endpoint=endpoint, azure_deployment=deployment, api_version=version, base_url=None, **common
+        )
+        return Client(chat, ATTEMPTS)
+    chat = ChatOpenAI(base_url=address, default_query=query, **common)
+    return Client(chat, ATTEMPTS, LOCAL_LIMITS if _is_local(url.hostname or "") else {})
+
+
+class _OpenAIVariables(BaseSettings):
+    """Settings falls back on these two, but they must never go to another provider."""
+
+    model_config = SettingsConfigDict(env_file=".env", env_file_encoding="utf-8-sig", extra="ignore")
+
+    openai_api_key: str = ""
+    openai_base_url: str = ""
+
+
+def _through_langchain(settings: Settings, provider: str, name: str) -> Client:
+    from langchain.chat_models import init_chat_model
+
+    given: dict[str, Any] = {}
+    if provider == (provider_of(settings.model) or "openai"):
+        not_theirs = {""} if provider == "openai" else {"", *_OpenAIVariables().model_dump().values()}
+        ours = {"api_key": settings.api_key.get_secret_value(), "base_url": settings.base_url}
+        given = {option: value for option, value in ours.items() if value not in not_theirs}
+    if provider == "azure_openai" and "base_url" in given:
+        url = urlsplit(given.pop("base_url"))
+        given["azure_endpoint"] = f"{url.scheme}://{url.netloc}"
+        if version := dict(parse_qsl(url.query)).get("api-version"):
+            given["api_version"] = version
+    if we_retry := provider in ("openai", "azure_openai", "anthropic"):
+        given |= {"max_retries": 0, "timeout": settings.model_timeout}
+    return Client(init_chat_model(name, model_provider=provider, **given), ATTEMPTS if we_retry else 1)
+
+
+def _is_local(host: str) -> bool:
+    """Whether this names a server on this computer or its own network."""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".lan", ".internal", ".localhost"))

@@ -1,0 +1,73 @@
+"""Waiting for a model server in a way that can be broken off.
+
+A thread that is blocked on a socket cannot be interrupted, and a client's time-out starts again at every byte.
+So requests run as tasks on one event loop. Cancelling a task closes its connection, and the server stops working.
+"""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from langchain_core.runnables import ensure_config
+
+from agent.errors import ServiceError
+
+GLANCE = 0.1  # seconds between looks at whether a run has been stopped
+
+T = TypeVar("T")
+
+_stops: dict[object, tuple[frozenset[str], str]] = {}
+_starting = threading.Lock()
+
+
+@contextmanager
+def stopping(runs: Iterable[str], why: str) -> Iterator[None]:
+    """While this lasts, every model request of these graph threads fails with `why`, even one under way."""
+    _stops[key := object()] = frozenset(runs), why
+    try:
+        yield
+    finally:
+        del _stops[key]
+
+
+def raise_if_stopped() -> None:
+    for runs, why in _stops.copy().values():
+        if ensure_config().get("configurable", {}).get("thread_id") in runs:
+            raise ServiceError(why)
+
+
+def wait_for(source: AsyncIterator[T]) -> Iterator[T]:
+    """The items of `source`. It runs in a copy of the caller's context, so LangChain's callbacks follow it."""
+    arrived: SimpleQueue[list[T]] = SimpleQueue()
+
+    async def pump() -> None:
+        async for item in source:
+            arrived.put([item])
+
+    with _starting:
+        task = asyncio.run_coroutine_threadsafe(pump(), _loop())
+    task.add_done_callback(lambda _: arrived.put([]))
+    try:
+        while True:
+            try:
+                items = arrived.get(timeout=GLANCE)
+            except Empty:
+                raise_if_stopped()
+                continue
+            if not items:
+                return task.result()
+            yield from items
+            raise_if_stopped()
+    finally:
+        task.cancel()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="steward-models", daemon=True).start()
+    return loop
