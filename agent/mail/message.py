@@ -33,6 +33,7 @@ class Email(Record):
     date: datetime | None = None
     text: str = ""  # the whole body
     new_text: str = ""  # the body without quoted history; a forwarded message counts as new
+    forwarded_at: int | None = None  # where a forwarded message begins in `new_text`
     kind: Literal["message", "forward", "bounce", "invitation"] = "message"
     message_id: str = ""
     references: list[str] = []  # the Message-IDs of earlier mail in the thread, oldest first
@@ -44,6 +45,11 @@ class Email(Record):
     def latest_text(self) -> str:
         """The new text, or the whole body of a mail that only quotes."""
         return self.new_text or self.text
+
+    @property
+    def own_text(self) -> str:
+        """The sender's own words, without any mail that they forwarded."""
+        return self.latest_text if self.forwarded_at is None else self.new_text[: self.forwarded_at].rstrip()
 
     @property
     def sender(self) -> str:

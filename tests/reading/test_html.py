@@ -68,6 +68,21 @@ def test_a_blockquote_is_history():
     assert "> Ready?" in email.text
 
 
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('<a href="https://a.example/1">Pay <b>now</b></a>.', "Pay now <https://a.example/1>."),
+        ('<a href="https://a.example/">https://a.example</a>', "https://a.example"),
+        ('<a href="https://b.example">https://a.example</a>', "https://a.example <https://b.example>"),
+        ('<blockquote><a href="https://a.example"><div>Pay</div></a></blockquote>', "> Pay <https://a.example>\n>"),
+        ('<a href="javascript:go()">Pay</a>', "Pay"),
+        ('Hi<a href="https://a.example/secret"><span hidden>x</span>&zwnj;</a> there', "Hi there"),
+    ],
+)
+def test_a_link_shows_its_address_which_is_no_part_of_the_id(html, text):
+    assert (read(html).text, read(html).id) == (text, read(html.replace("href", "name")).id)
+
+
 def test_a_meta_tag_may_name_the_charset():
     assert read('<meta charset="windows-1251"><p>Привет</p>', "cp1251").text == "Привет"
 

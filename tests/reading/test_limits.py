@@ -111,6 +111,8 @@ COSTLY = {
     "accents": lambda: letter("a" + "\u0301\u0316" * 50_000),
     "attributions": lambda: letter("On 1:00\n" * 12_000),
     "forwards": lambda: letter("-- Forwarded message\n" * 4000),
+    "labels": lambda: letter("a:\n" * 33_000, "Subject: " + "[a] " * 240),
+    "links": lambda: letter('<a href="http://a.b">' + "<i>a</i>" * 200_000, HTML),
     "open tags": lambda: letter("<b>" * 300_000 + "</i>" * 100_000, HTML),
     "stray end tags": lambda: letter("<b>" * 900 + "</i>" * 100_000, HTML),
     "attributes": lambda: letter("<p " + " ".join(f"a{n}" for n in range(200_000)) + ">", HTML),

@@ -151,6 +151,7 @@ def test_an_attached_mail_is_new_text_even_below_history():
     email = read_message(message(multipart("mixed", part("text/plain", note), part("message/rfc822", INNER))))
     assert (email.kind, email.sender, email.attachments[0].name) == ("forward", "noor@quay.example", "Gerüst.eml")
     assert "Ida Berg" in email.new_text and "sign by Friday?" in email.new_text
+    assert email.own_text == "Please handle."
     assert "Old news" in email.text and "Old news" not in email.new_text
 
 
@@ -172,6 +173,37 @@ def test_a_calendar_is_kept_as_it_came(method, kind):
     calendar = CALENDAR.format(method)
     email = read_message(message(multipart("alternative", "\nJoin us.", part("text/calendar", calendar))))
     assert (email.kind, email.calendar, email.text, email.attachments) == (kind, calendar, "Join us.", [])
+
+
+@pytest.mark.parametrize(
+    ("plain", "is_placeholder"),
+    [
+        ("Your mail program cannot show the rich version of this message.", True),
+        ("Bitte im Browser öffnen:\nhttps://quay.example/1", True),
+        ("Can you *sign* the lease?", False),
+        ("Lease 12 is ready.\nRent: 900\nStart: May\nTerm: two years", False),
+    ],
+)
+def test_a_placeholder_gives_way_to_the_html_and_the_id_stays(plain, is_placeholder):
+    versions = part("text/plain", plain), part("text/html", "<p>Can you <b>sign</b> the lease?</p>")
+    email = read_message(message(multipart("alternative", *versions)))
+    assert email.text == ("Can you sign the lease?" if is_placeholder else plain)
+    assert email.id == read_message(letter(plain)).id
+
+
+def test_scans_without_a_message_id_are_told_apart():
+    def scan(day, page):
+        content = multipart("mixed", "\nScanned.", part("application/pdf; name=scan.pdf", f"page\n{page}"))
+        return message(f"Date: {day} Mar 2027 09:00 +0000\n{content}")
+
+    assert len({read_message(raw).id for raw in (scan(1, "a"), scan(1, "b"), scan(2, "a"))}) == 3
+    assert read_message(scan(1, "a")).id == read_message(scan(1, "a").replace(b"\n", b"\r\n")).id
+
+
+def test_an_id_is_the_one_that_released_workspaces_hold():
+    html = part("text/html", '<ul><li><a href="https://quay.example">Crates</a></ul>')
+    raw = message("Message-ID: <1@quay.example>\n" + multipart("mixed", html, part("message/rfc822", INNER)))
+    assert read_message(raw).id == "e5b531ec5152e182"
 
 
 def test_a_copied_message_id_hides_nothing():

@@ -1,15 +1,17 @@
 """Gather a message's text, attachments, calendar and attached mail from its parts."""
 
+import hashlib
 import mimetypes
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from agent.mail.message import Attachment
 from agent.mail.reading.headers import decode_words
 from agent.mail.reading.html import html_to_text
 from agent.mail.reading.limits import CUT_MARK, MAX_BODY_BYTES, MAX_TEXT_CHARS
 from agent.mail.reading.parts import Part, parse
-from agent.mail.reading.text import decode, storable
+from agent.mail.reading.text import Text, decode, join, storable
 
 TEXT_TYPES = ("text/plain", "text/html", "text/enriched", "text/markdown")
 MESSAGE_TYPES = ("message/rfc822", "message/global", "text/rfc822-headers")
@@ -17,15 +19,19 @@ CALENDAR_TYPES = ("text/calendar", "application/ics")
 STATUS_TYPES = ("message/delivery-status", "message/global-delivery-status")
 FORWARD_HEADING = "---------- Forwarded message ----------"
 RETURNED_HEADING = "---------- Original message ----------"
+LONGEST_PLACEHOLDER = 500
 
+WORD = re.compile(r"\w+")
+LINK = re.compile(r"https?://\S+")
 META_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 
 
 @dataclass
 class Body:
-    texts: list[str] = field(default_factory=list)
-    enclosed: list[str] = field(default_factory=list)  # attached mail, each under a heading
+    texts: list[Text] = field(default_factory=list)
+    enclosed: list[Text] = field(default_factory=list)  # attached mail, each under a heading
     attachments: list[Attachment] = field(default_factory=list)
+    digests: list[str] = field(default_factory=list)  # of the attachments
     calendar: str = ""
     is_report: bool = False  # of a delivery
 
@@ -43,10 +49,7 @@ class BodyReader:
 
     def _gather(self, part: Part, body: Body, wants_text: bool = True) -> None:
         if part.is_multipart() and part.type == "multipart/alternative":
-            # The first version that has any text will do, plain before HTML. The others may still hold files.
-            before = len(body.texts)
-            for version in sorted(part.children, key=lambda version: version.type != "text/plain"):
-                self._gather(version, body, wants_text and len(body.texts) == before)
+            self._choose(part, body, wants_text)
         elif part.is_multipart():
             body.is_report |= part.parameter("report-type").lower() == "delivery-status"
             for child in part.children:
@@ -58,10 +61,21 @@ class BodyReader:
             body.texts.append(self._text(part))
         elif part.type.startswith("multipart/") or (part.type in TEXT_TYPES and not _is_file(part, body)):
             # A multipart comes here if its boundary is missing, and then shows what is there.
-            if wants_text and (text := self._text(part)).strip():
+            if wants_text and (text := self._text(part)).bare.strip():
                 body.texts.append(text)
         else:
             _attach(part, body)
+
+    def _choose(self, part: Part, body: Body, wants_text: bool) -> None:
+        """The plain version will do, unless it is empty or a placeholder. The others may still hold files."""
+        before = len(body.texts)
+        for version in sorted(part.children, key=lambda version: version.type != "text/plain"):
+            first, end = join(body.texts[before:]), len(body.texts)
+            may_replace = len(first.shown) < LONGEST_PLACEHOLDER and version.type.endswith(("html", "related", "mixed"))
+            self._gather(version, body, wants_text and (may_replace or not first.shown))
+            if first.shown:
+                other = join(body.texts[end:]).shown
+                body.texts[before:] = [Text(other, first.bare) if _is_placeholder(first.shown, other) else first]
 
     def _enclose(self, part: Part, body: Body) -> None:
         content = part.content()
@@ -70,11 +84,13 @@ class BodyReader:
         fields = {name: decode_words(message.header(name.lower())) for name in ("From", "Date", "To", "Subject")}
         heading = [RETURNED_HEADING if body.is_report else FORWARD_HEADING]
         heading += [f"{name}: {value}" for name, value in fields.items() if value]
-        body.enclosed += ["\n\n".join(["\n".join(heading), *inner.texts]), *inner.enclosed]
+        top = "\n".join(heading)
+        body.enclosed += [Text(top, top), *inner.texts, *inner.enclosed]
+        body.digests.append(_digest(content))
         name = part.filename or f"{fields['Subject'] or 'message'}.eml"
         body.attachments += [Attachment(name=name, content_type=part.type, size=len(content)), *inner.attachments]
 
-    def _text(self, part: Part) -> str:
+    def _text(self, part: Part) -> Text:
         content = part.content()
         kept = content[: self._room]
         self._room -= len(kept)
@@ -83,10 +99,24 @@ class BodyReader:
             meta = META_CHARSET.search(kept, 0, 2000)
             text = html_to_text(decode(kept, charset or (meta[1].decode() if meta else "")))
         else:
-            text = decode(kept, charset)
-        if part.parameter("format").lower() == "flowed":
-            text = _unflow(text, drop_space=part.parameter("delsp").lower() == "yes")
-        return text if len(kept) == len(content) else f"{text}\n\n{CUT_MARK}"
+            plain = decode(kept, charset)
+            if part.parameter("format").lower() == "flowed":
+                plain = _unflow(plain, drop_space=part.parameter("delsp").lower() == "yes")
+            text = Text(plain, plain)
+        return text if len(kept) == len(content) else join([text, Text(CUT_MARK, CUT_MARK)])
+
+
+def _is_placeholder(plain: str, other: str) -> bool:
+    """Whether a plain version says something else, such as "Open this in a browser". True ones share word pairs."""
+    words, others = (WORD.findall(LINK.sub("", text).lower()) for text in (plain, other))
+    if not others or ("\n" in plain.strip() and len(words) > len(others)):  # it is the fuller version
+        return False
+    pairs = set(pairwise(["", *words]))
+    return len(pairs.intersection(pairwise(["", *others]))) <= len(pairs) / 2
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content.translate(None, b"\r\n")).hexdigest()  # line ends change on the way
 
 
 def _is_file(part: Part, body: Body) -> bool:
@@ -104,6 +134,7 @@ def _attach(part: Part, body: Body) -> None:
             return
     name = name or f"unnamed{mimetypes.guess_extension(part.type) or ''}"
     body.attachments.append(Attachment(name=name, content_type=part.type, size=len(content)))
+    body.digests.append(_digest(content))
 
 
 def _unflow(text: str, drop_space: bool) -> str:

@@ -39,7 +39,7 @@ def read_fields(given: object, zone: tzinfo = UTC) -> Email:
         raise InputError('Its "author" is empty. Give a name or an address, such as Dana <dana@example.com>.')
     if not subject and not text:
         raise InputError("It has neither a subject nor any text. Give at least one.")
-    new_text, is_forward = split_history(text, subject)
+    split = split_history(text, subject)
     email = Email(
         author=authors[0],
         to=_people(fields, "to"),
@@ -48,11 +48,12 @@ def read_fields(given: object, zone: tzinfo = UTC) -> Email:
         subject=subject,
         date=_date(fields.get("date", ""), zone),
         text=text,
-        new_text=new_text,
-        kind="forward" if is_forward else "message",
+        new_text=split.new_text,
+        forwarded_at=split.forwarded_at,
+        kind="forward" if split.forwarded else "message",
         message_id=read_message_id(_text(fields, "message_id")),
     )
-    return identified(email)
+    return identified(email, text)
 
 
 def _text(fields: dict[str, Any], name: str, limit: int = MAX_HEADER_BYTES) -> str:

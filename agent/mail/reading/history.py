@@ -1,165 +1,148 @@
-"""Tell what the sender wrote from the earlier mail that they quoted."""
+"""Tell what the sender wrote from the earlier mail that they quoted or forwarded.
+
+An earlier mail is known by the shape of its heading, which is much the same in every language: a block of
+`Label: value` lines, or a line with a date and an address that ends in a colon.
+"""
 
 import re
 from typing import NamedTuple
 
 LONGEST_MARKER = 300
 MOST_HEADER_LINES = 40
-MOST_FORWARDS = 10
 
-FORWARD_SUBJECT = re.compile(r"(?:\[[^\]]{1,40}\] ?)?\[?(?:fwd?|wg|tr|rv|enc|i|vb|doorst|pd|转发|転送) ?[:：]", re.I)
-FORWARD_LINE = re.compile(
-    r"""(?: [-_=]{2,}+ \s? | begin\ | anfang\ der\ | début\ du\ | inicio\ del\ | inizio\ | início\ da\ )
-        (?: forwarded\ (?:message|by) | weitergeleitete[n]?\ nachricht | message\ (?:transféré|réexpédié)
-          | mensaje\ reenviado | messaggio\ inoltrato | mensagem\ (?:re)?encaminhada | doorgestuurd\ bericht
-          | vidarebefordrat | пересылаемое\ сообщение | 转发的?邮件 | 転送メッセージ )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-ORIGINAL_LINE = re.compile(
-    r"""[-_=]{2,}+ \s?
-        (?: original\ (?:message|appointment|e?-?mail) | reply\ message | (?:ursprüngliche\ |original-?)nachricht
-          | message\ d['’]origine | mensaje\ original | messaggio\ originale | mensagem\ original
-          | oorspronkelijk\ bericht | ursprungligt\ meddelande | исходное\ сообщение | 原始邮件 | 元のメッセージ
-          | (?:below\ this\ line|this)\ is\ a\ copy\ of\ the\ message | (?:please\ )?reply\ above\ this\ line )""",
-    re.IGNORECASE | re.VERBOSE,
-)
+# Outlook gives a reply and a forward the same heading, so only the subject tells them apart.
+REPLY = re.compile(r"(?:\[[^\]]+\] ?)*(?:res?|r|rif|aw|antw|sv|vs|odp|ynt|[回答][复覆])\W?\d*\W?[:：]", re.I)
+FORWARD = re.compile(r"(?:\[[^\]]+\] ?)*\[?(?:fwd?|wg|tr|rv|enc|i|vb|doorst|pd|转发|転送) ?[:：]", re.I)
+PREFIXES = re.compile(r"^(?:\w{1,12} ?[:：] ?|\[[^\]]+\] ?)+")
 
-# "On 4 May 2026, Ana Ruiz <ana@example.com> wrote:"
-WROTE = re.compile(
-    r"""\b(?: wrote | writes | schrieb | a\ écrit | escribió | ha\ scritto | escreveu | schreef | skrev | kirjoitti
-            | napisał\w? | napsal\w? | писал\w? | написал\w? | пишет | yazdı )\b | 写道 | 寫道 | 작성 | 書きました""",
-    re.IGNORECASE | re.VERBOSE,
-)
-OPENING = re.compile(r"(?:On|At|Am|Le|El|Il|Em|Op|Den|På|W dniu|Dne|In a message)\b|\d|在")
-STAMP = re.compile(r"\d[:.]\d\d\b|\d[/.-]\d\d?[/.-]\d|\b\d\d?[.,]? (?:de )?(?:\w{3,10}\.? )?(?:de )?(?:19|20)\d\d\b")
-DATED_ADDRESS = re.compile(r"\d:\d\d.{0,100}@[\w.-]{1,100} ?>:$")  # Gmail, in languages where it uses no verb
-
-# The headers that Outlook and Lotus Notes put above an earlier mail.
-LABELS = {
-    "from": "from von de da van från fra od от 发件人 寄件者 差出人",
-    "date": "sent date gesendet datum envoyé enviado enviada fecha inviato data verzonden skickat sendt wysłano "
-    "отправлено дата 发送时间 送信日時",
-    "to": "to an à para a aan till til do кому 收件人 宛先",
-    "cc": "cc kopie копия 抄送",
-    "subject": "subject betreff objet asunto oggetto assunto onderwerp ämne emne temat тема 主题 件名",
-}
-MEANINGS = {label: meaning for meaning, labels in LABELS.items() for label in labels.split()}
-LABEL = re.compile(r"\*{0,2}(\w{1,12})(?: el| em)? ?\*{0,2}[:：]")
+FIELD = re.compile(r"\*{0,2}([^\W\d][\w-]{0,15}(?: \w{1,10})?) ?\*{0,2}[:：](?!//)\**(.*)")
+ADDRESS = re.compile(r"(?:<|\[mailto:) ?[^\s<>@]+@[^\s<>@]+ ?[>\]]")
+DATE = re.compile(r"\d[/.-]\d\d?[/.-]\d\d|\b\d\d?\D{1,20}(?:19|20)\d\d(?!\d)|(?:19|20)\d\d\D{1,12}\d")
+CLOCK = re.compile(r"\d[:.]\d\d(?!\d)")
 LOTUS_STAMP = re.compile(r"\d\d?[/.]\d\d?[/.]\d{2,4} \d\d?:\d\d(?::\d\d)?(?: [AP]M)?(?: [A-Z]{3})?$")
-RULE = re.compile(r"[-_=]{5,}")
-QUOTE_MARK = re.compile(r"^[ \t]{0,3}> ?")
+BANNER = re.compile(r"[-_=]{2,}+.*[-_=]{2}$|[-_=]{5,}$")
+QUOTE_MARK = re.compile(r"^\s*> ?")
+
+# Headings that are too short to have a shape.
+WROTE = re.compile(r"\b(?:wrote|writes)\b")
+SAYS_FORWARD = re.compile(r"(?:[-_=]{2,}+ ?|begin )forwarded |forwarded message:", re.I)
+SAYS_HISTORY = re.compile(r"[-_=]{2,}+.*(?:original message|(?:above|below) this line|copy of the message)", re.I)
 
 
 class Split(NamedTuple):
-    new_text: str
-    is_forward: bool
+    own: str
+    forwarded: str = ""
+
+    @property
+    def new_text(self) -> str:
+        return f"{self.own}\n\n{self.forwarded}".strip()
+
+    @property
+    def forwarded_at(self) -> int | None:
+        return len(self.new_text) - len(self.forwarded) if self.forwarded else None
 
 
 def split_history(text: str, subject: str = "") -> Split:
-    """Drop quoted lines and all that follows a reply's header. Answers between quotes stay, as does a forward."""
-    lines, kept = text.split("\n"), []
-    bare = [line.strip() if len(line) <= LONGEST_MARKER else line[:LONGEST_MARKER] + "…" for line in lines]
-    expects_forward, forwards = bool(FORWARD_SUBJECT.match(subject)), 0
-    at = 0
+    """The sender's own words, with their answers between quotes, and the whole of a mail that they forwarded."""
+    lines, own, forwarded = text.split("\n"), [], []
+    bare = [line.strip()[:LONGEST_MARKER].lstrip("> ") for line in lines]
+    is_reply, is_forward, at = bool(REPLY.match(subject)), bool(FORWARD.match(subject)), 0
     while at < len(lines):
-        is_announced = bool(FORWARD_LINE.match(bare[at].lstrip("> ")))
-        if _is_quoted(bare, at) and not (is_announced and expects_forward):
+        is_announced, has_headers = bool(SAYS_FORWARD.match(bare[at])), _opens_headers(bare, at, subject)
+        if _is_quoted(lines, at):
+            # Some programs send a forward as a quotation.
+            is_forward |= not is_reply and (is_announced or has_headers) and not (at and _is_quoted(lines, at - 1))
+            forwarded += [QUOTE_MARK.sub("", lines[at])] if is_forward else []
             at += 1
             continue
-        attribution = _attribution(bare, at)
-        is_heading = is_announced or ORIGINAL_LINE.match(bare[at]) or _starts_headers(bare, at)
-        length = attribution or (1 if is_heading else 0)
-        if not length:
-            kept.append(lines[at])
+        attribution = _attribution(lines, at)
+        if not (attribution or is_announced or has_headers or SAYS_HISTORY.match(bare[at])):
+            own.append(lines[at])
             at += 1
-        elif (is_announced or expects_forward) and forwards < MOST_FORWARDS:
-            expects_forward, forwards = False, forwards + 1
-            _unquote(lines, bare, at if bare[at].startswith(">") else _next_filled(bare, at + length))
-            end = _end_of_heading(bare, at + length)
-            kept += lines[at:end]
-            at = end
-        elif attribution and _is_quoted(bare, _next_filled(bare, at + length)):
-            at += length
-        else:
+            continue
+        is_forward |= is_announced or (has_headers and not is_reply)  # when in doubt, the text is kept
+        end = at + (attribution or 1)
+        if not _is_quoted(lines, _next_filled(lines, end)):
+            end = len(lines)  # nothing marks where the earlier mail stops
+        forwarded += [*lines[at:end], ""] if is_forward else []
+        at = end
+    return Split(_joined(own), _joined(forwarded))
+
+
+def _attribution(lines: list[str], at: int) -> int:
+    """How many lines an "On 4 May 2026, Ana <ana@example.com> wrote:" takes here, or 0. Long ones are wrapped."""
+    sentence = ""
+    for length, line in enumerate(lines[at : at + 3], 1):
+        line = line.strip()[:LONGEST_MARKER]
+        closes_address = sentence.count("<") > sentence.count(">")
+        if length > 1 and (not line or DATE.search(line) or (line.startswith(">") and not closes_address)):
             break
-    while kept and (not kept[-1].strip() or RULE.fullmatch(kept[-1].strip())):
-        kept.pop()
-    return Split(re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip(), forwards > 0)
+        sentence = f"{sentence} {line}".strip()
+        if sentence.endswith((":", "：")) or BANNER.match(sentence):
+            # "As the auditor wrote:" may introduce the sender's own point, so one clue is not enough.
+            is_quote = _is_quoted(lines, _next_filled(lines, at + length))
+            names_writer = bool(ADDRESS.search(sentence) or WROTE.search(sentence))
+            return length if is_quote + names_writer + _is_stamp(sentence) >= 2 else 0
+        if not DATE.search(sentence) or sentence.endswith((".", "?", "!")) or FIELD.match(sentence):
+            break
+    return 0
+
+
+def _opens_headers(bare: list[str], at: int, subject: str) -> bool:
+    """Whether a mail's headers start here, or a line of dashes above them."""
+    if BANNER.match(bare[at]):
+        return _are_headers(_fields(bare, _next_filled(bare, at + 1)), subject, is_under_banner=True)
+    if FIELD.match(bare[at]):
+        return _are_headers(_fields(bare, at), subject, is_under_banner=False)
+    # Lotus Notes puts a name and a time, with no label, above the other headers.
+    if not 0 < len(bare[at].split()) <= 8 or bare[at].endswith((".", "?", "!", ",")):
+        return False
+    stamp = at if LOTUS_STAMP.search(bare[at]) else at + 1 if LOTUS_STAMP.match("".join(bare[at + 1 : at + 2])) else -1
+    return stamp >= 0 and {"to", "subject"} <= _fields(bare, _next_filled(bare, stamp + 1)).keys()
+
+
+def _are_headers(fields: dict[str, str], subject: str, is_under_banner: bool) -> bool:
+    """A form or a travel plan has labels too, so the values must be a mail's: its sender, date and subject."""
+    labels, values = list(fields), list(fields.values())
+    if len(values) < 3:
+        return False
+    topic, is_dated = PREFIXES.sub("", subject), any(map(_is_stamp, values))
+    topics = [PREFIXES.sub("", value) for value in values] if topic and topic != subject else []
+    return (
+        (labels[0] == "from" and "subject" in labels)  # the names that the mail standard gives them
+        or topic in topics[1 if "@" in values[0] else 3 :]
+        or (is_dated and bool(ADDRESS.search(values[0])) and (len(values) > 3 or topic != subject))
+        or (is_dated and is_under_banner and bool(FORWARD.match(subject)))
+    )
+
+
+def _fields(bare: list[str], start: int) -> dict[str, str]:
+    """The `Label: value` lines from here on. A list of people may run over several lines."""
+    fields: dict[str, str] = {}
+    for at in range(start, min(start + MOST_HEADER_LINES, len(bare))):
+        if field := FIELD.match(bare[at]):
+            fields.setdefault(field[1].lower(), field[2].strip())
+        elif bare[at] and not (fields and bare[at - 1]):
+            break
+    return fields
+
+
+def _is_stamp(text: str) -> bool:
+    return bool(DATE.search(text) and CLOCK.search(text))
 
 
 def _is_quoted(lines: list[str], at: int) -> bool:
-    if at >= len(lines) or not lines[at].startswith(">"):
+    if at >= len(lines) or not lines[at].lstrip().startswith(">"):
         return False
     # A lone ">From " is a mail server's escape, not a quotation.
     return not lines[at].startswith(">From ") or (at > 0 and lines[at - 1].startswith(">"))
 
 
-def _attribution(lines: list[str], at: int) -> int:
-    """How many lines an "On ..., Ana wrote:" takes here, or 0. Long ones are wrapped."""
-    may_wrap = OPENING.match(lines[at]) and STAMP.search(lines[at]) and not lines[at].endswith((".", "?", "!"))
-    for length in (1, 2, 3) if may_wrap else (1,):
-        if length > 1 and not (at + length <= len(lines) and _continues(lines[at + length - 1])):
-            break
-        sentence = " ".join(lines[at : at + length])
-        if sentence.endswith((":", "：")) and (WROTE.search(sentence) or DATED_ADDRESS.search(sentence)):
-            # "As the auditor wrote:" may introduce the sender's own point, so it needs a quote or a full stamp.
-            is_stamped = STAMP.search(sentence) and ("@" in sentence or OPENING.match(sentence))
-            return length if is_stamped or _is_quoted(lines, _next_filled(lines, at + length)) else 0
-    return 0
-
-
-def _continues(line: str) -> bool:
-    """Whether a line may be the rest of a wrapped attribution. The break can fall before an address's `>`."""
-    if line.startswith(">"):
-        return bool(WROTE.match(line, 2))
-    return bool(line) and not (OPENING.match(line) and STAMP.search(line))
-
-
-def _starts_headers(lines: list[str], at: int) -> bool:
-    """Whether the headers of an earlier mail start here."""
-    if _meaning(lines[at]) == "from":
-        # A travel plan also has From, To and Date, but no subject and no address.
-        found = _labels_below(lines, at)
-        return ("subject" in found and bool(found & {"date", "to"})) or ("@" in lines[at] and "date" in found)
-    # Lotus Notes has no From label: it starts with a name, and a time on that line or the next.
-    is_name = 0 < len(lines[at].split()) <= 5 and not lines[at].endswith((".", "?", "!", ","))
-    below = lines[at + 1] if is_name and at + 1 < len(lines) else ""
-    if LOTUS_STAMP.search(lines[at]) or LOTUS_STAMP.match(below):
-        found = _labels_below(lines, at)
-        return "to" in found and bool(found & {"cc", "subject"})
-    return False
-
-
-def _labels_below(lines: list[str], start: int) -> set[str]:
-    """The header labels that follow a line, up to a paragraph of prose or the next mail's From."""
-    found = set()
-    for at in range(start + 1, min(start + MOST_HEADER_LINES, len(lines))):
-        meaning = _meaning(lines[at])
-        if meaning == "from" or (lines[at] and not lines[at - 1] and not meaning):
-            break
-        found.add(meaning)
-    return found
-
-
-def _meaning(line: str) -> str:
-    label = LABEL.match(line)
-    return MEANINGS.get(label[1].lower(), "") if label else ""
-
-
-def _end_of_heading(lines: list[str], start: int) -> int:
-    """Where a forwarded mail's own headers end, so that they are not taken for the start of history."""
-    for at in range(start, min(start + MOST_HEADER_LINES, len(lines))):
-        if _meaning(lines[at]) == "subject":
-            return at + 1
-    return min(_next_filled(lines, start) + 1, len(lines))
-
-
-def _unquote(lines: list[str], bare: list[str], at: int) -> None:
-    """Take one level of quoting off a forwarded mail, which Apple Mail sends as a quotation."""
-    while at < len(lines) and bare[at].startswith(">"):
-        lines[at], bare[at] = QUOTE_MARK.sub("", lines[at]), bare[at][1:].lstrip()
-        at += 1
-
-
 def _next_filled(lines: list[str], start: int) -> int:
     return next((at for at in range(start, len(lines)) if lines[at]), len(lines))
+
+
+def _joined(lines: list[str]) -> str:
+    while lines and not lines[-1].strip("-_= "):
+        lines.pop()
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

@@ -2,17 +2,15 @@
 
 import hashlib
 import re
-from itertools import accumulate
-from typing import Literal
 
 from agent.errors import InputError
 from agent.mail.message import Email
 from agent.mail.reading.body import Body, BodyReader
 from agent.mail.reading.headers import MESSAGE_ID, decode_words, read_addresses, read_date, read_message_id
-from agent.mail.reading.history import split_history
-from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MAX_REFERENCES, MAX_TEXT_CHARS, TOO_LARGE
+from agent.mail.reading.history import Split, split_history
+from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MAX_REFERENCES, TOO_LARGE
 from agent.mail.reading.parts import Part, parse
-from agent.mail.reading.text import clean_body
+from agent.mail.reading.text import clean_body, join
 
 NOT_MAIL = "It is not an email: it has no From, To or Subject header. Bring an .eml, mbox, JSON or JSON Lines file."
 UNKNOWN_AUTHOR = "Unknown sender"
@@ -40,8 +38,9 @@ def read_message(raw: bytes) -> Email:
     body = BodyReader().read(message)
     authors = (author for name in AUTHOR_HEADERS for author in read_addresses(message.header(name)))
     author, subject = next(authors, UNKNOWN_AUTHOR), decode_words(message.header("subject"))
-    text = clean_body("\n\n".join([*body.texts, *body.enclosed]))
-    new_text, is_forward = _new_text(text, body, subject)
+    text, is_bounce = join(body.texts + body.enclosed), _is_bounce(message, body)
+    split = _split(body, subject, is_bounce)
+    kind = "invitation" if ASKS_TO_ATTEND.search(body.calendar) else "forward" if split.forwarded else "message"
     kept_headers = [name for name in message.headers if KEPT_HEADER.fullmatch(name)][:MOST_KEPT_HEADERS]
     email = Email(
         author=author,
@@ -50,41 +49,37 @@ def read_message(raw: bytes) -> Email:
         reply_to=_people(message, "reply-to"),
         subject=subject,
         date=read_date(message.header("date")),
-        text=text,
-        new_text=new_text,
-        kind=_kind(message, body, is_forward),
+        text=clean_body(text.shown),
+        new_text=split.new_text,
+        forwarded_at=split.forwarded_at,
+        kind="bounce" if is_bounce else kind,
         message_id=read_message_id(message.header("message-id")),
         references=_references(message),
         headers={name: decode_words(message.header(name)) for name in kept_headers},
         attachments=body.attachments,
         calendar=body.calendar,
     )
-    return identified(email)
+    # A scanner sends the same words every time, and often no Message-ID.
+    files = [str(email.date), *body.digests] if body.attachments and not email.message_id else []
+    return identified(email, clean_body(text.bare), *files)
 
 
-def identified(email: Email) -> Email:
+def identified(email: Email, text: str, *more: str) -> Email:
     """The email with its id, which is the same however it came. A copied Message-ID alone does not give that id."""
-    facts = [email.message_id, email.sender or email.author, email.subject, " ".join(email.text.split())]
+    facts = [email.message_id, email.sender or email.author, email.subject, " ".join(text.split()), *more]
     return email.model_copy(update={"id": hashlib.sha256("\0".join(facts).encode()).hexdigest()[:16]})
 
 
-def _new_text(text: str, body: Body, subject: str) -> tuple[str, bool]:
-    if not body.enclosed:
-        return split_history(text, subject)
-    # Attached mail is new even when it follows the letter's own history. What a bounce returns is not.
-    letters = ["\n\n".join(body.texts), *([] if body.is_report else body.enclosed)]
-    starts = accumulate(map(len, letters), initial=0)
-    kept = (letter for letter, start in zip(letters, starts, strict=False) if start <= MAX_TEXT_CHARS)
-    return clean_body("\n\n".join(split_history(clean_body(letter)).new_text for letter in kept)), True
+def _split(body: Body, subject: str, is_bounce: bool) -> Split:
+    own, forwarded = split_history(clean_body(join(body.texts).shown), subject)
+    if is_bounce:  # the mail that it returns is not news
+        return Split(own)
+    return Split(own, clean_body(f"{forwarded}\n\n{join(body.enclosed).shown}"))
 
 
-def _kind(message: Part, body: Body, is_forward: bool) -> Literal["message", "forward", "bounce", "invitation"]:
+def _is_bounce(message: Part, body: Body) -> bool:
     reads_as_bounce = MAIL_SYSTEM.search(message.header("from")) and FAILURE.search(message.header("subject"))
-    if body.is_report or reads_as_bounce or "x-failed-recipients" in message.headers:
-        return "bounce"
-    if ASKS_TO_ATTEND.search(body.calendar):
-        return "invitation"
-    return "forward" if is_forward else "message"
+    return bool(body.is_report or reads_as_bounce or "x-failed-recipients" in message.headers)
 
 
 def _people(message: Part, header: str) -> list[str]:

@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from typing import NamedTuple
 
 from agent.mail.reading.limits import CUT_MARK, MAX_FIELD_CHARS, MAX_TEXT_CHARS
 
@@ -42,6 +43,17 @@ STRAY_JOINER = re.compile(r"(?<![\u0600-\u1fff\u2100-\U0001ffff])[\u200c\u200d]+
 WIDE_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
 BLANK_LINES = re.compile(r"\n{3,}")
 STRETCH = re.compile(r".{1,1000}")
+
+
+class Text(NamedTuple):
+    """A body as it is shown, and without what Steward adds to it. A mail's id rests on the second, and so lasts."""
+
+    shown: str
+    bare: str
+
+
+def join(texts: list[Text]) -> Text:
+    return Text("\n\n".join(text.shown for text in texts), "\n\n".join(text.bare for text in texts))
 
 
 def decode(data: bytes, charset: str) -> str:
