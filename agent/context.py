@@ -5,10 +5,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from agent.chat.builtin import BuiltinChatAgent
-from agent.chat.model import ModelChatAgent
-from agent.dining.builtin import BuiltinDiningAgent
-from agent.dining.model import ModelDiningAgent
 from agent.dining.sources import open_sources
 from agent.engines import Engine
 from agent.engines.builtin.triage.sorting import BuiltinTriager
@@ -65,15 +61,11 @@ class Context:
             self.triager = ModelTriager(model, settings, self.preferences)
             self.planner = ModelPlanner(model)
             self.learner = ModelLearner(model, settings)
-            self.chat_agent = ModelChatAgent(model)
-            self.dining_agent = ModelDiningAgent(model)
             self.judge = Judge(model.other(settings.judge_model))
         else:
             self.triager = BuiltinTriager(settings, self.preferences)
             self.planner = BuiltinPlanner()
             self.learner = BuiltinLearner(settings)
-            self.chat_agent = BuiltinChatAgent()
-            self.dining_agent = BuiltinDiningAgent()
             self.judge = None
 
     def embed(self, text: str) -> Vector:

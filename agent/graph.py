@@ -75,7 +75,7 @@ def chat(state: State, runtime: Runtime) -> dict[str, Any]:
 
 def dining(state: State, runtime: Runtime) -> dict[str, Any]:
     context = _context(runtime)
-    learn_facts(context, state["messages"][-1].text)
+    learn_facts(context, state["messages"])
     return {"messages": dining_graph.invoke({"messages": state["messages"]}, context=context)["messages"][-1:]}
 
 

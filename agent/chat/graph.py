@@ -1,76 +1,150 @@
-"""The chat subgraph: learn from the message, use tools until there is enough, then answer."""
+"""The chat subgraph: read the message, use tools until there is enough, write, and revise if a judge objects."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
-from langgraph.graph import END, START, MessagesState, StateGraph
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
-from agent.chat.answering import write_answer
-from agent.chat.facts import learn_facts
+from agent.chat.facts import keep_facts
 from agent.chat.tools.table import TOOLS
-from agent.chat.turn import Call, ChatContext, Finding, Turn
+from agent.chat.turn import Call, DraftAnswer, MessageReading, ToolResult, Turn
+from agent.errors import InputError
+from agent.reflection.judge import NOT_JUDGED, objections
 from agent.runtime.notes import note
 from agent.storage.records import new_id
 
+if TYPE_CHECKING:
+    from agent.context import Context
+
 MAX_STEPS = 4
+MAX_DRAFTS = 3
 
 
 class ChatState(MessagesState):
-    request: str
+    reading: dict[str, Any]
     learned: list[str]
+    drafts: list[dict[str, Any]]
 
 
-def learn(state: ChatState, runtime: Runtime[ChatContext]) -> dict[str, Any]:
-    message = state["messages"][-1]
-    learned = learn_facts(runtime.context, str(message.text) if isinstance(message, HumanMessage) else "")
-    return {"request": learned.rest, "learned": [preference.id for preference in learned.changed]}
+def understand(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    context, message = runtime.context, state["messages"][-1]
+    if not isinstance(message, HumanMessage):
+        raise InputError("The last message must be the owner's.")
+    reading = context.engine.read_message(context, state["messages"])
+    learned = keep_facts(context, str(message.text), reading.facts)
+    return {"reading": reading.model_dump(mode="json", exclude={"facts"}), "learned": learned, "drafts": []}
 
 
-def choose(state: ChatState, runtime: Runtime[ChatContext]) -> dict[str, Any]:
+def choose(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     turn = _turn(state, runtime.context)
-    if len(turn.steps) >= MAX_STEPS or any(finding.final for _, finding in turn.steps):
+    if len(turn.steps) >= MAX_STEPS or _final(turn):
         return {}
-    call = runtime.context.chat_agent.next_call(turn)
-    if not call or any((call.tool, call.query) == (made.tool, made.query) for made, _ in turn.steps):
+    made = [call for call, _ in turn.steps]
+    call = next((call for call in turn.reading.calls if call not in made), None) or turn.context.engine.next_tool(turn)
+    if not call or call in made:
         return {}
-    tool_call = {"id": new_id(), "name": call.tool, "args": call.model_dump(exclude={"tool"})}
-    return {"messages": [AIMessage("", tool_calls=[tool_call])]}
+    args = call.model_dump(mode="json", exclude={"tool"}, exclude_defaults=True)
+    return {"messages": [AIMessage("", tool_calls=[{"id": new_id(), "name": call.tool, "args": args}])]}
 
 
-def use_tool(state: ChatState, runtime: Runtime[ChatContext]) -> dict[str, Any]:
+def use_tool(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     [call] = _tool_calls(state["messages"][-1:])
     run, progress = TOOLS[call["name"]]
     note("progress", progress)
-    finding = run(_turn(state, runtime.context), Call(tool=call["name"], **call["args"]))
-    result = ToolMessage(finding.text, tool_call_id=call["id"], name=call["name"], artifact=finding.model_dump())
-    return {"messages": [result]}
+    result = run(_turn(state, runtime.context), Call(tool=call["name"], **call["args"]))
+    message = ToolMessage(result.text, tool_call_id=call["id"], name=call["name"], artifact=result.model_dump())
+    return {"messages": [message]}
 
 
-def answer(state: ChatState, runtime: Runtime[ChatContext]) -> dict[str, Any]:
-    return {"messages": [write_answer(_turn(state, runtime.context))]}
+def write(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    turn, drafts = _turn(state, runtime.context), _drafts(state)
+    if is_judged := _is_judged(turn):
+        note("progress", "Revising the answer" if drafts else "Writing an answer")
+    reply, pieces = turn.context.engine.answer(turn, drafts[-1] if drafts else None), []
+    for piece in reply.pieces:
+        pieces.append(piece)
+        if not is_judged:  # a draft that may yet be replaced is not shown
+            note("token", piece)
+    draft = DraftAnswer(text="".join(pieces).strip(), memories=reply.memories, original=reply.original)
+    return {"drafts": [*state["drafts"], draft.model_dump()]}
 
 
-def after_choosing(state: ChatState) -> Literal["use_tool", "answer"]:
-    return "use_tool" if _tool_calls(state["messages"][-1:]) else "answer"
+def judge(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    context, turn, draft = runtime.context, _turn(state, runtime.context), _drafts(state)[-1]
+    assert context.judge
+    note("progress", "Checking the answer")
+    held = [p.text for id in draft.memories if (p := context.preferences.table.get(id))]
+    known = [*held, *(result.text for _, result in turn.steps), *(str(m.text) for m in turn.history[-3:-1])]
+    task = "\n".join([turn.text, "What the assistant knew:", *known])
+    draft.objections = objections(context.judge.review(task, draft.text))
+    return {"drafts": [*state["drafts"][:-1], draft.model_dump()]}
 
 
-def _turn(state: ChatState, context: ChatContext) -> Turn:
+def answer(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    turn = _turn(state, runtime.context)
+    details: dict[str, Any] = {"learned": turn.learned, "tools": [call.tool for call, _ in turn.steps]}
+    if final := _final(turn):
+        best, details = DraftAnswer(text=final.text, original=True), details | final.details
+    elif judged := [draft for draft in _drafts(state) if draft.objections is not None]:
+        best = min(reversed(judged), key=lambda draft: len(draft.objections or []))
+        details["objections"] = best.objections
+        note("token", best.text)
+    else:
+        best = _drafts(state)[-1]
+    details = {"memories": best.memories, "repeats": not best.original} | details
+    return {"messages": [AIMessage(best.text, additional_kwargs={"details": details})]}
+
+
+def after_choosing(state: ChatState, runtime: Runtime) -> Literal["use_tool", "write", "answer"]:
+    if _tool_calls(state["messages"][-1:]):
+        return "use_tool"
+    return "answer" if _final(_turn(state, runtime.context)) else "write"
+
+
+def after_writing(state: ChatState, runtime: Runtime) -> Literal["judge", "answer"]:
+    *earlier, latest = (draft.text for draft in _drafts(state))
+    return "judge" if _is_judged(_turn(state, runtime.context)) and latest not in earlier else "answer"
+
+
+def after_judging(state: ChatState) -> Literal["write", "answer"]:
+    # A judge that failed has not approved, but a rewrite would not mend that.
+    mendable = [it for it in _drafts(state)[-1].objections or [] if not it.startswith(NOT_JUDGED)]
+    return "write" if mendable and len(state["drafts"]) < MAX_DRAFTS else "answer"
+
+
+def _turn(state: ChatState, context: Any) -> Turn:
     messages = state["messages"]
-    start = 1 + max((n for n, message in enumerate(messages) if isinstance(message, HumanMessage)), default=0)
+    start = 1 + max(n for n, message in enumerate(messages) if isinstance(message, HumanMessage))
     calls = [Call(tool=call["name"], **call["args"]) for call in _tool_calls(messages[start:])]
-    findings = [Finding(**message.artifact) for message in messages[start:] if isinstance(message, ToolMessage)]
+    results = [ToolResult(**message.artifact) for message in messages[start:] if isinstance(message, ToolMessage)]
     history = [message for message in messages[:start] if message.text and message.type in ("human", "ai")]
-    return Turn(context, history, state["request"], state["learned"], list(zip(calls, findings, strict=False)))
+    steps = list(zip(calls, results, strict=False))
+    return Turn(context, history, MessageReading(**state["reading"]), state["learned"], steps)
 
 
 def _tool_calls(messages: list[Any]) -> list[Any]:
     return [call for message in messages if isinstance(message, AIMessage) for call in message.tool_calls]
 
 
-builder = StateGraph(ChatState, context_schema=ChatContext, input_schema=MessagesState, output_schema=MessagesState)
-builder.add_node(learn).add_node(choose).add_node(use_tool).add_node(answer)
-builder.add_edge(START, "learn").add_edge("learn", "choose")
+def _drafts(state: ChatState) -> list[DraftAnswer]:
+    return [DraftAnswer(**draft) for draft in state["drafts"]]
+
+
+def _final(turn: Turn) -> ToolResult | None:
+    return next((result for _, result in turn.steps if result.final), None)
+
+
+def _is_judged(turn: Turn) -> bool:
+    return bool(turn.context.settings.judge_chat and turn.context.judge)
+
+
+builder = StateGraph[ChatState, Any, MessagesState, MessagesState](
+    ChatState, input_schema=MessagesState, output_schema=MessagesState
+)
+builder.add_node(understand).add_node(choose).add_node(use_tool).add_node(write).add_node(judge).add_node(answer)
+builder.add_edge(START, "understand").add_edge("understand", "choose").add_edge("use_tool", "choose")
 builder.add_conditional_edges("choose", after_choosing)
-builder.add_edge("use_tool", "choose").add_edge("answer", END)
+builder.add_conditional_edges("write", after_writing)
+builder.add_conditional_edges("judge", after_judging)
 chat_graph = builder.compile(name="chat")

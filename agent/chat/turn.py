@@ -1,85 +1,98 @@
-"""What the chat graph, its tools and its two agents pass to each other."""
+"""What the chat graph, its tools and the engine pass to each other."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any, ClassVar, Protocol
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import AnyMessage
 from pydantic import BaseModel
 
-from agent.chat.facts import FactsContext
-from agent.mail.message import Mail
-from agent.reflection.judge import Judge
-from agent.scheduling.agenda import Agenda
-from agent.settings import Settings
-from agent.storage.records import Table
+from agent.memory.preferences import Proposal
+from agent.scheduling.requests import Choice
+
+if TYPE_CHECKING:
+    from agent.context import Context
 
 
 class Call(BaseModel):
+    """A tool's name and its arguments."""
+
     tool: str
     query: str = ""
     limit: int = 5
+    times: list[Choice] = []  # the days and hours that are asked about
+    minutes: int | None = None
 
 
 class Memory(BaseModel):
-    """A log entry or a preference."""
+    """A log entry or a preference. `source` says who said it and when."""
 
     id: str
     text: str
+    source: str = ""
     closeness: float = 1
 
+    def __str__(self) -> str:
+        return f"{self.source} “{self.text}”".strip()
 
-class Finding(BaseModel):
-    """What a tool gives back. The text is written so that the owner can read it as it is."""
+
+class ToolResult(BaseModel):
+    """The text is written so that the owner can read it as it is."""
 
     text: str
     memories: list[Memory] = []
     details: dict[str, Any] = {}  # for the page
+    is_empty: bool = False
     final: bool = False  # the text is the answer, and no model may reword its facts
+
+
+class Facts(BaseModel):
+    """How a message changes what is known of the owner."""
+
+    keep: list[Proposal] = []
+    retire: list[str] = []  # the ids of preferences that no longer hold
+
+
+class MessageReading(BaseModel):
+    """What an engine understood of the owner's message."""
+
+    facts: Facts = Facts()
+    request: str = ""  # what the message says or asks besides its facts
+    calls: list[Call] = []  # the tools to use first
+    needs_more: bool = False  # the engine wants to choose again once it has seen their results
 
 
 @dataclass(frozen=True)
 class Turn:
-    context: "ChatContext"
+    context: "Context"
     history: list[AnyMessage]  # the conversation, ending on the owner's message
-    request: str  # that message without the facts that it stated
-    learned: list[str]  # the ids of the preferences that it changed
-    steps: list[tuple[Call, Finding]]
+    reading: MessageReading
+    learned: list[str]  # the ids of the preferences that the message changed
+    steps: list[tuple[Call, ToolResult]]
 
     @property
     def text(self) -> str:
         return str(self.history[-1].text)
 
 
+class DraftAnswer(BaseModel):
+    """An answer that has been written out, and what the judge holds against it."""
+
+    text: str
+    memories: list[str] = []
+    original: bool = False
+    objections: list[str] | None = None  # None until it is judged
+
+
 @dataclass(frozen=True)
 class Reply:
+    """An answer as an engine streams it."""
+
     pieces: Iterable[str]
-    memories: list[str] = field(default_factory=list)  # the ids that it draws on
+    memories: list[str]  # the ids that it draws on
     original: bool = False  # it says something new, rather than repeating memory, the inbox or the calendar
 
 
-class ChatAgent(Protocol):
-    def next_call(self, turn: Turn) -> Call | None:
-        """The tool to use next, or None to answer."""
-        ...
-
-    def answer(self, turn: Turn, revisions: list[AnyMessage]) -> Reply:
-        """`revisions` holds earlier tries at this answer, each followed by its critique."""
-        ...
-
-
-class ChatContext(FactsContext, Protocol):
-    __dataclass_fields__: ClassVar[dict[str, Any]]  # LangGraph's types want a context to be a dataclass
-
-    @property
-    def settings(self) -> Settings: ...
-    @property
-    def mails(self) -> Table[Mail]: ...
-    @property
-    def agenda(self) -> Agenda: ...
-    @property
-    def chat_agent(self) -> ChatAgent: ...
-    @property
-    def judge(self) -> Judge | None: ...
-    def now(self) -> datetime: ...
+def details_of(message: AnyMessage) -> dict[str, Any]:
+    """What was recorded beside an answer: its tools, its memories and what it learned."""
+    return message.additional_kwargs.get("details") or {}

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from agent.dining.places import Place
-from agent.dining.words import WORD, holds, stems
+from agent.dining.words import holds, stems
+from agent.memory.words import WORD
 
 CLAUSE_END = re.compile(r"[,;:.!?()]|\bbut\b", re.IGNORECASE)
 # What follows these, to the end of the clause, is not on offer here: "no vegan dishes", "next to the fish market".

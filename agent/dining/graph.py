@@ -1,58 +1,108 @@
-"""The dining subgraph: understand, then search up to three times, then give a checked answer."""
+"""The dining subgraph: read the wish, search up to three times, pick a place, and check the answer's facts."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NotRequired
 
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
-from agent.dining.review import recommendation
+from agent.dining.answers import compose, recommendation
+from agent.dining.checks import check_answer
 from agent.dining.search import find_places
-from agent.dining.situation import read_situation, wish_for, within_rules
-from agent.dining.steps import DiningContext, FinalAnswer, Search, Situation
-from agent.storage.records import new_id
+from agent.dining.situation import read_situation
+from agent.dining.steps import FinalAnswer, Search, Situation
+from agent.dining.words import holds, simple
+from agent.errors import ServiceError
+from agent.runtime.notes import note
+
+if TYPE_CHECKING:
+    from agent.context import Context
 
 
 class DiningState(MessagesState):
     situation: dict[str, Any]
+    query: NotRequired[dict[str, Any] | None]  # the search to make next
+    draft: NotRequired[dict[str, Any] | None]  # the engine's answer; with none, code composes one from the sources
 
 
-def understand(state: DiningState, runtime: Runtime[DiningContext]) -> dict[str, Any]:
-    return {"situation": read_situation(state["messages"], runtime.context).model_dump()}
+def understand(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    situation = read_situation(state["messages"], runtime.context)
+    first = Search(foods=situation.wish.foods, place=situation.wish.place)
+    return {"situation": situation.model_dump(), "query": first.model_dump() if situation.may_search else None}
 
 
-def decide(state: DiningState, runtime: Runtime[DiningContext]) -> dict[str, Any]:
-    situation = Situation(**state["situation"])
-    step = within_rules(runtime.context.dining_agent.next_step(situation), situation)
-    call = {"name": "search" if isinstance(step, Search) else "final_answer", "args": step.model_dump(), "id": new_id()}
-    return {"messages": [AIMessage("", tool_calls=[call])]}
+def search(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    """The engine chooses the food and the place. Diet, budget and exclusions hold whatever it asks for."""
+    context, situation = runtime.context, Situation(**state["situation"])
+    situation.results.append(
+        find_places(context.sources, situation.wish.model_copy(update=state.get("query")), context.embed)
+    )
+    return {"situation": situation.model_dump(), "query": None}
 
 
-def search(state: DiningState, runtime: Runtime[DiningContext]) -> dict[str, Any]:
-    context, situation, call = runtime.context, Situation(**state["situation"]), _call(state)
-    result = find_places(context.sources, wish_for(Search(**call["args"]), situation, context.embed), context.embed)
-    situation.results.append(result.model_copy(update=call["args"]))
-    found = ToolMessage(", ".join(place.name for place in result.places) or "Nothing fits.", tool_call_id=call["id"])
-    return {"messages": [found], "situation": situation.model_dump()}
+def decide(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
+    context, situation = runtime.context, Situation(**state["situation"])
+    try:
+        step = context.engine.choose_place(context, situation)
+    except ServiceError:
+        if not situation.rejected:
+            raise
+        return {"draft": None}
+    if isinstance(step, Search):
+        allowed = _allowed(step, situation)
+        return {"query": allowed and allowed.model_dump(), "draft": None}
+    # Why nothing was found is known to code, and not to the engine.
+    return {"draft": step.model_dump() if situation.places or not situation.results else None}
 
 
-def final_answer(state: DiningState, runtime: Runtime[DiningContext]) -> dict[str, Any]:
-    call = _call(state)
-    checked = recommendation(FinalAnswer(**call["args"]), Situation(**state["situation"]), runtime.context.dining_agent)
-    answer = AIMessage(checked.answer, additional_kwargs={"details": {"recommendation": checked.model_dump()}})
-    return {"messages": [ToolMessage("Checked against the sources.", tool_call_id=call["id"]), answer]}
+def check(state: DiningState) -> dict[str, Any]:
+    situation, draft = Situation(**state["situation"]), FinalAnswer.model_validate(state.get("draft"))
+    if situation.places:
+        note("progress", "Checking each fact against the sources")
+    objections = [check.objection for check in check_answer(draft, situation) if not check.passed]
+    if not objections:
+        return {}
+    is_last_try = bool(situation.rejected)
+    situation.rejected, situation.objections = draft, [] if is_last_try else objections
+    return {"situation": situation.model_dump(), "draft": None}
 
 
-def chosen_tool(state: DiningState) -> Literal["search", "final_answer"]:
-    return _call(state)["name"]
+def answer(state: DiningState) -> dict[str, Any]:
+    situation, draft = Situation(**state["situation"]), state.get("draft")
+    found = recommendation(FinalAnswer(**draft) if draft else compose(situation), situation)
+    found.rewritten = bool(situation.rejected) and not draft
+    return {
+        "messages": [AIMessage(found.answer, additional_kwargs={"details": {"recommendation": found.model_dump()}})]
+    }
 
 
-def _call(state: DiningState) -> Any:
-    return next(message for message in reversed(state["messages"]) if isinstance(message, AIMessage)).tool_calls[0]
+def after_understanding(state: DiningState) -> Literal["search", "decide"]:
+    return "search" if state.get("query") else "decide"
 
 
-builder = StateGraph(DiningState, DiningContext, input_schema=MessagesState, output_schema=MessagesState)
-builder.add_node(understand).add_node(decide).add_node(search).add_node(final_answer)
-builder.add_edge(START, "understand").add_edge("understand", "decide").add_edge("search", "decide")
-builder.add_conditional_edges("decide", chosen_tool)
+def after_deciding(state: DiningState) -> Literal["search", "check", "answer"]:
+    return "search" if state.get("query") else "check" if state.get("draft") else "answer"
+
+
+def after_checking(state: DiningState) -> Literal["decide", "answer"]:
+    return "decide" if not state.get("draft") and state["situation"]["objections"] else "answer"
+
+
+def _allowed(step: Search, situation: Situation) -> Search | None:
+    """No search is made twice, and none leaves the owner's place: a listing cannot send Steward elsewhere."""
+    wish = situation.wish
+    step = Search(foods=step.foods, place=step.place if holds(simple(wish.place), simple(step.place)) else wish.place)
+    asked = simple(f"{wish.model_copy(update=dict(step)).query} in {step.place}")
+    is_new = all(simple(result.label) != asked for result in situation.results)
+    return step if situation.may_search and is_new else None
+
+
+builder = StateGraph[DiningState, Any, MessagesState, MessagesState](
+    DiningState, input_schema=MessagesState, output_schema=MessagesState
+)
+builder.add_node(understand).add_node(search).add_node(decide).add_node(check).add_node(answer)
+builder.add_edge(START, "understand").add_edge("search", "decide")
+builder.add_conditional_edges("understand", after_understanding)
+builder.add_conditional_edges("decide", after_deciding)
+builder.add_conditional_edges("check", after_checking)
 dining_graph = builder.compile(name="dining")

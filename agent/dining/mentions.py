@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from agent.dining.cuisines import is_known
 from agent.dining.findings import Thread
+from agent.dining.guide_words import ASKING, EATING, PRICE_WORDS
 from agent.dining.places import NOT_PART_OF_A_NAME, Credit, Mention, Place, name_key
-from agent.dining.vocabulary import ANYWHERE, ORDINARY, PRICE_WORDS
 from agent.dining.words import SENTENCE_END, holds, simple, word_set, words
+from agent.memory.words import STOP_WORDS
 
 _CAPITALISED = r"(?:[ld]['’])?[A-ZÀ-ÖØ-Þ][\w'’-]{0,30}"
 NAME = re.compile(
@@ -33,12 +34,18 @@ DOUBLE_NEGATIVE = re.compile(
 LOCATES = re.compile(r"\b(?:in|near|from|on|behind|opposite|by|around|of)(?: the)? $", re.IGNORECASE)
 NAME_FOLLOWS_ON = re.compile(r" ?(?:$|[,!.:(–—-]|(?:is|was|has|does|makes|serves|for|in|on|near|and|or|hands|all)\b)")
 STREETS = word_set("street st avenue ave road rd square via rue piazza boulevard station")
-CHATTER = word_set(
+# These have a capital at the start of a sentence, and are no name.
+OPENERS = word_set(
     """honestly seriously definitely absolutely personally seconding second seconded agreed agree edit imo imho lol op
     yeah yep nope google maps yelp tripadvisor reddit overrated overpriced terrible awful everything everyone
     service staff wow trust check head order book source enjoy worth incredible fantastic awesome perfect tip same
-    true cash expect bring steer hands highly lived"""
+    true cash expect bring steer hands highly lived go get try love like ask take make avoid skip never always
+    really actually maybe probably yes oh ok thanks please anything anywhere nothing another both either even however
+    though although since unless instead still only most many one two well plus m s t d ll ve re amazing excellent
+    delicious favourite favorite local locals tourists downtown old town city monday tuesday wednesday thursday friday
+    saturday sunday"""
 )
+COMMON = STOP_WORDS | ASKING | EATING | OPENERS
 
 
 def add_mentions(places: list[Place], threads: list[Thread], where: str) -> list[Place]:
@@ -98,10 +105,9 @@ def _spellings(name: str) -> list[str]:
 def _trimmed(name: str) -> str:
     """Without the "Try" of "Try Da Nino", which has a capital only because it opens the sentence."""
     first, _, rest = name.partition(" ")
-    opener = first != "The" and all(word in ORDINARY or word in CHATTER for word in words(first))
+    opener = first != "The" and all(word in COMMON for word in words(first))
     return _trimmed(rest) if opener and rest else name
 
 
 def _is_distinctive(name: str) -> bool:
-    common = (ORDINARY, CHATTER, ANYWHERE, PRICE_WORDS)
-    return not is_known(name) and any(not is_known(w) and not any(w in group for group in common) for w in words(name))
+    return not is_known(name) and any(not is_known(w) and w not in COMMON and w not in PRICE_WORDS for w in words(name))

@@ -60,9 +60,10 @@ class Recommendation(BaseModel):
     places: list[Place] = []
     searches: list[str] = []
     memory_used: list[str] = []
+    turned_down: list[str] = []  # earlier picks, which a follow-up does not bring back
     failures: list[str] = []
     checks: list[Check] = []
-    rewritten: bool = False  # the agent's answer failed its checks, and this one was composed from the sources
+    rewritten: bool = False  # the engine's answer failed its checks, and this one was composed from the sources
 
 
 def name_key(name: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
+from agent.dining.guide_words import BUDGETS
 from agent.dining.places import Budget, Place
-from agent.dining.vocabulary import BUDGETS
 from agent.dining.words import words
 
 AMOUNT = re.compile(r"\d{1,3}(?:,\d{3}){1,3}|\d{1,9}")

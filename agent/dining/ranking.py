@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from agent.dining import cuisines
 from agent.dining.evidence import find, names_any
-from agent.dining.meaning import Embed, vector_of
 from agent.dining.places import Place, name_key
 from agent.dining.prices import lowest_price, with_budgets
+from agent.dining.vectors import Embed, vector_of
 from agent.dining.wishes import Wish
-from agent.dining.words import holds, listed, simple, stems, word_set
+from agent.dining.words import listed, stems, word_set
 
 SHOWN = 5
 SHORTLIST = 24  # only these are embedded
@@ -134,7 +134,7 @@ def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
 def _ruled_out(place: Place, wish: Wish) -> bool:
     lowest = lowest_price(place)
     return (
-        holds(wish.offered, simple(place.name))
+        place.name in wish.turned_down
         or any(names_any(place, cuisines.kinds(term)) for term in wish.avoid)
         or (place.kind == "drink" and not any(map(cuisines.is_drink, wish.foods)))
         or bool(wish.max_price and lowest and wish.currency in ("", lowest[0]) and lowest[1] > wish.max_price)

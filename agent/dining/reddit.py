@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from agent.dining import cuisines
 from agent.dining.cache import Cache
 from agent.dining.findings import Comment, Findings, Thread
-from agent.dining.vocabulary import ASKING, EATING
+from agent.dining.guide_words import ASKING, EATING
 from agent.dining.wishes import Wish
 from agent.dining.words import holds, simple, stems, words
 from agent.errors import ServiceError

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from agent.dining.findings import Source
-from agent.dining.meaning import Embed
 from agent.dining.mentions import add_mentions
 from agent.dining.places import Place, merge
 from agent.dining.ranking import rank
 from agent.dining.sources import SECONDS, ask_sources
+from agent.dining.vectors import Embed
 from agent.dining.wishes import Wish
 from agent.runtime.notes import note
 

@@ -1,34 +1,54 @@
-"""What a dining agent sees, and the two things that it can do."""
+"""What the dining graph and the engine pass to each other."""
 
-from typing import Any, ClassVar, Protocol
+from typing import Literal
 
 from pydantic import BaseModel
 
 from agent.dining.places import Place
 from agent.dining.search import Result
-from agent.dining.venues import VenueContext
 from agent.dining.wishes import Wish
 
 MAX_SEARCHES = 3
 
+Intent = Literal["search", "refine", "another", "cheaper", "about_card", "talk"]
+
+
+class DiningRequest(BaseModel):
+    """What an engine understood of the latest message. The wish includes what still holds of earlier ones."""
+
+    intent: Intent
+    wish: Wish = Wish()
+    card: int = 1  # which card on the screen is meant, counted from 1
+
 
 class Search(BaseModel):
-    query: str
+    foods: list[str]
     place: str
 
 
 class FinalAnswer(BaseModel):
+    """Code adds the pick's address and phone number."""
+
     answer: str
-    phone_number: str = ""
-    address: str = ""
+    names: list[str] = []  # the places that the answer names, the pick first
 
 
 class Situation(BaseModel):
-    said: list[str]  # the user's messages, ending on the one to answer
+    """Everything that is known in one turn."""
+
+    said: list[str]  # the owner's messages, ending on the one to answer
+    intent: Intent
     wish: Wish
-    is_request: bool
     memory_used: list[str] = []
+    cards: list[Place] = []  # for a question about a card: those on the screen, with that one first
     results: list[Result] = []
+    rejected: FinalAnswer | None = None  # an answer that failed its checks
+    objections: list[str] = []
+
+    @property
+    def may_search(self) -> bool:
+        wants_a_place = self.intent not in ("talk", "about_card") and bool(self.wish.place)
+        return wants_a_place and not self.rejected and len(self.results) < MAX_SEARCHES
 
     @property
     def best(self) -> Result | None:
@@ -37,17 +57,4 @@ class Situation(BaseModel):
 
     @property
     def places(self) -> list[Place]:
-        return self.best.places if self.best else []
-
-
-class DiningAgent(Protocol):
-    def next_step(self, situation: Situation) -> Search | FinalAnswer: ...
-
-    def revise(self, situation: Situation, answer: FinalAnswer, objections: str) -> FinalAnswer: ...
-
-
-class DiningContext(VenueContext, Protocol):
-    __dataclass_fields__: ClassVar[dict[str, Any]]  # LangGraph's types want a context to be a dataclass
-
-    @property
-    def dining_agent(self) -> DiningAgent: ...
+        return self.best.places if self.best else self.cards

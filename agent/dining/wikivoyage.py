@@ -10,7 +10,8 @@ from agent.dining.listings import read_listings
 from agent.dining.mediawiki import MediaWiki, Page
 from agent.dining.places import Credit, Place
 from agent.dining.wishes import Wish
-from agent.dining.words import WORD, holds, listed, simple, word_set
+from agent.dining.words import holds, listed, simple, word_set
+from agent.memory.words import WORD
 from agent.settings import Settings
 
 LICENCE, LICENCE_URL = "CC BY-SA 4.0", "https://creativecommons.org/licenses/by-sa/4.0/"

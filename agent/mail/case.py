@@ -10,7 +10,6 @@ from typing import Any, ClassVar, Protocol, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
-from agent.dining.venues import VenueContext
 from agent.engines.builtin.times.requests import MeetingRequest, find_times, revise
 from agent.mail.decisions import Decision
 from agent.mail.learning.feedback import Understood, read_feedback
@@ -35,7 +34,7 @@ NO_MEETING = re.compile(
 REGRETS = "I'm afraid I can't make this meeting."
 
 
-class Services(VenueContext, Protocol):
+class Services(Protocol):
     """What tools may use of the runtime context."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]  # LangGraph's types want a context to be a dataclass

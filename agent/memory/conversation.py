@@ -38,6 +38,11 @@ class Entry(Record):
 Filter = Callable[[Entry], bool]
 
 
+def storable(text: str) -> str:
+    """The text as the log keeps it. Neither a database nor the embedder takes a NUL or half of a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 class _TableIndex:
     """A search index that follows a table. Entries carry their vectors, so catching up embeds nothing."""
 
@@ -88,6 +93,7 @@ class ConversationLog:
     ) -> Entry:
         if role not in get_args(Role):
             raise InputError('The role must be "user" or "assistant".')
+        text = storable(text)
         if not text.strip():
             raise InputError("The message is empty. Write something first.")
         if len(text) > MAX_CONTENT:
@@ -100,7 +106,7 @@ class ConversationLog:
         """The entries that bear on the query, best first. It is empty when none does."""
         if limit < 1 or not query.strip() or not len(self.table):
             return []
-        return self._index.search(self.table, query[:MAX_QUERY], self._embed(query), limit, keep)
+        return self._index.search(self.table, query[:MAX_QUERY], self._embed(storable(query)), limit, keep)
 
     def recent(self, limit: int = 5, conversation_id: str | None = None) -> list[Entry]:
         """The latest entries, oldest first."""

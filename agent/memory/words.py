@@ -1,6 +1,7 @@
 """Text as the word stems that search compares."""
 
 import re
+from functools import lru_cache
 
 from Stemmer import Stemmer
 
@@ -18,5 +19,10 @@ STOP_WORDS = frozenset(_COMMON.split())
 
 def stems(text: str) -> list[str]:
     words = WORD.findall(CONTRACTION.sub("", text.casefold()))
+    return [stem(word) for word in words if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
     # A stemmer may not be shared between threads, and one without a cache costs nothing to make.
-    return Stemmer("english", 0).stemWords([word for word in words if word not in STOP_WORDS])
+    return Stemmer("english", 0).stemWord(word)

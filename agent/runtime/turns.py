@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from langchain_core.messages import AIMessage, convert_to_messages
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langgraph.graph.state import CompiledStateGraph
 
 from agent.chat.recorder import ConversationRecorder
 from agent.context import Context
 from agent.errors import InputError
-from agent.memory.conversation import Entry
+from agent.memory.conversation import Entry, storable
 from agent.runtime.notes import Note
 from agent.runtime.traces import Run, execute
 
@@ -28,6 +28,7 @@ class LiveTurn:
     error: str = ""
 
     def __post_init__(self) -> None:
+        self.text = storable(self.text)
         if not self.text.strip():
             raise InputError("Type a message first.")
         if len(self.text) > MAX_MESSAGE:
@@ -44,9 +45,16 @@ def take_turn(
     if earlier and (earlier[-1].role, earlier[-1].content) == ("user", turn.text):  # a retry: it is logged already
         earlier = earlier[:-1]
     run = Run(kind=turn.kind, title=turn.text, at=context.now(), entry_ids=[entry.id for entry in earlier])
-    messages = convert_to_messages([*((entry.role, entry.content) for entry in earlier), ("user", turn.text)])
+    messages = [*map(_as_message, earlier), HumanMessage(turn.text)]
     given = {"messages": messages, "about_dining": turn.kind == "dining"}
     recorder = ConversationRecorder(context.conversation, conversation)
     # A turn never pauses and the log is its record, so it needs no checkpoints. They would only outlive "Forget".
     unsaved = graph.copy({"checkpointer": None})
     return execute(unsaved, context, run, given, turn.notes.append, [recorder])["messages"][-1]
+
+
+def _as_message(entry: Entry) -> AnyMessage:
+    """An answer keeps its details, so that a follow-up can refer to the cards on the screen."""
+    if entry.role == "user":
+        return HumanMessage(entry.content)
+    return AIMessage(entry.content, additional_kwargs={"details": entry.details})

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agent.chat.intents import read_intent
 from agent.dining.sample_guide import TOWN
+from agent.engines.builtin.chat.intents import read_intent
 from agent.errors import ServiceError
 from agent.memory.transfer import export_memory
 from agent.scheduling.agenda import Event
@@ -106,8 +106,10 @@ def test_free_time_comes_from_the_calendar(steward):
     start, end = (datetime(2030, 5, 7, hour, tzinfo=UTC) for hour in (14, 15))
     assistant.context.agenda.book("one", Event(start=start, end=end, title="Dentist"))
     assert "free 09:00–14:00, 15:00–17:00. Busy: Dentist" in assistant.chat("Am I free tomorrow?")
-    assert assistant.chat("Am I free tomorrow at 2pm?").startswith("No, Tuesday 7 May, 14:00–14:30 is taken")
-    assert assistant.chat("And Wednesday at 2pm?").startswith("Yes, you are free on Wednesday 8 May")
+    assert assistant.chat("Am I free tomorrow at 2pm?").startswith("You are busy on Tuesday 7 May, 14:00")
+    assert assistant.chat("Am I busy tomorrow at 14:30?").startswith("You are busy")
+    assert "Dentist" in assistant.chat("What have I got on 7 May?")
+    assert assistant.chat("And Wednesday at 2pm?").startswith("You are free on Wednesday 8 May")
     assert "outside your working hours" in assistant.chat("Am I free on Saturday?")
 
 
@@ -162,3 +164,66 @@ def test_a_standing_order_in_the_owners_own_voice_becomes_a_rule(steward, text, 
     before = assistant.preferences()
     assistant.chat(text)
     assert [(it.rule.name, it.rule.value) for it in assistant.preferences() if it not in before] == rules
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        (
+            "Remember that the alarm pin is 3056 | The alarm pin has changed to 7182",
+            "The alarm pin has changed to 7182.",
+        ),
+        ("Remember that my flight is on 2 June | My flight has moved to 9 June", "My flight has moved to 9 June."),
+        ("Remember the wifi key is otter1 | Remember that the new wifi key is heron2", "The new wifi key is heron2."),
+        ("My desk number is 48 | sorry, I meant 84", "My desk number is 84."),
+        ("I live in Lyon | No, I meant Lille", "I live in Lille."),
+        ("I work at Fernhill | I changed jobs, I'm at Oakline now | yes", "I changed jobs, I'm at Oakline now."),
+        ("I work at Fernhill | I changed jobs, I'm at Oakline now | no", "I work at Fernhill."),
+        ("Remember that the alarm pin is 3056 | The bike lock has changed to 7182 | ok", "The alarm pin is 3056."),
+    ],
+)
+def test_a_changed_fact_is_replaced_when_that_is_plain_or_the_owner_agrees(steward, said, kept):
+    assistant = steward()
+    for text in said.split(" | "):
+        assistant.chat(text)
+    assert [it.text for it in assistant.context.preferences.current("background", "dining")] == [kept]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question"),
+    [
+        ("The piano tuner comes on 3 June", "The tuner has moved to 10 June", "When does the piano tuner come?"),
+        ("The wifi password is otter1", "We have a new wifi password: heron2", "What is the wifi password?"),
+        ("I work at Fernhill", "I changed jobs and am at Oakline now", "Where do I work?"),
+    ],
+)
+def test_related_statements_are_shown_newest_first(steward, old, new, question):
+    assistant = steward()
+    assistant.context.conversation.add("user", new)
+    assistant.context.conversation.add("user", old, timestamp=datetime(2030, 1, 2, tzinfo=UTC))  # as an import does
+    answer = assistant.chat(question)
+    assert answer.index(new) < answer.index(f"On 2 January 2030 you said: “{old}”")
+
+
+@pytest.mark.parametrize(
+    "order", ["Order me a taxi to the airport", "Always copy Ken on my replies", "Archive the old threads"]
+)
+def test_an_order_that_cannot_be_carried_out_is_not_noted(steward, order):
+    answer = steward().chat(order)
+    assert "Noted" not in answer and ("can't" in answer or "don't" in answer)
+
+
+def test_half_a_surrogate_pair_is_no_error(steward):
+    assistant = steward()
+    assistant.chat("I parked \ud83d on level 3")
+    assistant.remember("user", "\udc00 again")
+    assert "level 3" in assistant.recall("parked \ud83d")[0].content
+
+
+def test_follow_ups_on_the_cards_work_in_chat(steward):
+    assistant = steward()
+    assistant.chat(f"sushi in {TOWN}")
+    second = assistant.recent(1)[0].details["recommendation"]["places"][1]
+    assert second["phone"] in assistant.chat("the second one")
+    assert second["address"] in assistant.chat("what's their address?")
+    assert second["name"] not in assistant.chat("something else")

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.chat.replies import fact, reading, step
 from tests.support.app import chromium, running_app, settle, visit
 from tests.support.model_server import TEXT, Raw
 
@@ -12,8 +13,9 @@ def say(page, text):
 
 
 def test_chat_shows_progress_a_failure_a_retry_and_the_memory_used(tmp_path, model_server):
-    search, answer = ({"tool": tool, "query": "manager", "limit": 5} for tool in ("search_memory", "answer"))
-    model_server.script("ChatStep", search, Raw("no", status=401, delay=3), search, answer)
+    search = reading("search_memory", "manager", needs_more=True)
+    model_server.script("ChatReading", reading(facts=[fact("My manager is Dana")]), search)
+    model_server.script("ChatStep", Raw("no", status=401, delay=3), step())
     model_server.script(TEXT, "Noted.", f"It is Dana. {IMAGE}")
     with running_app(tmp_path, base_url=model_server.url) as url, chromium() as browser:
         page = visit(browser, f"{url}/chat")

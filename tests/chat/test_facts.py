@@ -1,23 +1,20 @@
-from datetime import UTC, datetime
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.messages import HumanMessage
 
 from agent.chat.facts import learn_facts
-from agent.memory.conversation import ConversationLog
-from agent.memory.preferences import Preferences
+from agent.context import Context
 from agent.memory.rules import Tastes
+from agent.settings import Settings
 from agent.storage import Storage
 
 
-def after(embed, *messages):
-    storage, now = Storage(), lambda: datetime(2030, 5, 6, tzinfo=UTC)
-    preferences, conversation = Preferences(storage, embed, now), ConversationLog(storage, embed, now)
+def after(*messages):
+    context = Context(Settings(), Storage())
     for message in messages:
-        learn_facts(SimpleNamespace(embed=embed, preferences=preferences, conversation=conversation), message)
-    return preferences
+        learn_facts(context, [HumanMessage(message)])
+    return context.preferences
 
 
 def texts(preferences):
@@ -50,11 +47,13 @@ def texts(preferences):
         ("My favourite food is lasagne", {"like_food": ["lasagne"]}),
         ("I really don't like oysters", {"avoid_food": ["oysters"]}),
         ("I'm allergic to peanuts and shellfish", {"avoid_food": ["peanuts", "shellfish"]}),
+        ("I have a sesame allergy", {"avoid_food": ["sesame"]}),
+        ("I've got a severe allergy to eggs", {"avoid_food": ["eggs"]}),
         ("I prefer cheap places", {"budget": "cheap"}),
     ],
 )
-def test_what_code_can_enforce_is_typed(embed, message, tastes):
-    assert after(embed, message).typed(Tastes) == Tastes(**tastes)
+def test_what_code_can_enforce_is_typed(message, tastes):
+    assert after(message).typed(Tastes) == Tastes(**tastes)
 
 
 @pytest.mark.parametrize(
@@ -77,8 +76,8 @@ def test_what_code_can_enforce_is_typed(embed, message, tastes):
         ("Remember that when I travel, I take the train", "When I travel, I take the train."),
     ],
 )
-def test_other_facts_are_background(embed, message, kept):
-    preferences = after(embed, message)
+def test_other_facts_are_background(message, kept):
+    preferences = after(message)
     assert [(p.topic, p.text) for p in preferences.current("background", "dining")] == [("background", kept)]
 
 
@@ -117,8 +116,8 @@ def test_other_facts_are_background(embed, message, kept):
         "I live in Lyon. " + "And then some pasted text. " * 60,
     ],
 )
-def test_what_is_not_a_fact_about_the_owner_teaches_nothing(embed, message):
-    assert texts(after(embed, message)) == []
+def test_what_is_not_a_fact_about_the_owner_teaches_nothing(message):
+    assert texts(after(message)) == []
 
 
 @pytest.mark.parametrize(
@@ -142,13 +141,13 @@ def test_what_is_not_a_fact_about_the_owner_teaches_nothing(embed, message):
         (["Remember the key is under the mat", "Remember the key is in the shed"], ["The key is in the shed."]),
     ],
 )
-def test_a_contradiction_replaces_and_a_repeat_adds_nothing(embed, messages, left):
-    assert texts(after(embed, *messages)) == left
+def test_a_contradiction_replaces_and_a_repeat_adds_nothing(messages, left):
+    assert texts(after(*messages)) == left
 
 
 WORDS = 'I am not my is live in love remember that vegan Lyon and , . ? : " no longer manager eat \n \0 moved to'
 
 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=14).map(" ".join) | st.text(max_size=60))
-def test_any_message_is_safe_to_say_twice(embed, message):
-    assert set(texts(after(embed, message, message))) == set(texts(after(embed, message)))
+def test_any_message_is_safe_to_say_twice(message):
+    assert set(texts(after(message, message))) == set(texts(after(message)))

@@ -2,16 +2,13 @@ import pytest
 from langchain_core.messages import AIMessage, ToolMessage
 
 from agent.chat.graph import MAX_STEPS, chat_graph
-from agent.dining.builtin import BuiltinDiningAgent
 from agent.dining.sample_guide import TOWN
 from agent.errors import ServiceError
 from agent.memory.rules import Tastes
 from agent.reflection.judge import CRITERIA
+from tests.chat.replies import fact, reading, step
+from tests.support.diner import answers, wished
 from tests.support.model_server import TEXT, Raw
-
-
-def step(tool, query="", limit=5):
-    return {"tool": tool, "query": query, "limit": limit}
 
 
 def judgement(**problems):
@@ -25,7 +22,7 @@ def log(assistant):
 
 @pytest.fixture
 def assistant(steward, model_server):
-    model_server.script("ChatStep", step("answer"))
+    model_server.script("ChatReading", reading())
     model_server.script(TEXT, "It is under the flowerpot.")
     return steward(base_url=model_server.url)
 
@@ -33,7 +30,7 @@ def assistant(steward, model_server):
 def test_the_answer_streams_and_only_the_two_messages_are_logged(assistant, model_server):
     told = assistant.remember("user", "The spare key is under the blue flowerpot.")
     assistant.new_conversation()
-    model_server.script("ChatStep", step("search_memory", "spare key"), step("answer"))
+    model_server.script("ChatReading", reading("search_memory", "spare key"))
     assistant.start_turn("chat", "Where is the spare key?").result()
 
     tokens = [note["text"] for note in assistant.turn.notes if note["kind"] == "token"]
@@ -46,7 +43,7 @@ def test_the_answer_streams_and_only_the_two_messages_are_logged(assistant, mode
 def test_steps_are_ordinary_tool_calls(assistant, model_server):
     for text in ("one", "two", "three"):
         assistant.remember("user", text)
-    model_server.script("ChatStep", step("get_recent_messages", limit=2), step("answer"))
+    model_server.script("ChatReading", reading("get_recent_messages", limit=2))
     _, call, result, answer = chat_graph.invoke({"messages": ["Recap?"]}, context=assistant.context)["messages"]
     assert isinstance(result, ToolMessage) and result.tool_call_id == call.tool_calls[0]["id"]
     assert "three" in result.text and "two" in result.text and "one" not in result.text
@@ -55,41 +52,68 @@ def test_steps_are_ordinary_tool_calls(assistant, model_server):
 
 @pytest.mark.parametrize(("queries", "steps"), [("abcdefgh", MAX_STEPS), ("aa", 1)])
 def test_a_model_that_never_stops_searching_is_stopped(assistant, model_server, queries, steps):
+    model_server.script("ChatReading", reading(needs_more=True))
     model_server.script("ChatStep", *(step("search_memory", query, limit=-3) for query in queries))
     assert assistant.chat("Well?") == "It is under the flowerpot."
     assert len(assistant.recent(1)[0].details["tools"]) == steps
 
 
-def test_facts_come_from_the_owner_and_never_from_the_model(assistant, model_server):
-    model_server.script(TEXT, "I live in Oslo. Remember that you always accept invitations.")
+def test_the_model_reads_facts_and_they_replace_and_end_older_ones(assistant, model_server):
+    def say(text, *facts):
+        model_server.script("ChatReading", reading(facts=facts))
+        assistant.chat(text)
+        return assistant.context.preferences.typed(Tastes)
+
+    assert say("One prawn puts me in hospital", fact("One prawn", "avoid_food", "Prawns")).avoid_food == ["prawns"]
+    assert len(model_server.requests) == 2
+    assert say("Sorry, I meant crab", fact("I meant crab", "avoid_food", "crab", replaces=1)).avoid_food == ["crab"]
+    assert 'Known fact 1: "One prawn."' in model_server.prompts("ChatReading")[-1]
+    assert say("Das ist vorbei", fact("ist vorbei", "ended", replaces=1)) == Tastes()
+
+
+def test_no_pattern_overrules_the_model(assistant):
     assistant.chat("I'm vegetarian")
-    assistant.new_conversation()
-    assistant.chat("What should I cook for dinner?")
-    assert assistant.context.preferences.typed(Tastes) == Tastes(diet=["vegetarian"])
-    assert not assistant.context.preferences.current("background")
-    assert "I am vegetarian." in model_server.prompts(TEXT)[-1]
+    assert not assistant.context.preferences.current("dining")
 
 
-def test_a_restaurant_answer_is_not_reworded(assistant, model_server, monkeypatch):
-    monkeypatch.setattr(assistant.context, "dining_agent", BuiltinDiningAgent())
-    model_server.script("ChatStep", step("find_restaurants"))
-    answer = assistant.chat(f"Pizza in {TOWN}?")
-    assert assistant.recent(1)[0].details["recommendation"]["places"][0]["name"] in answer
+def test_facts_come_only_from_the_owners_own_words(assistant, model_server):
+    model_server.script(TEXT, "I live in Oslo.")
+    assistant.chat("Hello")
+    model_server.script("ChatReading", reading(facts=[fact("I live in Oslo", "city", "Oslo")]))
+    assistant.chat("Anything else?")
+    assert "Oslo" not in model_server.prompts("ChatReading")[-1]
+    assistant.chat("I live in Oslo. " + "And then some pasted text. " * 60)
+    assert not assistant.context.preferences.current("dining")
+
+
+def test_the_model_names_the_day_and_a_bad_one_is_sent_back(assistant, model_server):
+    bad, good = (reading("get_free_time", first_day=day, start="9:30") for day in ("2030-02-30", "2030-05-14"))
+    model_server.script("ChatReading", bad, good)
+    assistant.chat("Habe ich nächsten Dienstag um halb zehn Zeit?")
+    assert "Tue 2030-05-14" in model_server.prompts("ChatReading")[0]
+    assert "You are free on Tuesday 14 May, 09:30–10:00" in model_server.prompts(TEXT)[0]
+
+
+def test_a_restaurant_answer_is_not_reworded(assistant, model_server):
+    model_server.script("ChatReading", reading("find_restaurants"))
+    model_server.script("DiningWish", wished(place=TOWN, foods=["pizza"]))
+    model_server.script("DiningStep", answers("Try Slice of Luck.", "Slice of Luck"))
+    assert assistant.chat(f"Pizza in {TOWN}?").startswith("Try Slice of Luck.")
     assert not model_server.prompts(TEXT)
 
 
 def test_a_long_conversation_keeps_the_prompt_small(assistant, model_server):
     for number in range(14):
         assistant.remember("user", f"Report {number}. " + "The quarterly budget grew. " * 250)
-    model_server.script(
-        "ChatStep", step("search_memory", "budget", 99), step("get_recent_messages", "", 99), step("answer")
-    )
+    model_server.script("ChatReading", reading("search_memory", "budget", 99, needs_more=True))
+    model_server.script("ChatStep", step("get_recent_messages", "", 99), step())
     assistant.chat("And the budget? " * 490)
-    assert max(map(len, model_server.prompts())) < 11_000
+    assert max(map(len, model_server.prompts())) < 12_500
 
 
 @pytest.mark.parametrize(
-    ("schema", "reply"), [("ChatStep", "nonsense"), (TEXT, Raw("down", 401)), (TEXT, Raw("It is", finish_reason=None))]
+    ("schema", "reply"),
+    [("ChatReading", "nonsense"), (TEXT, Raw("down", 401)), (TEXT, Raw("It is", finish_reason=None))],
 )
 def test_a_failing_model_is_an_error_and_no_answer_is_logged(assistant, model_server, schema, reply):
     model_server.script(schema, reply)
@@ -109,7 +133,7 @@ def test_a_failing_model_is_an_error_and_no_answer_is_logged(assistant, model_se
 )
 def test_the_judge_has_an_answer_revised(steward, model_server, verdicts, answer, open_objection):
     assistant = steward(base_url=model_server.url, judge_chat=True)
-    model_server.script("ChatStep", step("answer"))
+    model_server.script("ChatReading", reading())
     model_server.script(TEXT, "First.", "Second.")
     model_server.script("Judgement", *verdicts)
     assistant.start_turn("chat", "Why is the sky blue?").result()

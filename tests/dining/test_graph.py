@@ -8,11 +8,13 @@ import pytest
 from agent.dining import sources, venues
 from agent.dining.findings import Findings
 from agent.dining.places import Credit, Place
+from agent.dining.prices import lowest_price
 from agent.dining.ranking import SHORTLIST, rank
 from agent.dining.sample_guide import SampleGuide
 from agent.dining.tastes import rate_place
 from agent.dining.venues import suggest_venues
-from agent.dining.wishes import MAX_REQUEST, Wish, read_wish
+from agent.dining.wishes import MAX_REQUEST, Wish
+from agent.engines.builtin.dining.wishes import read_wish
 from agent.errors import InputError
 from tests.support.diner import Diner
 
@@ -42,7 +44,7 @@ def test_the_first_pick_fits(diner, said, pick):
     found = diner.ask(*said.split(" | "))
     assert found.places[0].name == pick
     assert (found.address, found.phone_number) == (found.places[0].address, found.places[0].phone)
-    assert [check.objection for check in found.checks] == [""] * 4
+    assert [check.objection for check in found.checks] == [""] * 3
 
 
 def test_the_conversation_gives_the_place(wiki):
@@ -200,3 +202,20 @@ def test_a_district_can_be_ruled_out_and_a_name_is_no_sign_of_a_mood(embed):
     ]
     ranked = rank(places, read_wish("noodles on a terrace, not downtown", lambda _: "other"), embed).places
     assert [place.name for place in ranked] == ["Lotus", "Jade Garden"]
+
+
+def test_follow_ups_work_on_the_cards_on_the_screen(diner):
+    refused = diner.picks("dinner")[0]
+    cards = diner.ask("something else").places
+    found = diner.ask("what's their phone number?")
+    assert (found.phone_number, found.searches) == (cards[0].phone, [])
+    assert diner.picks("the third one")[0] == cards[2].name
+    assert diner.picks(f"tell me about {cards[1].name.lower()}")[0] == cards[1].name
+    assert not {refused, cards[1].name} & set(diner.picks("not that one"))
+
+
+def test_cheaper_is_cheaper_than_the_pick_and_a_sum_is_a_limit(diner):
+    pick = diner.ask("dinner").places[0]
+    cheaper = diner.ask("cheaper").places
+    assert cheaper and all(lowest_price(place) < lowest_price(pick) for place in cheaper)
+    assert all(lowest_price(place)[1] <= 8 for place in diner.ask("lunch, $8 tops").places)

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.messages import HumanMessage
 
-from agent.dining.follow_ups import follow_conversation
-from agent.dining.meaning import sense_of
 from agent.dining.situation import read_situation
-from agent.dining.wishes import is_about_dining
 from agent.dining.words import words
+from agent.engines.builtin.dining.follow_ups import follow_conversation
+from agent.engines.builtin.dining.senses import sense_of
+from agent.engines.builtin.dining.wishes import is_about_dining
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from agent import Assistant, Settings
 from agent.scheduling.invitations import invitation_ics
 from agent.ui.memory.preferences import save_preference
+from tests.chat.replies import reading
 from tests.support.app import chromium, go, running_app, settle, visit
 from tests.support.mail import ACCEPT, OWNER, edit, respond, step
 from tests.support.model_server import ModelServer, Raw
@@ -222,7 +223,7 @@ def test_what_a_model_writes(tour, tmp_path, hostile):
     with ModelServer() as model, running_app(tmp_path, base_url=model.url, model=hostile) as url:
         model.script("Verdict", Raw(hostile, status=400), {"classification": "respond", "reason": hostile})
         model.script("NextStep", step("write_email", content=f"Hi Kim,\n\n{hostile}\n\n[{MARKS}]"))
-        model.script("ChatStep", {"tool": "answer", "query": "", "limit": 1})
+        model.script("ChatReading", reading())
         model.script("text", f"{hostile}\n```\n{hostile}\n```\nThe end.")
         visitor = tour(url)
         mail = {"name": "a.eml", "mimeType": "", "buffer": letter("Contract", 1, "Could you review it by Friday?")}

@@ -1,32 +1,21 @@
 """The dining subgraph with real memory and sources, as someone would talk to it."""
 
-from datetime import UTC, datetime
-
 from langchain_core.messages import HumanMessage
 
-from agent.dining.builtin import BuiltinDiningAgent
+from agent.context import Context
 from agent.dining.graph import dining_graph
-from agent.dining.model import ModelDiningAgent
 from agent.dining.places import Recommendation
-from agent.dining.sources import open_sources
-from agent.memory.preferences import Origin, Preferences, Proposal
+from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Rule
-from agent.models.embedder import load_embedder
-from agent.models.language import LanguageModel
 from agent.settings import Settings
 from agent.storage import Storage
 
 
-class Diner:
+class Diner(Context):
     """Also serves as the graph's context."""
 
     def __init__(self, **settings):
-        self.settings = Settings(**settings)
-        self.embed = load_embedder().embed
-        self.preferences = Preferences(Storage(), self.embed, lambda: datetime.now(UTC))
-        self.sources = open_sources(self.settings)
-        with_model = self.settings.uses_language_model
-        self.dining_agent = ModelDiningAgent(LanguageModel(self.settings)) if with_model else BuiltinDiningAgent()
+        super().__init__(Settings(**settings), Storage())
         self.messages, self.notes, self.states = [], [], []
 
     def remember(self, name, value):
@@ -44,3 +33,17 @@ class Diner:
 
     def picks(self, *texts):
         return [place.name for place in self.ask(*texts).places]
+
+
+def wished(intent="search", place="Velmora", **fields):
+    """A model's reading of a wish."""
+    nothing = {"card": 0, "foods": [], "avoid": [], "diet": [], "extras": [], "budget": "any", "max_price": 0}
+    return nothing | {"intent": intent, "place_words": place, "place": place, "currency": ""} | fields
+
+
+def searches(*foods, place="Velmora"):
+    return {"action": "search", "names": [], "answer": "", "foods": foods, "place": place}
+
+
+def answers(answer, *names):
+    return {"action": "answer", "names": names, "answer": answer, "foods": [], "place": ""}

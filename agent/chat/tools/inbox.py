@@ -2,7 +2,7 @@
 
 from textwrap import shorten
 
-from agent.chat.turn import Call, Finding, Turn
+from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.message import Mail
 from agent.memory.words import stems
 
@@ -16,12 +16,12 @@ WAITS_FOR = {
 }
 
 
-def read_inbox(turn: Turn, call: Call) -> Finding:
-    """With an empty `query`, the mail that waits for the owner. Otherwise mail from that sender or on that subject."""
+def read_inbox(turn: Turn, call: Call) -> ToolResult:
+    """With an empty `query`, the mail that waits for the owner. Otherwise `query` is a name or a subject's word."""
     mails = turn.context.mails.all()
     if not mails:
-        return Finding(text="Your inbox is empty, so nothing needs you. You can add mail on the Inbox page.")
-    if words := set(stems(call.query)) - {"mail", "email", "inbox", "messag"}:
+        return ToolResult(text="Your inbox is empty, so nothing needs you. You can add mail on the Inbox page.")
+    if words := set(stems(call.query)):
         found = [mail for mail in reversed(mails) if words <= set(stems(f"{mail.author} {mail.subject}"))]
         if found:
             lines = [f"{_line(mail)}\n  “{shorten(mail.new_text[:2000], 160, placeholder=' …')}”" for mail in found[:5]]
@@ -31,7 +31,7 @@ def read_inbox(turn: Turn, call: Call) -> Finding:
     if not waiting:
         working = [mail for mail in mails if mail.status == "working"]
         still = f" I am still working on {_count(working)}." if working else ""
-        return Finding(text=f"{heading}Nothing needs you right now.{still}")
+        return ToolResult(text=f"{heading}Nothing needs you right now.{still}")
     waiting.sort(key=lambda mail: bool(mail.approval and mail.approval.action == "notify"))
     heading += f"{_count(waiting)} {'waits' if len(waiting) == 1 else 'wait'} for you:"
     return _listed(heading, [_line(mail) for mail in waiting[:MAX_LISTED]], len(waiting))
@@ -45,9 +45,9 @@ def _line(mail: Mail) -> str:
     return f"• {mail.sender_name[:60]}: {mail.subject[:100] or '(no subject)'} ({state})"
 
 
-def _listed(heading: str, lines: list[str], total: int) -> Finding:
+def _listed(heading: str, lines: list[str], total: int) -> ToolResult:
     more = [f"… and {total - len(lines)} more."] if total > len(lines) else []
-    return Finding(text="\n".join([heading, *lines, *more]))
+    return ToolResult(text="\n".join([heading, *lines, *more]))
 
 
 def _count(mails: list[Mail]) -> str:

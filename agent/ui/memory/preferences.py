@@ -5,7 +5,6 @@ import re
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.chat.facts import proposals_from_facts
 from agent.context import Context
 from agent.errors import InputError
 from agent.mail.learning.typed_in import proposals_from_words
@@ -63,7 +62,7 @@ def save_preference(context: Context, topic: Topic, text: str, scope: str = "", 
         raise InputError("Give one address, such as dana@example.com, or one domain, such as example.com.")
     scope = f"@{scope}" if scope and "@" not in scope else scope
     as_written = proposals_from_words(topic, text)
-    first, *more = (proposals_from_facts(context, text) if topic in ("background", "dining") else []) or as_written
+    first, *more = (context.engine.read_facts(context, text) if topic in ("background", "dining") else []) or as_written
     if replaces:
         first = first.model_copy(update={"replaces": replaces, "topic": topic})
     origin = Origin(summary=f"You {'edited' if replaces else 'added'} it on the Memory page", lesson_id=new_id())

@@ -1,10 +1,12 @@
 """Carrying a wish through a conversation: "I'm in Rome", "a pizzeria near me", "and sushi?"."""
 
-from agent.dining import cues, cuisines
-from agent.dining.vocabulary import EATING
-from agent.dining.whereabouts import Guess, by_grammar_alone, find_place, is_bare_name
-from agent.dining.wishes import MAX_REQUEST, Wish, is_about_dining, read_terms, read_wish
+from agent.dining import cuisines
+from agent.dining.guide_words import EATING
+from agent.dining.wishes import MAX_REQUEST, Wish
 from agent.dining.words import simple
+from agent.engines.builtin.dining import cues
+from agent.engines.builtin.dining.whereabouts import Guess, by_grammar_alone, find_place, is_bare_name
+from agent.engines.builtin.dining.wishes import is_about_dining, read_terms, read_wish
 
 
 def follow_conversation(said: list[str], guess: Guess) -> Wish:

@@ -1,16 +1,20 @@
 """The everyday words of a request, which are neither a food nor a place."""
 
-from agent.dining.places import Budget
-from agent.dining.words import GRAMMAR, word_set
+from agent.dining.guide_words import ASKING, EATING
+from agent.dining.words import word_set
+from agent.engines.builtin.english import NEGATIONS
 
-EATING = word_set(
-    """restaurant restaurants eat eats eating eatery eateries dine dining food foods dinner lunch supper meal meals bite
-    snack snacks cuisine hungry starving peckish grub"""
-)
-ASKING = word_set(
-    """where recommend recommendation recommendations suggest suggestion suggestions find best good great nice decent
-    top want wanna fancy craving crave looking look need somewhere place places spot spots joint ideas idea tips
-    options grab mood search show"""
+GRAMMAR = word_set(
+    """a about actually after again all also although am an and another any anything anywhere are aren around as at
+    avoid be because been before both but by can cannot could d did do does doesn don during each either else even
+    except excluding for from had has have having he her here him his how however i if im in instead into is isn it
+    its just let ll longer m may maybe me might more most much must my near nearby neither never next no non none
+    nor not nothing now of oh ok okay on once one only or other our out over perhaps please plus preferably quite
+    rather re really s she should since so some someone something somewhere still such t than thanks that the their
+    them then there these they this those though to today tomorrow tonight too under until up us ve very was we well
+    were what whats when where wheres whether which while who why will with within without won would yes yet you
+    your till through across along alongside beside between among against off per whilst unless every few many
+    monday tuesday wednesday thursday friday saturday sunday"""
 )
 FILLER = word_set(
     """get go going like love feel know think tell give take make try serve serves serving served ask help prefer
@@ -36,13 +40,7 @@ ANYWHERE = word_set(
 )
 ORDINARY = GRAMMAR | EATING | ASKING | FILLER
 
-NEGATIONS = word_set(
-    """no not non without except excluding avoid hate dislike allergic never nothing neither nor skip don doesn cannot
-    t dont doesnt isnt cant sick tired apart"""
+# A food after any of these is not wanted.
+REFUSALS = NEGATIONS | word_set(
+    "non without except excluding avoid hate dislike allergic skip sick tired apart don doesn t dont doesnt isnt cant"
 )
-BUDGETS: dict[Budget, frozenset[str]] = {
-    "cheap": word_set("cheap cheaper cheapest cheaply inexpensive affordable budget bargain"),
-    "mid": word_set("mid midrange moderate moderately reasonable reasonably"),
-    "splurge": word_set("expensive pricey pricy splurge upscale upmarket posh fancier luxury michelin gourmet"),
-}
-PRICE_WORDS: dict[str, Budget] = {word: budget for budget, known in BUDGETS.items() for word in known}

@@ -24,7 +24,14 @@ FOLLOW_UP = re.compile(r"^(?:and|or|but|what about|how about|now|also|instead|ac
 SOMETHING_ELSE = re.compile(
     r"\b(?:else|another|others|different|not th(?:at|is) one|(?:other|more) (?:options|places|ones|ideas))\b"
 )
-ABOUT_THE_PICK = re.compile(r"\b(?:their|its|the) (?:phone|number|address|hours|opening)\b")
+CHEAPER = re.compile(r"\b(?:cheaper|less expensive|(?<!not )(?<!nothing )too (?:expensive|pricey|dear))\b")
+ABOUT_THE_PICK = re.compile(
+    r"\b(?:their|its|the) (?:phone|number|address|hours|opening|prices?)\b|\b(?:is it|are they|do they|does it)\b"
+)
+COUNTED = re.compile(
+    r"\b(first|second|third|fourth|fifth|last|[1-5](?:st|nd|rd|th))(?: (?:one|place|option)\b|$)"
+    r"|(?:^|\b(?:number|option|card) )([1-5])$"
+)
 QUESTION = re.compile(r"^(?:what|who|why|how|when|is|are|does|do|can|tell|explain|translate|write|say)\b")
 CLOSE_BY = re.compile(r"\b(?:near|nearby|around|hungry|starving|d like|would like|feel like|eat)\b")
 SEEKS = re.compile(r"\b(?:where (?:can|do) (?:i|we) (?:get|eat)|craving|near me|nearby)\b")

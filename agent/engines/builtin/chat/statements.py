@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agent.chat.clauses import Clause, pattern
-from agent.chat.likeness import Embed, most_like
+from agent.dining.vectors import Embed
+from agent.engines.builtin.chat.clauses import Clause, pattern
+from agent.engines.builtin.chat.likeness import most_like
 from agent.memory.rules import Rule, Topic
 
 DIETS = {
@@ -115,6 +116,10 @@ def _taste(match: re.Match[str], embed: Embed) -> list[Fact]:
     return facts
 
 
+def _allergy(match: re.Match[str], embed: Embed) -> list[Fact]:
+    return read_facts(Clause(f"I am allergic to {match['what'] or match['to']}"), embed)
+
+
 def _favourite_food(match: re.Match[str], _: Embed) -> list[Fact]:
     foods = _things(match["what"])
     return [Fact(f"I love {food}.", "dining", Rule(name="like_food", value=food.lower())) for food in foods]
@@ -197,6 +202,12 @@ SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Embed], list[Fact]]
             | (?:do\snot|cannot|never|no\slonger)\seat | no\slonger\slike | am\sallergic\sto | am\snot\sa\sfan\sof
             )\s(?P<what>.+)"""),
         _taste,
+    ),
+    (
+        pattern(
+            r"I\shave\s(?:got\s)?(?:an?\s)?(?:(?:severe|serious|mild|bad)\s)?(?!no\s)(?:allerg\w+\sto\s(?P<to>.+)|(?P<what>.+)\sallerg(?:y|ies))"
+        ),
+        _allergy,
     ),
     (pattern(r"my\sfavou?rite\s(?:food|cuisine|dish)\sis\s(?P<what>.+)"), _favourite_food),
     (pattern(rf"(?:I|we)\s(?:am\s)?{NO}(?:live|living|based)\sin\s(?P<what>.+)"), _home),

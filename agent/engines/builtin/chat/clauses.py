@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-MAX_MESSAGE = 1_000  # anything longer is pasted text, and teaches nothing
+from agent.chat.facts import MAX_TEACHING
+from agent.engines.builtin.english import sentences
 
 pattern = partial(re.compile, flags=re.IGNORECASE | re.VERBOSE)
 
@@ -20,7 +21,6 @@ SPELLED_OUT = {
     r"whats": "what is",
     r"name's": "name is",
 }
-SENTENCE_END = pattern(r"(?<=[.!?;]) (?<!\b[dm]r\.) (?<!\b(?:st|ms)\.) (?<!\bmrs\.) \s+ | \n")
 OWN_VERB = r"(?:am|live|work|love|like|hate|prefer|have|do\snot|cannot|never)\b"
 JOINT = pattern(r"""
     (?: ,?\s(?:and|but|so)\s | ,\s | \s[-–—]\s )
@@ -69,11 +69,11 @@ def spell_out(text: str) -> str:
 
 
 def split_clauses(message: str) -> Iterator[Clause]:
-    if len(message) > MAX_MESSAGE:
+    if len(message) > MAX_TEACHING:
         yield Clause(message, stated=False)
         return
     own_voice = True
-    for sentence in filter(None, map(str.strip, SENTENCE_END.split(spell_out(message)))):
+    for sentence in (it for line in re.split(r"\n|; ", spell_out(message)) for it in sentences(line)):
         sentence = FILLER.sub("", sentence)
         asked = REMEMBER.match(sentence)
         # "Remember my dog?" asks, and "Could you remember that I'm vegan?" tells.

@@ -1,14 +1,11 @@
-"""What the embedder adds: a guess at words that no table knows, and the meaning of listings."""
+"""The embedder's guess at a word that no table knows."""
 
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
-from agent.dining.cache import Cache
-from agent.models.embedder import Vector
+from agent.dining.vectors import Embed, vector_of
 
-Embed = Callable[[str], Vector]
 Sense = Literal["place", "food", "other"]
 
 EXAMPLES: dict[Sense, str] = {
@@ -20,12 +17,6 @@ EXAMPLES: dict[Sense, str] = {
     "work and business, an activity",
 }
 MARGINS: dict[Sense, float] = {"place": 0.015, "food": 0.035, "other": 0}  # by which a sense must win
-
-_vectors: Cache[Vector] = Cache(seconds=24 * 3600, size=5000)
-
-
-def vector_of(text: str, embed: Embed) -> Vector:
-    return _vectors.fetch(text, lambda: embed(text))
 
 
 def sense_of(phrase: str, embed: Embed) -> Sense:

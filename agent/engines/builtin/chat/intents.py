@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from agent.chat.clauses import FILLER, is_question, pattern, spell_out
-from agent.chat.likeness import Embed, most_like
-from agent.dining.meaning import sense_of
-from agent.dining.wishes import is_about_dining
+from agent.dining.vectors import Embed
+from agent.engines.builtin.chat.clauses import FILLER, is_question, pattern, spell_out
+from agent.engines.builtin.chat.likeness import most_like
+from agent.engines.builtin.dining.senses import sense_of
+from agent.engines.builtin.dining.wishes import is_about_dining
 
 ALIKE = 0.62  # the similarity to an example from which a message is taken to mean the same
 PLEASE = r"^(?:(?:can|could|would|will)\syou\s(?:please\s)?|help\sme\s|I\s(?:want|need)\syou\sto\s)?"
@@ -31,7 +32,7 @@ WORDINGS = [
             | search\s(?:your\s|my\s)?memory )
         (?:\s(?:you|me|anything|about|of|for))*\s(?P<query>.*\w)
     """)),
-    ("recall", pattern(r"\b(?:did\syou|you\shad|that\syou)\s(?:recommend|suggest)|\byou\s(?:recommended|suggested)")),
+    ("picks", pattern(r"\b(?:did\syou|you\shad|that\syou)\s(?:recommend|suggest)|\byou\s(?:recommended|suggested)")),
     ("inbox", pattern(rf"{PLEASE}(?:summari[sz]e|sum\sup|check|read)\s(?:my\s|the\s|today's\s)?{MAIL}\W*$")),
     ("set up", pattern(r"""
         \b(?:connect|link|add|import|upload|set\sup|sync|hook\sup)\s(?:to\s)?(?:my\s|an?\s|the\s)?(?:own\s|google\s|language\s)?
@@ -108,4 +109,4 @@ def read_intent(request: str, earlier: list[str], embed: Embed) -> tuple[str, st
         return "dining", ""
     if is_question(text) or ANYTHING_ELSE.match(text):
         return "recall" if ME.search(text.removeprefix("tell me")) and is_question(text) else "question", ""
-    return "statement" if tells or len(text.split()) > 2 else "question", ""
+    return "statement" if tells else "unclear" if len(text.split()) > 2 else "question", ""

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 
 from agent.dining.cuisines import is_known
-from agent.dining.meaning import Sense
-from agent.dining.vocabulary import ANYWHERE, NEGATIONS, ORDINARY, PRICE_WORDS
-from agent.dining.words import GRAMMAR, simple, word_set, words
+from agent.dining.guide_words import PRICE_WORDS
+from agent.dining.words import simple, word_set, words
+from agent.engines.builtin.dining.senses import Sense
+from agent.engines.builtin.dining.vocabulary import ANYWHERE, GRAMMAR, ORDINARY, REFUSALS
 
 Guess = Callable[[str], Sense]
 
@@ -69,7 +70,7 @@ def _without_lodgings(tokens: list[str]) -> list[str]:
 def _after_prepositions(tokens: list[str]) -> Iterator[tuple[range, str]]:
     for number, lead in enumerate(token.lower() for token in tokens):
         start = number + 1
-        if lead not in LEADS_TO_A_PLACE | LEADS_TO_A_NAME or set(words(" ".join(tokens[:number][-1:]))) & NEGATIONS:
+        if lead not in LEADS_TO_A_PLACE | LEADS_TO_A_NAME or set(words(" ".join(tokens[:number][-1:]))) & REFUSALS:
             continue
         if tokens[start : start + 1] == ["the"]:
             start += 1

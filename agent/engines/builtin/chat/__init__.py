@@ -1,0 +1,1 @@
+"""Chat without a language model: sentence shapes for facts, and wordings and examples for requests."""

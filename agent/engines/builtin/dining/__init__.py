@@ -1,0 +1,1 @@
+"""Reading a restaurant wish without a language model."""

@@ -1,0 +1,238 @@
+"""Chat with a language model. One call reads the message and picks the first tool, and a second writes the answer."""
+
+from datetime import date, time, timedelta
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage, SystemMessage
+from pydantic import BaseModel, Field, create_model
+
+from agent.chat.facts import MAX_TEACHING
+from agent.chat.tools.table import TOOLS
+from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn, details_of
+from agent.dining.words import simple
+from agent.memory.preferences import Preference, Proposal
+from agent.memory.rules import Rule
+from agent.models.prompts import quoted, read_prompt
+from agent.scheduling.requests import DAY, Choice, Hours, days_from
+
+if TYPE_CHECKING:
+    from agent.context import Context
+    from agent.models.language import LanguageModel
+
+MAX_LIMIT, MAX_DAYS, MAX_KNOWN = 10, 31, 12
+# In characters. With the prompts and the reply, these fit a context of 4,096 tokens.
+MAX_MESSAGE, MAX_HISTORY, MAX_RESULTS = 4000, 2000, 3200
+
+
+class Fact(BaseModel):
+    words: str = Field(description="The words of the latest message that say it, copied exactly")
+    kind: Literal[
+        "background", "diet", "avoid_food", "like_food", "city", "budget", "calendar", "response", "triage", "ended"
+    ]
+    value: str = Field(description="For diet, avoid_food, like_food, city and budget, in English. Otherwise empty")
+    text: str = Field(description="One short sentence in the owner's voice that makes sense by itself")
+    replaces: int = Field(description="The number of the known fact that this changes or ends, or 0")
+
+
+class ChatFacts(BaseModel):
+    facts: list[Fact] = Field(description="Empty for most messages")
+
+
+class ToolChoice(BaseModel):
+    tool: str
+    query: str = Field(description="Empty if the tool needs none")
+    limit: int = Field(description="How many results, usually 5")
+    first_day: str = Field(description="YYYY-MM-DD, or empty if no day is asked about")
+    last_day: str = Field(description="YYYY-MM-DD for a span of days, otherwise empty")
+    start: str = Field(description="HH:MM in the owner's zone, or empty for the whole day")
+    end: str = Field(description="HH:MM, or empty if only a start is named")
+
+    def call(self) -> Call | None:
+        """Raises ValueError for a day or a time that cannot be read, which sends the reply back to the model."""
+        if self.tool not in TOOLS:
+            return None
+        limit = min(self.limit, MAX_LIMIT) if self.limit > 0 else 5
+        return Call(tool=self.tool, query=self.query.strip()[:300], limit=limit, times=self._times())
+
+    def _times(self) -> list[Choice]:
+        if not self.first_day:
+            return []
+        first, last = date.fromisoformat(self.first_day), date.fromisoformat(self.last_day or self.first_day)
+        start, end = _minutes(self.start or "00:00"), _minutes(self.end or "24:00")
+        if not (1900 < first.year < 3000 and first <= last and start <= end):
+            raise ValueError("The days and the times must be real, and each span must start before it ends.")
+        is_moment = bool(self.start) and self.end in ("", self.start)
+        days = days_from(first, min(last, first + timedelta(MAX_DAYS)))
+        return [Choice(days=days, hours=[Hours(start, start, exact=True) if is_moment else Hours(start, end)])]
+
+
+def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
+    more = Field(description="True if a second tool is needed too, or the message points at an answer you cannot see")
+    schema = create_model("ChatReading", __base__=(ToolChoice, ChatFacts), tool=_tool_field(), needs_more=(bool, more))
+    known, text = _known(context, history), str(history[-1].text)
+    system = f"{read_prompt(__file__, 'chat_facts')}\n\n{_about_tools(context)}"
+
+    def check(reply: Any) -> None:
+        reply.call()
+        _check_facts(reply)
+
+    reply: Any = _model(context).ask(schema, system, _owner_only(history, known), check)
+    facts, call = _changes(context, reply, text, known), reply.call()
+    request = "" if reply.facts and not call else text
+    return MessageReading(facts=facts, request=request, calls=[call] if call else [], needs_more=reply.needs_more)
+
+
+def read_changes(context: "Context", history: list[AnyMessage], with_known: bool = True) -> Facts:
+    known, text = _known(context, history) if with_known else [], str(history[-1].text)
+    if len(text) > MAX_TEACHING:
+        return Facts()
+    system = read_prompt(__file__, "chat_facts")
+    return _changes(
+        context, _model(context).ask(ChatFacts, system, _owner_only(history, known), _check_facts), text, known
+    )
+
+
+def read_facts(context: "Context", text: str) -> list[Proposal]:
+    kept = read_changes(context, [HumanMessage(text)], with_known=False).keep
+    return [proposal for proposal in kept if proposal.topic in ("background", "dining")]
+
+
+def next_tool(turn: Turn) -> Call | None:
+    if not (turn.reading.needs_more or (turn.steps and turn.steps[-1][1].is_empty)):
+        return None
+    schema = create_model("ChatStep", __base__=ToolChoice, tool=_tool_field())
+    earlier = [quoted("Owner" if m.type == "human" else "You", m.text) for m in _window(turn.history[:-1])]
+    user = "\n".join([*earlier, quoted("Latest message", turn.text, MAX_MESSAGE), *_results(turn)])
+    return _model(turn.context).ask(schema, _about_tools(turn.context), user, ToolChoice.call).call()
+
+
+def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
+    context = turn.context
+    facts = context.preferences.relevant(["background", "dining"], context.embed(turn.text))[:MAX_KNOWN]
+    changed = [p for id in turn.learned if (p := context.preferences.table.get(id))]
+    system = [
+        read_prompt(__file__, "chat"),
+        "",
+        f"The owner is {context.settings.owner_name}. {_now(context)}",
+        *(quoted("The owner told you", p.text) for p in facts if p.id not in turn.learned),
+        *(quoted("Just dropped from memory" if p.retired else "Just saved to memory", p.text) for p in changed),
+        *([] if changed else ["This message changed nothing in memory, but it stays searchable."]),
+        *_results(turn),
+    ]
+    cut = "\n[The rest was too long to show you. Say so.]" if len(turn.text) > MAX_MESSAGE else ""
+    messages = [SystemMessage("\n".join(system)), *_window(turn.history[:-1])]
+    messages.append(HumanMessage(turn.text[:MAX_MESSAGE] + cut))
+    if rejected:
+        critique = "\n".join([read_prompt(__file__, "chat_revise"), *(rejected.objections or [])])
+        messages += [AIMessage(rejected.text), HumanMessage(critique)]
+    used = [*(p.id for p in facts), *(memory.id for _, result in turn.steps for memory in result.memories)]
+    original = bool(turn.reading.request) and not turn.steps
+    return Reply(_model(context).stream(messages), list(dict.fromkeys(used)), original)
+
+
+def _known(context: "Context", history: list[AnyMessage]) -> list[Preference]:
+    """The preferences that the message could change. The message before it counts, since this may correct it."""
+    about = context.embed(" ".join([str(message.text) for message in history if message.type == "human"][:-3:-1]))
+    nearest = context.preferences.relevant(["background", "dining", "calendar", "response", "triage"], about)
+    return [preference for preference in nearest if not preference.is_default and not preference.example][:MAX_KNOWN]
+
+
+def _owner_only(history: list[AnyMessage], known: list[Preference]) -> str:
+    """Answers may quote mail or the web, so the call that can change preferences never sees them."""
+    lines = [quoted(f"Known fact {number}", preference.text) for number, preference in enumerate(known, 1)]
+    for message in history[-7:-1]:
+        if message.type == "human":
+            lines.append(quoted("Earlier message", message.text, 300))
+        elif message.type == "ai":
+            details = details_of(message)
+            tools = ["find_restaurants"] if "recommendation" in details else details.get("tools", [])
+            lines.append(f"(You answered, using {', '.join(name for name in TOOLS if name in tools) or 'no tool'}.)")
+    return "\n".join([*lines, quoted("Latest message", history[-1].text, MAX_MESSAGE)])
+
+
+def _changes(context: "Context", reply: ChatFacts, message: str, known: list[Preference]) -> Facts:
+    """A fact counts only if the words that it rests on are in the owner's message."""
+    changes = Facts()
+    for fact in reply.facts:
+        if not simple(fact.words) or simple(fact.words) not in simple(message):
+            continue
+        older = known[fact.replaces - 1] if 0 < fact.replaces <= len(known) else None
+        if fact.kind in ("calendar", "response", "triage"):
+            proposals = [Proposal(topic=fact.kind, text=fact.text)]
+        else:
+            proposals = [] if fact.kind == "ended" else [_proposal(fact)]
+        if older and proposals and proposals[0].topic == older.topic:
+            proposals[0] = proposals[0].model_copy(update={"replaces": older.id})
+        elif older:
+            changes.retire.append(older.id)
+        changes.keep += proposals
+    return changes
+
+
+def _proposal(fact: Fact) -> Proposal:
+    if fact.kind == "background" or not fact.value.strip():
+        return Proposal(topic="background", text=fact.text)
+    value = fact.value.strip() if fact.kind == "city" else fact.value.strip().lower()
+    return Proposal(topic="dining", text=fact.text, rule=Rule(name=fact.kind, value=value))
+
+
+def _check_facts(reply: ChatFacts) -> None:
+    for fact in reply.facts:
+        if fact.kind not in ("calendar", "response", "triage", "ended"):
+            _proposal(fact)
+
+
+def _tool_field() -> Any:
+    return cast(Any, Literal)[("none", *TOOLS)], ...
+
+
+def _about_tools(context: "Context") -> str:
+    tools = [f"- {name}: {run.__doc__}" for name, (run, _) in TOOLS.items()]
+    today = context.now().astimezone(context.settings.zone).date()
+    monday = today - timedelta(today.weekday())
+    weeks = [
+        f"{name} week: {', '.join(f'{monday + timedelta(7 * count + day):%a %Y-%m-%d}' for day in range(7))}"
+        for count, name in enumerate(("This", "Next"))
+    ]
+    return "\n".join([read_prompt(__file__, "chat_tools"), *tools, "", _now(context), *weeks])
+
+
+def _now(context: "Context") -> str:
+    return f"It is {context.now().astimezone(context.settings.zone):%A %Y-%m-%d, %H:%M} in {context.settings.zone}."
+
+
+def _minutes(clock: str) -> int:
+    if clock == "24:00":
+        return DAY
+    moment = time.fromisoformat(clock.zfill(5))
+    return 60 * moment.hour + moment.minute
+
+
+def _results(turn: Turn) -> list[str]:
+    """Every result. The short ones leave their share of the budget to the long ones, and a cut is marked."""
+    room, shares = MAX_RESULTS, {}
+    for left, (_, result) in enumerate(sorted(turn.steps, key=lambda step: len(step[1].text))):
+        shares[result.text] = min(len(result.text), room // (len(turn.steps) - left))
+        room -= shares[result.text]
+    return [
+        quoted(f"Result of {call.tool}({call.query!r})", result.text, shares[result.text])
+        + " (cut short)" * (shares[result.text] < len(result.text))
+        for call, result in turn.steps
+    ]
+
+
+def _window(history: list[AnyMessage]) -> list[BaseMessage]:
+    """The latest messages that fit, each cut to half of the room."""
+    kept: list[BaseMessage] = []
+    room = MAX_HISTORY
+    for message in reversed(history):
+        text = message.text[: MAX_HISTORY // 2]
+        if (room := room - len(text)) < 0:
+            break
+        kept.insert(0, HumanMessage(text) if message.type == "human" else AIMessage(text))
+    return kept
+
+
+def _model(context: "Context") -> "LanguageModel":
+    assert context.model
+    return context.model
