@@ -42,5 +42,5 @@ def _holding(context: "Context", proposal: Proposal) -> list[str]:
     subject = proposal.rule and proposal.rule.is_item and proposal.rule.subject
     held = context.preferences.current(proposal.topic)
     return [
-        p.id for p in held if p.text.casefold() == proposal.text.casefold() or (p.rule and p.rule.subject == subject)
+        p.text for p in held if p.text.casefold() == proposal.text.casefold() or (p.rule and p.rule.subject == subject)
     ]

@@ -39,8 +39,9 @@ _turnstiles_lock = threading.Lock()
 class MediaWiki:
     def __init__(self, name: str, url: str, contact: str = "") -> None:
         self.name, self.url = name, url
-        about = quote(contact, safe="@:/+") or "a personal assistant"
+        about = quote(contact, safe="@:/+; ") or "a personal assistant"
         self._headers = {"User-Agent": f"Steward/0.1 ({about}) httpx/{httpx.__version__}"}
+        self._advice = "" if contact else " It allows more once you give a contact in Settings or STEWARD_CONTACT."
         with _turnstiles_lock:
             self._turnstile = _turnstiles[url]
         self.lock = self._turnstile.lock
@@ -89,9 +90,7 @@ class MediaWiki:
                 asked = response.headers.get("Retry-After", "")
                 self._turnstile.closed_until = time.monotonic() + (int(asked) if asked.isdecimal() else DEFAULT_WAIT)
             seconds = max(self._turnstile.closed_until - time.monotonic(), 1)
-        raise ServiceError(
-            f"{self.name} is limiting requests. Try again in {seconds:.0f} s. Setting STEWARD_CONTACT raises the limit."
-        )
+        raise ServiceError(f"{self.name} is limiting requests. Try again in {seconds:.0f} s.{self._advice}")
 
     def _send(self, parameters: dict[str, Any]) -> httpx.Response:
         try:

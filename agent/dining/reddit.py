@@ -1,5 +1,6 @@
 """Reddit, through PRAW: the best-voted comments of the threads that ask where to eat."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -85,7 +86,7 @@ class Reddit:
         return praw.Reddit(
             client_id=self._settings.reddit_client_id,
             client_secret=self._settings.reddit_client_secret.get_secret_value(),
-            user_agent="python:steward-assistant:0.1 (restaurant search)",
+            user_agent=_user_agent(self._settings.contact),
             requestor_class=Impatient,
             check_for_updates=False,
             **addresses,
@@ -94,6 +95,12 @@ class Reddit:
 
 def open_reddit(settings: Settings) -> Reddit | None:
     return Reddit(settings) if settings.reddit_client_id and settings.reddit_client_secret.get_secret_value() else None
+
+
+def _user_agent(contact: str) -> str:
+    """Reddit's rules ask for "platform:app:version (by /u/name)". The name is taken from the `contact` setting."""
+    name = re.search(r"(?:^|[\s/])u(?:ser)?/([\w-]{3,20})", contact, re.ASCII)
+    return "python:steward-assistant:v0.1" + (f" (by /u/{name[1]})" if name else "")
 
 
 def _relevance(post: "Submission", wish: Wish) -> float:

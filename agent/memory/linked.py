@@ -1,25 +1,46 @@
-"""A fact is held twice: in the message that stated it, and in the preference learned from that message."""
+"""A fact is held in several places: in each message that stated it, and in the preference learned from them."""
 
 import re
 
 from agent.memory.conversation import ConversationLog, Entry
-from agent.memory.preferences import Preference, Preferences
+from agent.memory.preferences import Preference, Revision
+from agent.memory.words import WORD
 
 
-def forgotten_with(preferences: Preferences, conversation: ConversationLog, id: str) -> list[str]:
-    """For a preference, the messages that it came from or that cite it. For a message, what it taught."""
-    if preference := preferences.table.get(id):
-        lessons = {revision.origin.lesson_id for revision in preference.history}
-        return [entry.id for entry in conversation.table.all() if entry.id in lessons or _cites(entry, preference)]
-    if not conversation.table.get(id):
-        return []
-    taught = [p for p in preferences.table.all() if any(revision.origin.lesson_id == id for revision in p.history)]
-    citing = [entry.id for entry in conversation.table.all() if any(_cites(entry, p) for p in taught)]
-    return [*(preference.id for preference in taught), *citing]
+def taught_by(entry: Entry, preference: Preference) -> list[Revision]:
+    """The revisions of a preference that say what this message said."""
+    texts = {it.text for it in preference.history if _states(entry, it)}
+    return [revision for revision in preference.history if revision.text in texts]
 
 
-def _cites(entry: Entry, preference: Preference) -> bool:
+def entries_holding(conversation: ConversationLog, revisions: list[Revision]) -> list[str]:
+    """The messages that stated or repeated these revisions, and the restaurant answers that cite them."""
+    return [e.id for e in conversation.table.all() if any(_states(e, it) or _cites(e, it) for it in revisions)]
+
+
+def copies_of(conversation: ConversationLog, entry: Entry) -> list[str]:
+    """The owner's other messages with the same words. A bare "yes" or "thanks" is no copy of another."""
+    said = _words(entry.content)
+    is_a_sentence = entry.role == "user" and len(said.split()) > 2
+    return [
+        it.id for it in conversation.table.all() if is_a_sentence and it.role == "user" and _words(it.content) == said
+    ]
+
+
+def _states(entry: Entry, revision: Revision) -> bool:
+    if entry.id == revision.origin.lesson_id or revision.text in entry.details.get("restates", ()):
+        return True
+    # An imported message taught nothing, and so is known only by its words.
+    said = _words(revision.text)
+    return entry.role == "user" and len(said.split()) > 2 and said in _words(entry.content)
+
+
+def _cites(entry: Entry, revision: Revision) -> bool:
     """A restaurant answer names the memory that it used in words, with no id."""
     used = str(entry.details.get("recommendation", {}).get("memory_used") or "").casefold()
-    values = [it.rule.value.casefold() for it in preference.history if it.rule and preference.topic == "dining"]
-    return any(re.search(rf"\b{re.escape(value)}\b", used) for value in values if value)
+    value = revision.rule.value.casefold() if revision.rule else ""
+    return bool(used and value and re.search(rf"\b{re.escape(value)}\b", used))
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(WORD.findall(text.casefold()))} "

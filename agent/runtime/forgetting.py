@@ -3,8 +3,10 @@
 import json
 
 from agent.context import Context
-from agent.memory.linked import forgotten_with
+from agent.memory.linked import copies_of, entries_holding, taught_by
+from agent.memory.preferences import Preference, Revision
 from agent.runtime.traces import Run
+from agent.storage.sqlite import empty_log
 
 GONE = "[forgotten]"
 DISTINCTIVE = 12  # a shorter text, such as "yes", turns up in traces that never read this memory
@@ -12,17 +14,41 @@ DISTINCTIVE = 12  # a shorter text, such as "yes", turns up in traces that never
 
 def forget(context: Context, id: str) -> None:
     """Erase the preference, kept answer or conversation entry with this id, and whatever repeats it."""
-    for each in [id, *forgotten_with(context.preferences, context.conversation, id)]:
-        if preference := context.preferences.table.get(each):
-            context.preferences.forget(each)
-            for revision in preference.history:
-                _blank_out(context, revision.text)
-        elif entry := context.conversation.table.get(each):
-            _drop_turns(context, each, entry.content)
-        elif kept := context.answers.table.get(each):
-            context.answers.table.delete(each)
-            _blank_out(context, kept.answer)
-        context.conversation.forget(each)  # also blanks the answers that cite it
+    if preference := context.preferences.table.get(id):
+        _forget_revisions(context, preference, preference.history)
+    elif entry := context.conversation.table.get(id):
+        copies = copies_of(context.conversation, entry)
+        for preference in context.preferences.table.all():
+            if revisions := taught_by(entry, preference):
+                _forget_revisions(context, preference, revisions)
+        _forget_entries(context, [id, *copies])
+    elif kept := context.answers.table.get(id):
+        context.answers.table.delete(id)
+        context.conversation.forget(id)
+        _blank_out(context, kept.answer)
+    empty_log(context.storage)
+
+
+def _forget_revisions(context: Context, preference: Preference, revisions: list[Revision]) -> None:
+    """If the owner has since said something else, that stays. Otherwise the whole preference goes."""
+    _forget_entries(context, entries_holding(context.conversation, revisions))
+    context.conversation.forget(preference.id)  # blanks the answers that cite it
+    with context.preferences.table.locked():
+        preference = context.preferences.table.get(preference.id) or preference
+        if preference.history[-1] in revisions:
+            context.preferences.table.delete(preference.id)
+        else:
+            context.preferences.table.update(
+                preference.id, history=[r for r in preference.history if r not in revisions]
+            )
+    for revision in revisions:
+        _blank_out(context, revision.text)
+
+
+def _forget_entries(context: Context, ids: list[str]) -> None:
+    for entry in filter(None, map(context.conversation.table.get, ids)):
+        _drop_turns(context, entry.id, entry.content)
+        context.conversation.forget(entry.id)
 
 
 def _drop_turns(context: Context, entry_id: str, text: str) -> None:

@@ -59,6 +59,18 @@ def open_folder(folder: Path) -> Storage:
         return Storage(saver, store, lock, resources.pop_all())
 
 
+def empty_log(storage: Storage) -> None:
+    """SQLite's write-ahead log holds the old text of deleted rows until it is folded into the database and cut."""
+    if isinstance(store := storage.store, _Store):
+        with _explained(), store.lock:
+            is_busy, *_ = store.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if is_busy:
+            raise ServiceError(
+                "It is forgotten, but another program is reading the workspace, so a copy is still in the database's "
+                "log. Close that program, and the copy goes when Steward closes."
+            )
+
+
 def _create(path: Path) -> None:
     """Built under another name, so that a crash leaves a whole workspace or none."""
     for leftover in path.parent.glob(f"{DATABASE}.new*"):

@@ -130,3 +130,8 @@ def test_names_are_found_in_comments(comment, expected):
     thread = Thread("Where to eat?", "", "", [Comment(comment, 20, "https://forum.example/1")])
     places = add_mentions([Place(name="The Green Fig")], [thread], "Velmora")
     assert {place.name: place.mentions[0].against for place in places if place.mentions} == expected
+
+
+def test_the_user_agent_has_the_form_that_reddit_asks_for(reddit):
+    Diner(contact="ops@school.example; u/lantern_ops", wikivoyage_url="", **reddit.settings).ask("pizza in Velmora")
+    assert reddit.requests[0].headers["User-Agent"].startswith("python:steward-assistant:v0.1 (by /u/lantern_ops)")

@@ -12,6 +12,7 @@ from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Tur
 from agent.dining.words import simple
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule
+from agent.models.embedder import unpack
 from agent.models.prompts import quoted, read_prompt
 from agent.scheduling.requests import DAY, Choice, Hours, days_from
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from agent.models.language import LanguageModel
 
 MAX_LIMIT, MAX_DAYS, MAX_KNOWN = 10, 31, 12
+BEARS_ON = 0.15  # the similarity from which a fact about the owner goes into the prompt
 # In characters. With the prompts and the reply, these fit a context of 4,096 tokens.
 MAX_MESSAGE, MAX_HISTORY, MAX_RESULTS = 4000, 2000, 3200
 
@@ -108,7 +110,7 @@ def next_tool(turn: Turn) -> Call | None:
 
 def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
     context = turn.context
-    facts = context.preferences.relevant(["background", "dining"], context.embed(turn.text))[:MAX_KNOWN]
+    facts = _bearing_on(context, turn.text)
     changed = [p for id in turn.learned if (p := context.preferences.table.get(id))]
     system = [
         read_prompt(__file__, "chat"),
@@ -128,6 +130,16 @@ def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
     used = [*(p.id for p in facts), *(memory.id for _, result in turn.steps for memory in result.memories)]
     original = bool(turn.reading.request) and not turn.steps
     return Reply(_model(context).stream(messages), list(dict.fromkeys(used)), original)
+
+
+def _bearing_on(context: "Context", text: str) -> list[Preference]:
+    """What the owner must not eat is always given, because it matters in answers that never mention it."""
+    about = context.embed(text)
+    return [
+        p
+        for p in context.preferences.relevant(["background", "dining"], about)
+        if not p.vector or unpack(p.vector) @ about >= BEARS_ON or (p.rule and p.rule.name in ("diet", "avoid_food"))
+    ][:MAX_KNOWN]
 
 
 def _known(context: "Context", history: list[AnyMessage]) -> list[Preference]:
