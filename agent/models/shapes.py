@@ -61,6 +61,8 @@ def _schema_of(shape: type[BaseModel]) -> Schema:
     for part in list(_within(schema)):
         if "oneOf" in part:
             part["anyOf"] = part.pop("oneOf")
+        if "properties" in part:  # beside fields, a choice only says which of them go together
+            part.pop("anyOf", None)
         if "const" in part:
             part["enum"] = [part.pop("const")]
         if isinstance(part.get("items"), list):  # a tuple, in older drafts

@@ -85,6 +85,7 @@ def test_a_class_may_hold_itself():
     ("schema", "strict", "written"),
     [
         ({"type": "object", "properties": {"id": {"type": "integer"}}, "required": ["id"]}, True, "id: integer"),
+        ({"properties": {"id": {"type": "integer"}}, "anyOf": [{"required": ["id"]}]}, False, "id?: integer"),
         ({"type": "object", "properties": {}}, True, "args: {"),
         ({"type": "object", "properties": {"id": {"type": ["string", "null"]}}}, False, "id?: string|null"),
         ({"type": "object", "additionalProperties": {"type": "number"}}, False, "Record<string, number>"),
