@@ -31,9 +31,10 @@ class Memory(BaseModel):
     text: str
     source: str = ""
     closeness: float = 1
+    is_outdated: bool = False  # a fact in it has since been replaced or retired
 
     def __str__(self) -> str:
-        return f"{self.source} “{self.text}”".strip()
+        return f"{self.source} “{self.text}”{' (since changed)' * self.is_outdated}".strip()
 
 
 class ToolResult(BaseModel):

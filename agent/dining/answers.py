@@ -51,16 +51,16 @@ def recommendation(answer: FinalAnswer, situation: Situation) -> Recommendation:
 
 def _footnotes(situation: Situation) -> list[str]:
     """What Steward adds to any engine's answer: shortfalls, the memory used, and which sources failed."""
+    is_sample = any(credit.is_sample for place in situation.places for credit in place.credits)
+    sample = [f"{TOWN} and its restaurants are fictional: this is the sample guide."] * is_sample
     if not (result := situation.best):
-        return []
+        return sample
     notes = list(result.remarks) if result.places else []
     if result.places and not (first := situation.results[0]).places:
         notes.append(f"Nothing fitted “{first.label}”, so I tried “{result.label}”.")
     if used := [*situation.memory_used, *(f"{name} is not for you" for name in result.left_out)]:
         notes.append(f"From memory: {listed(used)}.")
-    if any(credit.is_sample for place in result.places for credit in place.credits):
-        notes.append(f"{TOWN} and its restaurants are fictional: this is the sample guide.")
-    return list(filter(None, [" ".join(notes), *(result.failures if result.places else [])]))
+    return list(filter(None, [" ".join(notes + sample), *(result.failures if result.places else [])]))
 
 
 def _contact(pick: Place) -> str:

@@ -43,7 +43,10 @@ OPENERS = word_set(
     really actually maybe probably yes oh ok thanks please anything anywhere nothing another both either even however
     though although since unless instead still only most many one two well plus m s t d ll ve re amazing excellent
     delicious favourite favorite local locals tourists downtown old town city monday tuesday wednesday thursday friday
-    saturday sunday"""
+    saturday sunday stay visit come see think know prefer hate wait keep note remember right last first next near
+    around every sure sorry hi hey better cheap fresh proper real tasty open close price prices menu dish dishes
+    portions table people family friends today tonight weekend night morning evening ever perhaps plenty lots centre
+    center area hotel airport harbour harbor beach river park market museum university church castle"""
 )
 COMMON = STOP_WORDS | ASKING | EATING | OPENERS
 

@@ -42,10 +42,12 @@ def read_situation(messages: list[AnyMessage], context: "Context") -> Situation:
 
 
 def on_screen(messages: list[AnyMessage]) -> Recommendation:
-    """The latest recommendation that has cards, or an empty one."""
+    """The latest recommendation that has cards, with all that was turned down up to the latest search."""
+    latest = None
     for message in reversed(messages):
         with suppress(ValidationError):  # there is none, or it comes from an imported file that was edited
             found = Recommendation.model_validate(message.additional_kwargs.get("details", {}).get("recommendation"))
-            if found.places:
-                return found
+            latest = latest or (found if found.places or found.searches else None)
+            if latest and found.places:
+                return found.model_copy(update={"turned_down": latest.turned_down})
     return Recommendation(answer="")

@@ -29,7 +29,7 @@ def test_chat_shows_progress_a_failure_a_retry_and_the_memory_used(tmp_path, mod
         expect(page.get_by_text("Searching memory…")).to_be_visible()
         expect(page.get_by_text("refused the API key")).to_be_visible()
         page.get_by_role("button", name="Retry").click()
-        page.get_by_text("Used 1 memory").click()
+        page.get_by_text("Used 2 memories").click()
         expect(page.get_by_text("My manager is Dana.")).to_be_visible()
 
         page.reload()

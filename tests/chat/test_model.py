@@ -142,3 +142,11 @@ def test_the_judge_has_an_answer_revised(steward, model_server, verdicts, answer
     assert [note["text"] for note in assistant.turn.notes if note["kind"] == "token"] == [answer]
     objections = assistant.recent(1)[0].details["objections"]
     assert objections[0].startswith(open_objection) if open_objection else objections == []
+
+
+def test_the_model_is_told_that_an_old_statement_has_since_changed(assistant, model_server):
+    kept, ended = fact("I drive a van"), fact("Sold it", "ended", replaces=1)
+    model_server.script("ChatReading", reading(facts=[kept]), reading(facts=[ended]), reading("search_memory", "van"))
+    for text in ("I drive a van", "Sold it", "What do I drive?"):
+        assistant.chat(text)
+    assert "“I drive a van” (since changed)" in model_server.prompts(TEXT)[-1]

@@ -219,3 +219,8 @@ def test_cheaper_is_cheaper_than_the_pick_and_a_sum_is_a_limit(diner):
     cheaper = diner.ask("cheaper").places
     assert cheaper and all(lowest_price(place) < lowest_price(pick) for place in cheaper)
     assert all(lowest_price(place)[1] <= 8 for place in diner.ask("lunch, $8 tops").places)
+
+
+def test_a_refused_pick_stays_away_after_a_search_that_found_nothing(diner):
+    assert not diner.picks("pizza", "another one", "another one")
+    assert not diner.picks("under $30")

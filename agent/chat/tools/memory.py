@@ -32,6 +32,8 @@ def search_memory(turn: Turn, call: Call) -> ToolResult:
     entries.sort(key=lambda entry: entry.content.endswith("?"))  # a question seldom holds the answer
 
     place = {entry.id: number for number, entry in enumerate(context.conversation.table.all())}
+    histories = [preference.history for preference in context.preferences.table.all()]
+    outdated = {revision.origin.lesson_id for history in histories for revision in history[:-1]}
     found: list[tuple[datetime, int, Memory]] = []
     for near, fact in facts:
         last = fact.history[-1]
@@ -39,6 +41,7 @@ def search_memory(turn: Turn, call: Call) -> ToolResult:
         found.append((last.at, place.get(last.origin.lesson_id, -1), memory))
     for entry in entries[: call.limit - len(facts)]:
         memory = quote(turn, entry, closeness(entry.content, entry.vector))
+        memory.is_outdated = entry.id in outdated
         found.append((entry.timestamp, place.get(entry.id, -1), memory))
     newest_first = sorted(found, key=lambda item: item[:2], reverse=True)  # a later word may correct an earlier one
     return _listed([memory for *_, memory in newest_first], NOTHING)

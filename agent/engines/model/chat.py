@@ -32,7 +32,7 @@ class Fact(BaseModel):
         "background", "diet", "avoid_food", "like_food", "city", "budget", "calendar", "response", "triage", "ended"
     ]
     value: str = Field(description="For diet, avoid_food, like_food, city and budget, in English. Otherwise empty")
-    text: str = Field(description="One short sentence in the owner's voice that makes sense by itself")
+    text: str = Field(description="One short sentence in the owner's voice that will make sense months later")
     replaces: int = Field(description="The number of the known fact that this changes or ends, or 0")
 
 
@@ -69,7 +69,7 @@ class ToolChoice(BaseModel):
 
 
 def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
-    more = Field(description="True if a second tool is needed too, or the message points at an answer you cannot see")
+    more = Field(description="True if a second tool is needed too, or the message refers to what you answered earlier")
     schema = create_model("ChatReading", __base__=(ToolChoice, ChatFacts), tool=_tool_field(), needs_more=(bool, more))
     known, text = _known(context, history), str(history[-1].text)
     system = f"{read_prompt(__file__, 'chat_facts')}\n\n{_about_tools(context)}"

@@ -72,7 +72,7 @@ def next_step(context: "Context", situation: Situation) -> Search | FinalAnswer:
 def _describe(situation: Situation) -> str:
     lines = [*_messages(situation.said), quoted("Town", situation.wish.place or "not known", 200)]
     if situation.memory_used:
-        lines.append(quoted("The owner has been told", "; ".join(situation.memory_used), 400))
+        lines.append(quoted("Applied from the owner's memory", "; ".join(situation.memory_used), 400))
     for result in situation.results:
         lines.append(f"{quoted('Searched', result.label, 200)}, {len(result.places)} of {result.considered} places fit")
     if situation.intent == "about_card":

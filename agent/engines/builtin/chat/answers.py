@@ -208,7 +208,7 @@ def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
     if text == memory.text:
         return memory
     closeness = float(turn.context.embed(text) @ turn.context.embed(turn.text))
-    return memory.model_copy(update={"text": text, "closeness": closeness})
+    return memory.model_copy(update={"text": text, "closeness": closeness, "is_outdated": False})
 
 
 def _acknowledged(turn: Turn) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.dining.vectors import Embed
 from agent.engines.builtin.chat.clauses import Clause, pattern
@@ -117,7 +117,8 @@ def _taste(match: re.Match[str], embed: Embed) -> list[Fact]:
 
 
 def _allergy(match: re.Match[str], embed: Embed) -> list[Fact]:
-    return read_facts(Clause(f"I am allergic to {match['what'] or match['to']}"), embed)
+    facts = read_facts(Clause(f"I am allergic to {match['what'] or match['to']}"), embed)
+    return [replace(facts[0], text=_sentence(match[0]))] if len(facts) == 1 else facts
 
 
 def _favourite_food(match: re.Match[str], _: Embed) -> list[Fact]:
