@@ -224,10 +224,10 @@ class Assistant:
     def _recover(self) -> None:
         """Go on with whatever a crash cut off."""
         self.context.outbox.recover()
+        self.advance(self.context.mails.all())  # first, since the graph reads the feedback that a lesson needs
         for decision in self.context.decisions.all():
             if decision.lesson == "pending":
                 self.learn_later(decision.id)
-        self.advance(self.context.mails.all())
 
     def _spend(self) -> None:
         with self._storage.lock("model-budget"):

@@ -7,20 +7,17 @@ from datetime import UTC, datetime
 
 from agent.dining.sources import open_sources
 from agent.engines import Engine
-from agent.engines.builtin.triage.sorting import BuiltinTriager
+from agent.errors import InputError
 from agent.mail.decisions import Decision
-from agent.mail.learning.builtin import BuiltinLearner
 from agent.mail.learning.lessons import learn
-from agent.mail.learning.model import ModelLearner
 from agent.mail.message import Mail
 from agent.mail.outbox import Outbox
-from agent.mail.planners import BuiltinPlanner, ModelPlanner
-from agent.mail.triage.model import ModelTriager
 from agent.memory.answers import Answers
 from agent.memory.conversation import ConversationLog
 from agent.memory.preferences import Preferences
 from agent.models.embedder import Vector, load_embedder
 from agent.models.language import LanguageModel
+from agent.models.prompts import default_prompt
 from agent.reflection.judge import Judge
 from agent.scheduling.agenda import Agenda
 from agent.settings import Settings
@@ -57,16 +54,17 @@ class Context:
 
         self.model = model = LanguageModel(settings, spend=spend) if settings.uses_language_model else None
         self.engine = pick_engine(settings)
-        if model:
-            self.triager = ModelTriager(model, settings, self.preferences)
-            self.planner = ModelPlanner(model)
-            self.learner = ModelLearner(model, settings)
-            self.judge = Judge(model.other(settings.judge_model))
-        else:
-            self.triager = BuiltinTriager(settings, self.preferences)
-            self.planner = BuiltinPlanner()
-            self.learner = BuiltinLearner(settings)
-            self.judge = None
+        self.judge = Judge(model.other(settings.judge_model)) if model else None
+
+    @property
+    def language_model(self) -> LanguageModel:
+        """The model, for an engine that cannot do without one."""
+        if not self.model:
+            raise InputError("This engine needs a language model. Choose one in Settings.")
+        return self.model
+
+    def prompt(self, name: str) -> str:
+        return default_prompt(name)
 
     def embed(self, text: str) -> Vector:
         return load_embedder(self.settings.embedder_folder).embed(text)
@@ -74,6 +72,10 @@ class Context:
 
 def pick_engine(settings: Settings) -> Engine:
     """Only the engine in use is imported, so a language model runs with no English rule loaded."""
+    if settings.uses_language_model and settings.builtin_triage:
+        from agent.engines.mixed import MixedEngine
+
+        return MixedEngine()
     if settings.uses_language_model:
         from agent.engines.model import ModelEngine
 

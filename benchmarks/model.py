@@ -8,7 +8,7 @@ from agent.memory.preferences import Origin
 from benchmarks.mails import as_mbox
 from benchmarks.measuring import Row, at_least, at_most, new_assistant, none_of, seconds
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
-from tests.support.mail import ACCEPT, edit
+from tests.support.mail import ACCEPT, NOTICE, edit
 from tests.support.model_server import ModelServer, Raw
 
 LATENCY = 0.5
@@ -27,9 +27,15 @@ def _calls() -> list[Row]:
         rule = rule_from_words("Ignore mail from ines@quarry.example")
         assistant.context.preferences.learn(rule, Origin(summary="You typed it"))
         ruled, _ = calls_and_bytes(assistant, server, request(1))
+        server.script("MailReading", {"classification": "notify", "reason": "It is news."})
+        notice, _ = calls_and_bytes(assistant, server, NOTICE.replace(b"ines@", b"omar@"))
+        with new_assistant(base_url=server.url, builtin_triage=True) as mixed:
+            mixed_notice, _ = calls_and_bytes(mixed, server, NOTICE)
     return [
+        at_most("Model calls for mail that needs no answer", notice, 1, "", 0),
+        none_of("The same on the mixed engine", mixed_notice),
         at_most("Model calls for a reply", reply[0], 2, "", 0),
-        at_most("Model calls for a meeting", meeting[0], 3, "", 0),
+        at_most("Model calls for a meeting", meeting[0], 2, "", 0),
         none_of("Model calls for mail under a sender rule", ruled),
         at_most("Sent to the model for a reply, 70-word mail", reply[1] / 1000, REFERENCE_KB["reply"], " KB", 1),
         at_most("Sent to the model for a meeting, 70-word mail", meeting[1] / 1000, REFERENCE_KB["meeting"], " KB", 1),
@@ -62,7 +68,7 @@ def _retry_after() -> Row:
         return Raw({"classification": "notify", "reason": "It is news."})
 
     with ModelServer() as server, new_assistant(base_url=server.url) as assistant:
-        server.script("Verdict", refuse_once)
+        server.script("MailReading", refuse_once)
         assistant.receive(as_mbox([request().replace(b"Revised", b"Draft %d of the" % n) for n in range(16)]))
         assert len(assistant.pending()) == len(asked) == 16
     shortest = min(again - first for first, again in asked.values())

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from itertools import count
 
+from agent.engines.builtin.replies.brief import Brief
+from agent.engines.builtin.replies.composer import compose_reply
 from agent.mail.message import Email
-from agent.mail.writing.brief import Brief
 from agent.mail.writing.checks import check_draft
-from agent.mail.writing.composer import compose_reply
 from agent.models.embedder import load_embedder
 from benchmarks.measuring import Row, at_most, best_seconds
 

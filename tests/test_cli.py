@@ -82,7 +82,7 @@ def test_triage_is_safe_for_a_terminal_in_any_locale():
 
 def test_triage_asks_a_model_about_several_mails_at_once_and_keeps_their_order(steward, model_server):
     together = threading.Barrier(4, timeout=60)
-    model_server.script("Verdict", lambda _: (together.wait(), NOTIFY)[1])
+    model_server.script("MailReading", lambda _: (together.wait(), NOTIFY)[1])
     code, lines, _ = steward("triage", "--json", notes(12), base_url=model_server.url, concurrency=4)
     assert (code, model_server.most_active) == (0, 4)
     assert [json.loads(line)["subject"] for line in lines] == [f"Note {number}" for number in range(12)]
@@ -90,7 +90,7 @@ def test_triage_asks_a_model_about_several_mails_at_once_and_keeps_their_order(s
 
 def test_triage_reads_only_a_little_ahead(model_server, monkeypatch):
     monkeypatch.setenv("STEWARD_BASE_URL", model_server.url)
-    model_server.script("Verdict", NOTIFY)
+    model_server.script("MailReading", NOTIFY)
     files = iter([notes(1)] * 100)
     with opened() as context:
         next(sort_files(files, context))
@@ -98,10 +98,10 @@ def test_triage_reads_only_a_little_ahead(model_server, monkeypatch):
 
 
 def test_triage_passes_over_one_bad_reply_and_stops_for_a_dead_model(steward, model_server):
-    model_server.script("Verdict", lambda prompt: "nonsense" if "Note 1" in prompt else NOTIFY)
+    model_server.script("MailReading", lambda prompt: "nonsense" if "Note 1" in prompt else NOTIFY)
     code, lines, errors = steward("triage", notes(3), base_url=model_server.url)
     assert (code, len(lines), "“Note 1” was not sorted" in errors) == (1, 2, True)
-    model_server.script("Verdict", Raw(status=401))
+    model_server.script("MailReading", Raw(status=401))
     code, lines, errors = steward("triage", notes(200))
     assert (code, lines, errors.count("refused the API key")) == (1, [], 3)
     assert len(model_server.requests) < 30

@@ -47,9 +47,9 @@ def test_the_examples_run_and_their_own_assertions_hold(page):
 
 @pytest.mark.parametrize("engine", ["assistant", "model_assistant"])
 def test_the_new_tool_waits_for_approval(extended, engine, request, model_server):
-    model_server.script("Verdict", {"classification": "respond", "reason": "A request."})
+    model_server.script("MailReading", {"classification": "respond", "reason": "A request."})
     reply = step("write_email", content="The invoice will be paid by Friday.")
-    model_server.script("NextStep", step("forward_invoice", note="For you."), reply)
+    model_server.script("NextStep", step("forward_invoice", args={"note": "For you."}), reply)
     assistant = request.getfixturevalue(engine)
     assistant.receive(raw_mail("Invoice 17", "Could you pay the invoice by Friday?"))
     [approval] = assistant.pending()
@@ -61,7 +61,7 @@ def test_the_new_tool_waits_for_approval(extended, engine, request, model_server
 
 
 def test_the_new_critic_gets_a_draft_rewritten(extended, model_assistant, model_server):
-    model_server.script("Verdict", {"classification": "respond", "reason": "A request."})
+    model_server.script("MailReading", {"classification": "respond", "reason": "A request."})
     drafts = [f"Thanks{mark} I'll review the contract draft by Friday{mark}" for mark in "!."]
     model_server.script("NextStep", *(step("write_email", content=draft) for draft in drafts))
     model_assistant.receive(REVIEW)

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from datetime import date
 from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from agent.memory.preferences import Preference, Proposal
+from agent.memory.rules import Classification, Rule, Topic
+from agent.reflection.critics import Check
+from agent.scheduling.requests import MeetingRequest
 
 if TYPE_CHECKING:
     from langchain_core.messages import AnyMessage
@@ -12,13 +21,99 @@ if TYPE_CHECKING:
     from agent.context import Context
     from agent.dining.places import Place
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
+    from agent.mail.case import Case, Step
+    from agent.mail.learning.correction import Correction
+    from agent.mail.message import Mail
+    from agent.mail.tools.tool import Tool
+    from agent.mail.writing.draft import Draft
     from agent.memory.preferences import Proposal
+
+
+class Verdict(BaseModel):
+    """Where a mail belongs, and why in one short sentence."""
+
+    classification: Classification
+    reason: str
+
+
+class Ask(BaseModel):
+    """One question or request in a mail."""
+
+    quote: str  # in the sender's words
+    needs_owner: bool = False  # it takes a decision or a fact that only the owner has
+
+
+class Reading(Verdict):
+    """What a mail says. It is worked out once and stored with the mail."""
+
+    language: str = "en"
+    is_urgent: bool = False
+    asks: list[Ask] = []
+    deadline: date | None = None
+    meeting: MeetingRequest | None = None
+
+
+class PreferenceChanges(BaseModel):
+    """What should hold from now on."""
+
+    add: list[Proposal] = []
+    retire: list[str] = []  # the ids of preferences
+
+
+class Feedback(BaseModel):
+    """What the owner's words on a proposal mean. All but `lasting` and `not_understood` is about this one mail."""
+
+    wants_no_reply: bool = False
+    declines_meeting: bool = False
+    meeting: MeetingRequest | None = None  # the whole request as the owner wants it, if they changed it
+    title: str = ""
+    guests: list[str] = []
+    rules: list[Rule] = []  # these apply at once, whether or not they are also learned
+    say: list[str] = []  # finished sentences for the reply
+    lasting: PreferenceChanges = PreferenceChanges()
+    not_understood: str = ""
 
 
 class Engine(ABC):
     """Every judgement that needs an understanding of language. An engine keeps no state of its own."""
 
     # Mail
+
+    def sort(self, context: Context, mail: Mail) -> Verdict:
+        """Classify a mail. If the result is a whole `Reading`, the mail is not read a second time."""
+        return self.read_mail(context, mail)
+
+    @abstractmethod
+    def read_mail(self, context: Context, mail: Mail) -> Reading:
+        """Read a mail in its thread."""
+
+    @abstractmethod
+    def next_step(self, case: Case) -> Tool:
+        """Choose one tool call, given the mail, its reading and the steps so far."""
+
+    def check_draft(self, draft: Draft) -> list[Check]:
+        """Check a draft in ways that need its language. Steward adds the checks that do not."""
+        return []
+
+    def rewrite(self, draft: Draft, objections: str) -> str:
+        """Give the draft's text with the objections met, or unchanged if this engine can do no better."""
+        return draft.content
+
+    @abstractmethod
+    def read_feedback(self, case: Case, step: Step) -> Feedback:
+        """Read what the owner said about the call in `step`. The case holds the steps before it."""
+
+    @abstractmethod
+    def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
+        """Say what the owner's edit to a reply's text, or to an invitation's title, teaches."""
+
+    @abstractmethod
+    def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
+        """Read a preference that the owner typed. The first proposal keeps their words."""
+
+    @abstractmethod
+    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
+        """Pick the mails that are like the one on which the owner corrected the class."""
 
     # Chat
 

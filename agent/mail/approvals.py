@@ -8,7 +8,6 @@ from pydantic import ValidationError
 from agent.errors import InputError, explain
 from agent.mail.case import Case
 from agent.mail.decisions import Decision
-from agent.mail.learning.lessons import teaches
 from agent.mail.tools.tool import Tool
 
 MAX_FEEDBACK = 4000
@@ -25,7 +24,7 @@ def request_for(case: Case, call: Tool, problem: str = "") -> list[dict[str, Any
     fence = "```" + max(re.findall("`+", shown), key=len, default="")
     return [
         {
-            "action_request": {"action": call.name, "args": call.model_dump(mode="json")},
+            "action_request": {"action": call.name, "args": call.args},
             "config": {flag: answer in call.answers for flag, answer in _CONFIG.items()},
             "description": f"**{call.label}**\n\n{fence}\n{shown}\n{fence}",
         }
@@ -38,23 +37,17 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
     if kind not in call.answers:
         raise InputError(f"The answer to {call.name} must have one of these types: {', '.join(call.answers)}.")
     final = _approved(case, call, answer) if kind in ("accept", "edit") else None
-    decision = Decision(
+    return Decision(
         id=approval_id,
         mail_id=case.mail.id,
         at=case.now,
         action=call.name,
         answer="accept" if final == call else kind,
-        proposed=call.model_dump(mode="json"),
-        final=final.model_dump(mode="json") if final is not None else {},
+        proposed=call.args,
+        final=final.args if final is not None else {},
         feedback=_feedback(answer.get("args")) if kind == "response" else "",
         just_once=just_once,
     )
-    return with_lesson(decision)
-
-
-def with_lesson(decision: Decision) -> Decision:
-    """Marked as still to be learned, so that the lesson survives a crash along with the decision."""
-    return decision.model_copy(update={"lesson": "pending"}) if teaches(decision) else decision
 
 
 def _approved(case: Case, call: Tool, answer: dict[str, Any]) -> Tool:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from agent.engines import PreferenceChanges
 from agent.memory.rules import Classification
 from agent.storage.records import Record
 
@@ -28,6 +29,7 @@ class Decision(Record):
     just_once: bool = False
 
     lesson: LessonState = "none"
+    changes: PreferenceChanges | None = None  # what the feedback asks for, from its reading until it is learned
     learned: list[str] = []  # the texts of the preferences that changed
     not_applied: str = ""  # feedback kept word for word, because this engine cannot act on it
     error: str = ""

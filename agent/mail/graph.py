@@ -2,39 +2,29 @@
 
 import json
 import operator
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, Protocol, TypedDict
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypedDict
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command, interrupt
 
+from agent.context import Context
 from agent.errors import InputError
 from agent.mail.approvals import read_answer, request_for
-from agent.mail.case import Case, Services, open_call
-from agent.mail.drafting import polish
-from agent.mail.planners import Planner, first_suggestion
-from agent.mail.tools.owner import Done, Question
-from agent.mail.tools.registry import FORCED, as_tool, tool_named
+from agent.mail.case import Case, Step, case_of, open_call
+from agent.mail.learning.lessons import keep_lesson, record
+from agent.mail.planning import next_call, with_reading
+from agent.mail.tools.owner import Done
+from agent.mail.tools.registry import as_tool, tool_named
+from agent.mail.tools.schedule_meeting import ScheduleMeeting
+from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
-from agent.mail.triage.verdict import Triager, Verdict, mail_vector
-from agent.models.embedder import pack
-from agent.reflection.judge import Judge
-
-MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
-OWN_MAIL = Verdict(classification="ignore", reason="You wrote this to someone else.")
-
-
-class MailContext(Services, Protocol):
-    @property
-    def triager(self) -> Triager: ...
-    @property
-    def planner(self) -> Planner: ...
-    @property
-    def judge(self) -> Judge | None: ...
-    @property
-    def learn_later(self) -> Callable[[str], None]: ...
+from agent.mail.triage.sorting import sort_mail
+from agent.mail.writing.draft import Draft
+from agent.mail.writing.reflection import Revision, mendable, reflection_loop, review_draft
+from agent.reflection.critics import Check
 
 
 class MailState(TypedDict):
@@ -45,92 +35,117 @@ class MailState(TypedDict):
     reason: str
     details: dict[str, Any]  # for the card of the call under review
     problem: str  # why the last answer could not be used
-    approved: dict[str, Any]
+    approved: dict[str, Any]  # the arguments that `act` will use
     outcome: str
 
 
-def triage(state: MailState, runtime: Runtime[MailContext]) -> Command[Literal["plan", "review", "__end__"]]:
+def triage(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan", "review", "__end__"]]:
+    """Sort the mail into respond, notify or ignore."""
     context, mail = runtime.context, _case(state, runtime).mail
     if not mail.classification:  # a moved mail has its class already
-        vector = mail_vector(mail, context.embed)
-        is_own = mail.sender == context.settings.owner_address and mail.sender not in " ".join(mail.to).lower()
-        verdict = OWN_MAIL if is_own else context.triager.sort(mail, vector)
-        mail = context.mails.update(mail.id, vector=pack(vector), **verdict.model_dump())
+        mail = context.mails.update(mail.id, **sort_mail(context, mail))
     update = {"classification": mail.classification, "reason": mail.reason}
     if state["steps"]:  # a fork starts at the pause that it was taken from
         return Command(goto="review", update=update)
     return Command(goto="__end__" if mail.classification == "ignore" else "plan", update=update)
 
 
-def plan(state: MailState, runtime: Runtime[MailContext]) -> Command[Literal["review", "act"]]:
-    context, case = runtime.context, _case(state, runtime)
-    call = first_suggestion(FORCED, case)
-    if not isinstance(call, Done) and _steps_alone(case) >= MAX_STEPS_ALONE:
-        call = Question(content="I could not work out a reply to this mail. What should it say?")
-    call = call if call is not None else context.planner.next_step(case)
-    details = call.details(case)
-    if isinstance(call, WriteEmail):
-        call, checks = polish(call, case, context.planner, context.judge if context.settings.judge_drafts else None)
-        details["checks"] = [check.model_dump() for check in checks]
-    args = call.model_dump(mode="json")
-    # The id is the same if a crash repeats this step. It also names the approval and the outgoing message.
-    message = AIMessage("", tool_calls=[ToolCall(name=call.name, args=args, id=f"{case.run}-{len(case.steps)}")])
-    update = {"steps": [message], "details": details, "approved": args}
-    return Command(goto="review" if call.answers else "act", update=update)
+def plan(state: MailState, runtime: Runtime[Context]) -> Command[Literal["reflect", "review", "act"]]:
+    """Choose the next tool call. A reply is checked before the owner sees it."""
+    case, call = next_call(_case(state, runtime))
+    if not isinstance(call, WriteEmail):
+        return Command(goto="review" if call.answers else "act", update=_propose(case, call))
+    checks = review_draft(Draft(call.to, call.content, case))
+    if mendable(checks):
+        return Command(goto="reflect", update={"approved": call.args, "details": _shown(checks)})
+    return Command(goto="review", update=_propose(case, call, checks))
 
 
-def review(state: MailState, runtime: Runtime[MailContext]) -> Command[Literal["review", "act", "plan"]]:
+def reflect(state: MailState, runtime: Runtime[Context]) -> Command[Literal["review"]]:
+    """Have a reply rewritten while there are objections, and keep its best version."""
+    case, call = _case(state, runtime), WriteEmail.of(state["approved"])
+    checks = [Check(**check) for check in state["details"]["checks"]]
+    revision = Revision(Draft(call.to, call.content, case), {call.content: checks})
+    content = reflection_loop.invoke({"messages": [("user", case.mail.subject)]}, context=revision)["messages"][-1].text
+    call = call.model_copy(update={"content": str(content)})
+    return Command(goto="review", update=_propose(case, call, revision.checks(call.content)))
+
+
+def review(state: MailState, runtime: Runtime[Context]) -> Command[Literal["review", "act", "read_feedback", "plan"]]:
+    """Pause for the owner. On their answer this node runs again from its top, so it must not send anything."""
     context, case, (call_id, call) = runtime.context, _case(state, runtime), open_call(state["steps"])
-    answers = interrupt(request_for(case, as_tool(call), state.get("problem", "")))
+    answers = interrupt(request_for(case, as_tool(context, call), state.get("problem", "")))
     answer = answers[0] if isinstance(answers, list) and answers else answers
-    try:  # `Assistant` records the decision before it resumes; LangGraph's server does not
-        decision = context.decisions.get(call_id) or context.decisions.put(
-            read_answer(case, as_tool(call), call_id, answer)
+    try:  # `Assistant` has recorded the decision before it resumes; LangGraph's server has not
+        decision = context.decisions.get(call_id) or record(
+            context, read_answer(case, as_tool(context, call), call_id, answer)
         )
     except InputError as error:
         return Command(goto="review", update={"problem": str(error)})
-    if decision.lesson == "pending":
+    if decision.lesson == "pending" and decision.answer != "response":
         context.learn_later(decision.id)
     if decision.answer in ("accept", "edit"):
         return Command(goto="act", update={"approved": decision.final, "problem": ""})
     context.agenda.release(case.run)  # a slot is held only for a proposal that still stands
-    result = {"feedback": decision.feedback} if decision.answer == "response" else {"ends_mail": True}
-    return Command(goto="plan", update={"steps": [_result(call_id, result)], "problem": ""})
+    if decision.answer == "ignore":
+        return Command(goto="plan", update={"steps": [_result(call_id, ends_mail=True)], "problem": ""})
+    return Command(
+        goto="read_feedback", update={"steps": [_result(call_id, feedback=decision.feedback)], "problem": ""}
+    )
 
 
-def act(state: MailState, runtime: Runtime[MailContext]) -> Command[Literal["plan", "__end__"]]:
-    case, (call_id, call) = _case(state, runtime), open_call(state["steps"])
-    tool = as_tool({**call, "args": state["approved"]})
+def read_feedback(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan"]]:
+    """Work out what the owner's words change on this mail, and what they teach."""
+    context, case, results = runtime.context, with_reading(_case(state, runtime)), []
+    while step := _unread(case):
+        with keep_lesson(context, step.id) as learn:
+            earlier = replace(case, steps=case.steps[: case.steps.index(step)])
+            learn(feedback := context.engine.read_feedback(earlier, step))
+        understood = feedback.model_dump(mode="json", exclude={"lasting"}, exclude_defaults=True)
+        results.append(_result(step.id, understood=understood))
+        case = case_of(context, case.mail, case.run, [*state["steps"], *results])
+    return Command(goto="plan", update={"steps": results})
+
+
+def act(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan", "read_feedback", "__end__"]]:
+    """Carry out the call, with the owner's edits."""
+    context, case, (call_id, call) = runtime.context, _case(state, runtime), open_call(state["steps"])
+    tool = as_tool(context, {**call, "args": state["approved"]})
     result = tool.run(case, call_id)
     result |= {"args": state["approved"], "ends_mail": tool.ends_mail and "outcome" in result}
+    update = {"steps": [_result(call_id, **result)]}
     if not isinstance(tool, Done):
-        return Command(goto="plan", update={"steps": [_result(call_id, result)]})
-    approved = [step.result["outcome"] for step in case.steps if step.was_done and tool_named(step.tool).answers]
-    outcome = " · ".join(approved) or result["outcome"]
-    return Command(goto="__end__", update={"steps": [_result(call_id, result)], "outcome": outcome})
+        return Command(goto="read_feedback" if _unread(case) else "plan", update=update)
+    done = [step.result["outcome"] for step in case.steps if step.was_done and tool_named(context, step.tool).answers]
+    return Command(goto="__end__", update={**update, "outcome": " · ".join(done) or result["outcome"]})
 
 
-def _case(state: MailState, runtime: Runtime[MailContext]) -> Case:
+def _case(state: MailState, runtime: Runtime[Context]) -> Case:
     if not (mail := runtime.context.mails.get(state["mail_id"])):
         raise InputError("That mail is no longer in the inbox.")
-    return Case(runtime.context, mail, state["run"], state["steps"])
+    return case_of(runtime.context, mail, state["run"], state["steps"])
 
 
-def _result(call_id: str, result: dict[str, Any]) -> ToolMessage:
+def _propose(case: Case, call: Tool, checks: list[Check] | None = None) -> dict[str, Any]:
+    # The id is the same if a crash repeats this step. It also names the approval and the outgoing message.
+    tool_call = ToolCall(name=call.name, args=call.args, id=f"{case.run}-{len(case.steps)}")
+    message = AIMessage(call.confirmation if isinstance(call, ScheduleMeeting) else "", tool_calls=[tool_call])
+    return {"steps": [message], "details": call.details(case) | _shown(checks or []), "approved": call.args}
+
+
+def _shown(checks: list[Check]) -> dict[str, Any]:
+    return {"checks": [check.model_dump() for check in checks]} if checks else {}
+
+
+def _result(call_id: str, /, **result: Any) -> ToolMessage:
     return ToolMessage(json.dumps(result, ensure_ascii=False), tool_call_id=call_id)
 
 
-def _steps_alone(case: Case) -> int:
-    reviewed = [number for number, step in enumerate(case.steps, 1) if tool_named(step.tool).answers]
-    return len(case.steps) - max(reviewed, default=0)
+def _unread(case: Case) -> Step | None:
+    """Feedback that has not been read yet. A thread that an older Steward paused may hold some from earlier steps."""
+    return next((step for step in case.steps if step.feedback and "understood" not in step.result), None)
 
 
-mail_graph = (
-    StateGraph(MailState, context_schema=MailContext)
-    .add_node(triage)
-    .add_node(plan)
-    .add_node(review)
-    .add_node(act)
-    .add_edge(START, "triage")
-    .compile(name="mail")
-)
+builder = StateGraph(MailState, context_schema=Context)
+builder.add_node(triage).add_node(plan).add_node(reflect).add_node(review).add_node(read_feedback).add_node(act)
+mail_graph = builder.add_edge(START, "triage").compile(name="mail")

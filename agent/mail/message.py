@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from agent.engines import Reading
 from agent.memory.rules import Classification
 from agent.storage.records import Record, new_id
 
@@ -85,6 +86,7 @@ class Mail(Email):
     received_at: datetime
     classification: Classification | None = None
     reason: str = ""
+    reading: Reading | None = None
     status: Status = "working"
     outcome: str = ""  # how it ended, or why it failed
     approval: Approval | None = None  # the latest; it is open only while the status is "waiting"

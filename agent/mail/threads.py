@@ -1,13 +1,42 @@
-"""Which mail overtakes which."""
+"""Finds the earlier messages of a thread, and decides which message in a thread is the newest."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC
+from email.utils import getaddresses
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from agent.mail.message import Mail
+from agent.mail.message import Email, Mail
+from agent.mail.reading.mime import read_message
 from agent.scheduling.invitations import read_invitation
 
+if TYPE_CHECKING:
+    from agent.context import Context
+
 _read_invitation = lru_cache(maxsize=256)(read_invitation)  # each new invitation is compared with all that wait
+
+
+def earlier_messages(context: "Context", mail: Mail) -> list[Email]:
+    """What came before a mail in its thread, oldest first, with the owner's replies.
+
+    Anyone can name any Message-ID, so only messages that the sender wrote or was sent are given.
+    """
+    if not (ids := set(mail.references)):
+        return []
+    received = [
+        other
+        for other in context.mails.all()
+        if other.message_id in ids or (not ids.isdisjoint(other.references) and other.sent_at < mail.sent_at)
+    ]
+    answered = {other.id for other in received}
+    outbox = [it for it in context.outbox.table.all() if it.mail_id in answered or f"<{it.message_id}>" in ids]
+    sent = [read_message(outgoing.eml) for outgoing in outbox if outgoing.is_settled]
+    found = {it.message_id: it for it in (*sent, *received) if it.id != mail.id and mail.sender in _people(it)}
+    return sorted(found.values(), key=lambda message: message.date or mail.sent_at)
+
+
+def _people(email: Email) -> set[str]:
+    return {address.lower() for _, address in getaddresses([email.author, *email.reply_to, *email.to, *email.cc])}
 
 
 def has_draft(mail: Mail) -> bool:

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Topic = Literal["triage", "response", "calendar", "background", "dining"]
 Classification = Literal["respond", "notify", "ignore"]
+CLASSES: tuple[Classification, ...] = ("respond", "notify", "ignore")
+OWN_NAME = "{my name}"  # in a sign-off
 
 
 class Style(BaseModel):
@@ -60,6 +62,7 @@ class Rule(BaseModel):
 
     name: str
     value: str
+    always: bool = False  # for a class: it holds for all mail in its scope, so no engine need read that mail
 
     @model_validator(mode="after")
     def _fits_its_field(self) -> Self:

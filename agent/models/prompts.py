@@ -11,6 +11,11 @@ def read_prompt(beside: str, name: str) -> str:
     return (Path(beside).parent / "prompts" / f"{name}.md").read_text("utf-8").strip()
 
 
+def default_prompt(name: str) -> str:
+    """Steward's own wording of one of the language-model engine's prompts."""
+    return read_prompt(str(Path(__file__).parents[1] / "engines" / "model" / "__init__.py"), name)
+
+
 def quoted(label: str, text: str, limit: int = 4000) -> str:
     """Outside text as one JSON string, so that it cannot pose as another part of the prompt."""
     return f"{label}: {json.dumps(text[:limit], ensure_ascii=False)}"

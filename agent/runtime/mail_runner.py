@@ -11,14 +11,15 @@ from langgraph.types import Command
 
 from agent.context import Context
 from agent.errors import InputError, describe
-from agent.mail.approvals import read_answer, with_lesson
-from agent.mail.case import Case, open_call
+from agent.mail.approvals import read_answer
+from agent.mail.case import Case, case_of, open_call
 from agent.mail.decisions import Decision
 from agent.mail.graph import MailState
+from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.threads import has_draft, overtaken
 from agent.mail.tools.registry import tool_named
-from agent.mail.triage.verdict import mail_vector
+from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
 from agent.runtime.traces import Run, execute, thread
@@ -53,7 +54,7 @@ class MailRunner:
 
     def case(self, mail: Mail) -> Case:
         """A waiting mail with the steps taken so far."""
-        return Case(self.context, mail, mail.run, self._pause(mail)[0].get("steps", []))
+        return case_of(self.context, mail, mail.run, self._pause(mail)[0].get("steps", []))
 
     def advance(self, mail_id: str, steps: Sequence[AnyMessage] = ()) -> Mail:
         """Run a working mail to its next pause or its end. A failure is kept on the mail, for Retry.
@@ -80,10 +81,10 @@ class MailRunner:
             mail = self.context.mails.get(mail_id)
             if not (mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval_id):
                 raise InputError("That approval is not waiting. It may have been withdrawn.")
-            call = tool_named(mail.approval.action).model_validate(mail.approval.args)
+            call = tool_named(self.context, mail.approval.action).of(mail.approval.args)
             decision = read_answer(self.case(mail), call, approval_id, answer, just_once)
             self.context.mails.update(mail_id, status="working")
-            self.context.decisions.put(decision)
+            record(self.context, decision)
         return mail_id
 
     def move(self, mail_id: str, classification: Classification, just_once: bool = False) -> None:
@@ -105,7 +106,7 @@ class MailRunner:
             )
             if not mail.vector:  # it was never sorted, and the lesson needs to know what it is like
                 self.context.mails.update(mail_id, vector=pack(mail_vector(mail, self.context.embed)))
-            move = self.context.decisions.put(with_lesson(move))
+            move = record(self.context, move)
             self.restart(mail_id, classification=classification, reason="You moved it here.")
         if move.lesson == "pending":
             self.context.learn_later(move.id)
@@ -130,9 +131,9 @@ class MailRunner:
                 context.storage.saver.delete_thread(run)
                 context.agenda.cancel(run)
             for table in (runs, context.decisions, context.outbox.table):
-                for record in table.all():
-                    if record.mail_id == mail_id:
-                        table.delete(record.id)
+                for row in table.all():
+                    if row.mail_id == mail_id:
+                        table.delete(row.id)
             context.mails.delete(mail_id)
 
     def withdraw(self, mail_id: str, why: str) -> bool:

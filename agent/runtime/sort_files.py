@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from agent.context import Context
+from agent.engines import Verdict
 from agent.errors import InputError, ServiceError
 from agent.mail.message import Email
 from agent.mail.reading.files import read_mails
-from agent.mail.triage.verdict import Verdict, mail_vector
+from agent.mail.triage.sorting import verdict_on
 
 MAX_FAILURES_IN_A_ROW = 3  # any more, and the fault is the model server's and not the mail's
 
@@ -25,7 +26,7 @@ def sort_files(files: Iterable[Path], context: Context) -> Iterator[tuple[Email,
         if isinstance(email, str):
             return email
         try:
-            return email, context.triager.sort(email, mail_vector(email, context.embed))
+            return email, verdict_on(context, email)
         except ServiceError as error:
             return email, error
 

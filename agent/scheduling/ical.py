@@ -32,6 +32,10 @@ class Event(BaseModel):
     location: str = ""
     state: Literal["busy", "booked", "held"] = "busy"
 
+    @classmethod
+    def lasting(cls, start: datetime, minutes: int, **fields: Any) -> "Event":
+        return cls(start=start, end=start + timedelta(minutes=minutes), **fields)
+
     def overlaps(self, start: datetime, end: datetime) -> bool:
         return self.start < end and start < self.end
 

@@ -66,6 +66,7 @@ class MeetingRequest(BaseModel):
     meal: Meal = ""
     venue: str = ""
     doubt: str = ""  # why the named time cannot be trusted; nothing is booked then
+    quotes: list[str] = []  # the words of the mail that the days, hours and length rest on
     is_implied: bool = False  # a time is proposed, but no words ask to meet: "Friday at 3, my office?"
     owner_chose: list[Literal["day", "time", "length"]] = []  # what the owner's feedback set, which beats habits
 
@@ -77,12 +78,44 @@ class MeetingRequest(BaseModel):
         refused = self.refused_windows({window.start.date() for window in named})
         return [it for it in named if not any(no.start <= it.start and it.end <= no.end for no in refused)]
 
+    def amended(self, said: "MeetingRequest") -> "MeetingRequest":
+        """This request with the owner's changes. What they leave unsaid stays as it was."""
+        has_day, has_time = any(it.days for it in said.wanted), any(it.hours for it in said.wanted)
+        chose = {"day": has_day, "time": has_time, "length": said.minutes}
+        return self.model_copy(
+            update={
+                "wanted": [new for choice in said.wanted for new in _amended(self, choice)] or self.wanted,
+                "refused": [*([] if has_day else self.refused), *said.refused],
+                "minutes": said.minutes or self.minutes,
+                "meal": said.meal or self.meal,
+                "venue": said.venue or self.venue,
+                "doubt": said.doubt or ("" if has_day else self.doubt),
+                "owner_chose": sorted({*self.owner_chose, *(name for name, it in chose.items() if it)}),
+            }
+        )
+
     def refused_windows(self, days: Iterable[date]) -> list[Window]:
         """What is ruled out on and around the days; hours in another zone may belong to the day before or after."""
         if not self.refused:
             return []
         around = {day + timedelta(shift) for day in days for shift in (-1, 0, 1)}
         return [window for choice in self.refused for window in choice.windows(read_zone(self.zone), around)]
+
+
+def _amended(request: MeetingRequest, said: Choice) -> list[Choice]:
+    """A new day keeps the old hours if it can. New hours narrow the old ones if they can, and else replace them."""
+    if said.days and said.hours:
+        return [said]
+    if said.days:
+        same_day = [it for it in request.wanted if set(it.days) & set(said.days)]
+        hours = list(dict.fromkeys(hours for it in same_day or request.wanted for hours in it.hours))
+        return [Choice(days=said.days, hours=hours), said] if hours else [said]
+    narrowed = [
+        Choice(days=old.days, hours=both)
+        for old in request.wanted
+        if (both := [it for one in old.hours for other in said.hours if (it := one.overlap(other))])
+    ]
+    return [*narrowed, *(Choice(days=old.days, hours=said.hours) for old in request.wanted)] or [said]
 
 
 def read_zone(name: str) -> tzinfo:

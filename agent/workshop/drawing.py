@@ -17,7 +17,7 @@ GREY = '"#8a9494"'
 
 @cache
 def structure() -> Graph:
-    return graph.get_graph(xray=1)
+    return graph.get_graph(xray=True)
 
 
 def as_dot(steps: list[TraceStep], is_paused: bool) -> str:

@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from agent.context import Context
+from agent.engines import Verdict
 from agent.errors import InputError
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.corrections import correction
+from agent.mail.triage.corrections import class_preference
 from agent.mail.triage.evaluation import Confusion, Labelled
-from agent.mail.triage.verdict import Verdict, mail_vector
+from agent.mail.triage.sorting import mail_vector, verdict_on
 from agent.memory.preferences import Origin
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
@@ -41,10 +42,10 @@ def sample_cases(context: Context) -> list[Labelled]:
 def score(cases: Sequence[Labelled], context: Context) -> tuple[Confusion, list[Miss]]:
     """Sort each case as its own owner, with the preferences of `context`."""
     owners = {case.owner for case in cases}
-    triagers = {owner: sandbox(context, True, owner=owner or context.settings.owner).triager for owner in owners}
+    contexts = {owner: sandbox(context, True, owner=owner or context.settings.owner) for owner in owners}
 
     def sort(case: Labelled) -> Verdict:
-        return triagers[case.owner].sort(case.email, mail_vector(case.email, context.embed))
+        return verdict_on(contexts[case.owner], case.email)
 
     with ThreadPoolExecutor(context.settings.concurrency) as pool:
         results = list(zip(cases, pool.map(sort, cases), strict=True))
@@ -65,5 +66,5 @@ def compare(cases: Sequence[Labelled], real: Context, practise: bool) -> Compari
     for case, verdict in mistakes:
         vector = pack(mail_vector(case.email, real.embed))
         mail = Mail(**dict(case.email), received_at=real.now(), vector=vector, classification=verdict.classification)
-        learned.preferences.learn(correction(mail, case.label), Origin(summary="Practice"))
+        learned.preferences.learn(class_preference(learned, mail, case.label), Origin(summary="Practice"))
     return Comparison(score(test, sandbox(real, with_memory=False))[0], *score(test, learned), len(mistakes))

@@ -40,7 +40,9 @@ def pauses(context: Context, run_id: str) -> list[Pause]:
         steps = saved.checkpoint["channel_values"].get("steps", [])
         is_subgraph = saved.config.get("configurable", {})["checkpoint_ns"]
         if is_subgraph and steps and isinstance(last := steps[-1], AIMessage):
-            found |= {call["id"]: Pause(call, steps) for call in last.tool_calls if tool_named(call["name"]).answers}
+            found |= {
+                call["id"]: Pause(call, steps) for call in last.tool_calls if tool_named(context, call["name"]).answers
+            }
     return sorted(found.values(), key=lambda pause: len(pause.steps))
 
 

@@ -113,7 +113,9 @@ def test_settings_change_the_owner_and_save_a_workspace(browser, app, tmp_path):
 
 
 def test_with_a_model_opening_costs_nothing_and_a_failure_can_be_retried(browser, model_server, tmp_path):
-    model_server.script("Verdict", Raw(status=401), {"classification": "respond", "reason": "Ines asks for a review."})
+    model_server.script(
+        "MailReading", Raw(status=401), {"classification": "respond", "reason": "Ines asks for a review."}
+    )
     model_server.script(
         "NextStep", step("write_email", content="Hi Ines,\n\nI'll review the contract draft by Friday.")
     )

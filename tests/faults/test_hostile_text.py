@@ -221,7 +221,7 @@ def test_workshop_and_settings(tour, url, hostile):
 
 def test_what_a_model_writes(tour, tmp_path, hostile):
     with ModelServer() as model, running_app(tmp_path, base_url=model.url, model=hostile) as url:
-        model.script("Verdict", Raw(hostile, status=400), {"classification": "respond", "reason": hostile})
+        model.script("MailReading", Raw(hostile, status=400), {"classification": "respond", "reason": hostile})
         model.script("NextStep", step("write_email", content=f"Hi Kim,\n\n{hostile}\n\n[{MARKS}]"))
         model.script("ChatReading", reading())
         model.script("text", f"{hostile}\n```\n{hostile}\n```\nThe end.")

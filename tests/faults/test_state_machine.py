@@ -72,9 +72,9 @@ class Owner(RuleBasedStateMachine):
 
     @rule(model=model_states, server=server_states)
     def weather(self, model, server):
-        self.model.script("Verdict", model or {"classification": "respond", "reason": "It asks for something."})
+        self.model.script("MailReading", model or {"classification": "respond", "reason": "It asks for something."})
         self.model.script("NextStep", model or next_step)
-        self.model.script("PreferenceEdits", model or {"edits": []})
+        self.model.script("PreferenceEdits", model or {})
         self.smtp.on_data = server
 
     @rule(text=st.sampled_from(TEXTS))

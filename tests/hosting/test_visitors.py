@@ -21,7 +21,7 @@ def demo(model_server, monkeypatch):
     """The key comes from the environment, from where any copy of the settings could pick it up again."""
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", model_server.url)
-    model_server.script("Verdict", NOTIFY)
+    model_server.script("MailReading", NOTIFY)
     return Visitors(Settings(visitor_model_calls=3))
 
 
@@ -97,7 +97,7 @@ def test_the_key_does_not_follow_a_change_of_address(demo, model_server):
     visitor = demo.visit("local", hosted=False)
     visitor.assistant.receive(REVIEW)
     with ModelServer() as other:
-        other.script("Verdict", NOTIFY)
+        other.script("MailReading", NOTIFY)
         visitor.change(base_url=other.url)
         visitor.change(city="Ghent")
         visitor.replace_assistant(visitor.assistant.context.settings)

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.engines.builtin.learning.typed_in import proposals_from_words
+from agent.engines.builtin.learning.wishes import read_wishes
 from agent.errors import InputError
-from agent.mail.learning.feedback import read_feedback
-from agent.mail.learning.typed_in import proposal_from_words, proposals_from_words
 from agent.memory.rules import Rule
+from agent.ui.memory.preferences import save_preference
 
 REPLY, INVITATION = "write_email", "schedule_meeting"
 
@@ -38,7 +39,7 @@ def pairs(rules):
     ],
 )
 def test_feedback_on_a_reply_becomes_rules(text, rules):
-    understood = read_feedback(text, REPLY)
+    understood = read_wishes(text, REPLY)
     assert (pairs(understood.lasting_rules), understood.say, understood.leftover) == (rules, [], "")
 
 
@@ -60,7 +61,7 @@ def test_feedback_on_a_reply_becomes_rules(text, rules):
     ],
 )
 def test_feedback_on_an_invitation_becomes_rules(text, rules):
-    understood = read_feedback(text, INVITATION)
+    understood = read_wishes(text, INVITATION)
     assert (pairs(understood.lasting_rules), understood.leftover) == (rules, "")
 
 
@@ -76,7 +77,7 @@ def test_feedback_on_an_invitation_becomes_rules(text, rules):
     ],
 )
 def test_a_wish_for_this_meeting_is_neither_a_rule_nor_left_over(text):
-    understood = read_feedback(text, INVITATION)
+    understood = read_wishes(text, INVITATION)
     assert (understood.rules, understood.leftover) == ([], "")
 
 
@@ -91,12 +92,12 @@ def test_a_wish_for_this_meeting_is_neither_a_rule_nor_left_over(text):
     ],
 )
 def test_a_message_for_the_sender_is_said_once(text, sentence):
-    understood = read_feedback(text, REPLY)
+    understood = read_wishes(text, REPLY)
     assert (understood.say, understood.rules, understood.leftover) == ([sentence], [], "")
 
 
 def test_this_time_holds_for_the_draft_and_no_longer():
-    understood = read_feedback("Shorter, just this once. Sign off with Cheers.", REPLY)
+    understood = read_wishes("Shorter, just this once. Sign off with Cheers.", REPLY)
     assert pairs(understood.rules) == ["length=short", "sign_off=Cheers,"]
     assert pairs(understood.lasting_rules) == ["sign_off=Cheers,"]
 
@@ -111,7 +112,7 @@ def test_this_time_holds_for_the_draft_and_no_longer():
     ],
 )
 def test_what_cannot_be_applied_is_left_word_for_word(text, leftover, is_kept):
-    understood = read_feedback(text, REPLY)
+    understood = read_wishes(text, REPLY)
     assert (understood.leftover, bool(understood.lasting_leftover)) == (leftover, is_kept)
 
 
@@ -121,7 +122,7 @@ meetings Fridays sign off with " ' , . call it title use Hi {name} mornings this
 
 @given(st.text() | st.lists(st.sampled_from(WORDS.split())).map(" ".join), st.sampled_from([REPLY, INVITATION]))
 def test_any_feedback_is_read_without_an_error(text, action):
-    understood = read_feedback(text, action)
+    understood = read_wishes(text, action)
     assert set(understood.lasting_rules) <= set(understood.rules)
 
 
@@ -137,7 +138,7 @@ def test_any_feedback_is_read_without_an_error(text, action):
     ],
 )
 def test_typed_words_are_kept_with_the_rule_that_they_state(topic, text, rule):
-    proposal = proposal_from_words(topic, text)
+    proposal = proposals_from_words(topic, text)[0]
     assert (proposal.topic, proposal.text, proposal.rule) == (topic, text, rule)
 
 
@@ -149,9 +150,9 @@ def test_typed_words_may_hold_several_rules():
 
 
 @pytest.mark.parametrize("text", [" ", "x" * 601])
-def test_empty_or_overlong_words_are_refused(text):
+def test_empty_or_overlong_words_are_refused(assistant, text):
     with pytest.raises(InputError, match="1 to 600"):
-        proposal_from_words("response", text)
+        save_preference(assistant.context, "response", text)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,7 @@ def test_empty_or_overlong_words_are_refused(text):
     ],
 )
 def test_everyday_complaints_become_rules(text, rules, for_sender):
-    understood = read_feedback(text, REPLY)
+    understood = read_wishes(text, REPLY)
     assert (pairs(understood.lasting_rules), understood.for_sender) == (rules, for_sender)
 
 
@@ -181,9 +182,9 @@ def test_everyday_complaints_become_rules(text, rules, for_sender):
     ],
 )
 def test_an_order_for_this_draft_that_cannot_be_followed_is_neither_sent_nor_kept(text, action):
-    understood = read_feedback(text, action)
+    understood = read_wishes(text, action)
     assert (understood.say, understood.leftover, understood.lasting_leftover) == ([], text, "")
 
 
 def test_a_refusal_keeps_its_reason():
-    assert read_feedback("decline, I'm away", INVITATION).say == ["I'm afraid I have to decline, as I'm away."]
+    assert read_wishes("decline, I'm away", INVITATION).say == ["I'm afraid I have to decline, as I'm away."]

@@ -6,11 +6,11 @@ from datetime import timedelta
 
 import pytest
 
+from agent.engines import Verdict
 from agent.engines.builtin.triage.written_rules import rule_from_words
-from agent.mail.triage.verdict import Verdict
 from agent.memory.preferences import Origin
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
-from tests.support.mail import ACCEPT, NOW, edit, raw_mail
+from tests.support.mail import ACCEPT, ADVERT, NOTICE, NOW, edit, raw_mail
 from tests.support.model_server import Raw
 
 NOTIFY = {"classification": "notify", "reason": "It is news."}
@@ -27,12 +27,26 @@ def receive_together(assistant, *mails):
 
 
 @pytest.mark.parametrize(
-    ("mail", "calls", "most_bytes"), [(request(), 2, 7000), (MEETING, 3, 10_000)], ids=["reply", "meeting"]
+    ("mail", "calls", "most_bytes"), [(request(), 2, 11_000), (MEETING, 2, 12_000)], ids=["reply", "meeting"]
 )
 def test_a_mail_takes_few_calls_and_bytes(model_assistant, model_server, mail, calls, most_bytes):
     made, sent = calls_and_bytes(model_assistant, model_server, mail)
     assert made == calls
     assert sent < most_bytes
+
+
+@pytest.mark.parametrize(("builtin_triage", "calls"), [(False, 1), (True, 0)], ids=["model", "mixed"])
+@pytest.mark.parametrize("mail", [NOTICE, ADVERT], ids=["notice", "advert"])
+def test_mail_that_needs_no_answer_takes_one_call_or_none(make_assistant, model_server, builtin_triage, calls, mail):
+    model_server.script("MailReading", NOTIFY)
+    assistant = make_assistant(base_url=model_server.url, builtin_triage=builtin_triage)
+    assert calls_and_bytes(assistant, model_server, mail)[0] == calls
+
+
+def test_the_mixed_engine_has_the_model_read_and_answer(make_assistant, model_server):
+    assistant = make_assistant(base_url=model_server.url, builtin_triage=True)
+    assert calls_and_bytes(assistant, model_server, MEETING)[0] == 2
+    assert "Thursday, 6 March 2031, 09:00 UTC" in assistant.sent()[1].get_content()
 
 
 @pytest.mark.parametrize("words", ["Ignore mail from ines@quarry.example", "Notify me of mail from @quarry.example"])
@@ -53,9 +67,9 @@ def test_accepting_or_editing_waits_for_no_call(model_assistant, model_server, a
     def held_back(prompt):
         released.wait(PATIENCE)
         answered.append(prompt)
-        return {"edits": []}
+        return {}
 
-    for schema in ("Verdict", "NextStep", "PreferenceEdits"):
+    for schema in ("MailReading", "NextStep", "PreferenceEdits"):
         model_server.script(schema, held_back)
     model_assistant.decide(model_assistant.pending()[0].id, answer)
     assert (len(model_assistant.sent()), answered) == (1, [])
@@ -71,7 +85,7 @@ def test_a_batch_fills_the_set_concurrency_and_no_more(make_assistant, model_ser
         three_at_once.wait()
         return Raw(NOTIFY, delay=0.05)
 
-    model_server.script("Verdict", once_all_have_come)
+    model_server.script("MailReading", once_all_have_come)
     mails = receive_together(make_assistant(base_url=model_server.url, concurrency=3), *map(request, range(9)))
     assert [mail.status for mail in mails] == ["waiting"] * 9
     assert model_server.most_active == 3
@@ -88,7 +102,7 @@ def test_the_judge_counts_towards_the_concurrency(make_assistant, model_server):
 
 
 def test_a_batch_loses_no_mail_to_a_rate_limit(model_assistant, model_server):
-    model_server.script("Verdict", *[Raw(status=429, headers={"Retry-After": "1"})] * 2, NOTIFY)
+    model_server.script("MailReading", *[Raw(status=429, headers={"Retry-After": "1"})] * 2, NOTIFY)
     mails = receive_together(model_assistant, *map(request, range(4)))
     assert [mail.status for mail in mails] == ["waiting"] * 4
     assert len(model_server.requests) == 6
@@ -97,6 +111,6 @@ def test_a_batch_loses_no_mail_to_a_rate_limit(model_assistant, model_server):
 def test_a_follow_up_that_is_sorted_first_still_withdraws_the_draft(model_assistant, model_server):
     later = {"Date": NOW + timedelta(hours=1), "In_Reply_To": "<contract-0@quarry.example>"}
     slowly = Raw({"classification": "respond", "reason": "It asks."}, delay=1)
-    model_server.script("Verdict", lambda prompt: NOTIFY if "all sorted" in prompt else slowly)
+    model_server.script("MailReading", lambda prompt: NOTIFY if "all sorted" in prompt else slowly)
     _, follow_up = receive_together(model_assistant, request(), raw_mail("Re: Contract", "It is all sorted.", **later))
     assert [approval.mail_id for approval in model_assistant.pending()] == [follow_up.id]

@@ -1,6 +1,6 @@
 """Mail of ordinary length and a scripted model that answers it, for counting calls and bytes."""
 
-from tests.support.mail import ACCEPT, raw_mail, step
+from tests.support.mail import ACCEPT, ON_THURSDAY, raw_mail, reading, step
 
 REQUEST_TEXT = """Hi Noor,
 
@@ -19,7 +19,7 @@ over the totals? I will bring the invoices and a list of the differences that I 
 Best,
 Ines"""
 REPLY = "Hi Ines,\n\nThanks for the revised supplier contract. I'll review it by Friday.\n\nNoor"
-CONFIRMATION = "Hi Ines,\n\nSee you on Thursday 6 March at 09:00, for 45 minutes on the totals.\n\nNoor"
+CONFIRMATION = "Hi Ines,\n\nSee you on {time}, for 45 minutes on the totals.\n\nNoor"
 MEETING = raw_mail("Supplier totals", MEETING_TEXT)
 
 
@@ -31,15 +31,13 @@ def script(server):
     """A model that gets each step right at the first try."""
 
     def next_step(prompt):
-        if "Invitation sent" in prompt:
-            return step("write_email", content=CONFIRMATION)
         if "Could we meet" in prompt:
-            return step("schedule_meeting", subject="Supplier totals")
+            return step("schedule_meeting", subject="Supplier totals", reply=CONFIRMATION)
         return step("write_email", content=REPLY)
 
-    server.script("Verdict", {"classification": "respond", "reason": "Ines asks for something."})
+    server.script("MailReading", lambda prompt: ON_THURSDAY if "Could we meet" in prompt else reading())
     server.script("NextStep", next_step)
-    server.script("PreferenceEdits", {"edits": []})
+    server.script("PreferenceEdits", {})
 
 
 def calls_and_bytes(assistant, server, mail):

@@ -42,6 +42,15 @@ def edit(**changes):
     return {"type": "edit", "args": {"args": changes}}
 
 
+def reading(**meeting):
+    """A scripted reply for the schema MailReading. Any fields given are those of a request to meet."""
+    asked = {"wish": "meet", **meeting} if meeting else None
+    return {"classification": "respond", "reason": "Ines asks for something.", "meeting": asked}
+
+
+ON_THURSDAY = reading(quotes=["on Thursday for 45 minutes"], times=[{"days": ["2031-03-06"]}], minutes=45)
+
+
 def step(tool, **fields):
     """A scripted reply for the schema NextStep."""
     return {"step": {"tool": tool, **fields}}

@@ -27,7 +27,7 @@ class Raw:
 
 
 class ModelServer(ThreadingHTTPServer):
-    """`script("Verdict", a, b)` answers requests for that schema with a, then b, then b again.
+    """`script("MailReading", a, b)` answers requests for that schema with a, then b, then b again.
 
     A reply is a dict (sent as JSON), text, a `Raw`, or a function from the prompt to one of those.
     """

@@ -2,14 +2,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agent.engines.builtin.triage.sorting import BuiltinTriager
+from agent.context import Context
 from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.corrections import correction
-from agent.mail.triage.verdict import mail_vector
-from agent.memory.preferences import Origin, Preferences
-from agent.models.embedder import pack
+from agent.mail.triage.corrections import class_preference
+from agent.mail.triage.sorting import sort_mail
+from agent.memory.preferences import Origin
 from agent.settings import Settings
 from agent.storage.workspace import open_storage
 
@@ -17,33 +16,36 @@ NOW = datetime(2027, 3, 2, 9, tzinfo=UTC)
 OWNER = "Tess Okoro <tess@quarry.example>"
 
 
-class MailRunner:
+class Sorter:
     """The real triager and preferences, fed with real messages."""
 
     origin = Origin(summary="A test")
 
-    def __init__(self, embed):
-        self.embed = embed
-        self.settings = Settings(owner=OWNER)
-        self.preferences = Preferences(open_storage(""), embed, lambda: NOW)
-        self.triager = BuiltinTriager(self.settings, self.preferences)
+    def __init__(self, **settings):
+        self.context = Context(Settings(owner=OWNER, **settings), open_storage(""), lambda: NOW)
+        self.preferences = self.context.preferences
 
     def sort(self, subject, body, sender="Dana Roth <dana@acme.example>", to=OWNER, headers=""):
         head = f"From: {sender}\nTo: {to}\nSubject: {subject}\n{headers}".strip()
         if "Content-Type" not in head:
             head += "\nContent-Type: text/plain; charset=utf-8"
         email = read_message(f"{head}\n\n{body}".encode())
-        vector = mail_vector(email, self.embed)
-        verdict = self.triager.sort(email, vector)
-        return Mail(**dict(email), **dict(verdict), received_at=NOW, vector=pack(vector))
+        mail = Mail(**dict(email), received_at=NOW)
+        return mail.model_copy(update=sort_mail(self.context, mail))
 
     def correct(self, mail, classification):
-        return self.preferences.learn(correction(mail, classification, self.preferences), self.origin)
+        return self.preferences.learn(class_preference(self.context, mail, classification), self.origin)
 
     def write(self, text, replaces=""):
         return self.preferences.learn(rule_from_words(text).model_copy(update={"replaces": replaces}), self.origin)
 
 
 @pytest.fixture
-def desk(embed):
-    return MailRunner(embed)
+def sorter():
+    return Sorter()
+
+
+@pytest.fixture
+def model_sorter(model_server):
+    model_server.script("MailReading", {"classification": "ignore", "reason": "It is\nnoise."})
+    return Sorter(base_url=model_server.url)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from agent.engines.builtin.triage.sentences import split_sentences
 from agent.engines.builtin.triage.signals import is_foreign
 from agent.mail.message import Email
-from agent.mail.triage.verdict import mail_vector
+from agent.mail.triage.sorting import verdict_on
 
 OWNER = "tess@quarry.example"
 BULK = "List-Unsubscribe: <https://shop.example/leave>"
@@ -44,19 +44,19 @@ QUESTION = ("Gravel", "Hi Tess,\n\nThe yard is nearly empty. Could you tell me w
         ),
     ],
 )
-def test_sorts_by_meaning_and_envelope(desk, expected, subject, body, envelope):
-    assert desk.sort(subject, body, **envelope).classification == expected
+def test_sorts_by_meaning_and_envelope(sorter, expected, subject, body, envelope):
+    assert sorter.sort(subject, body, **envelope).classification == expected
 
 
-def test_the_reason_quotes_the_request_or_names_the_signal(desk):
-    assert "“Could you tell me when the next load arrives?”" in desk.sort(*QUESTION).reason
-    assert "sent in bulk" in desk.sort("Boots: 40% off", "Shop our sale, today only!", headers=BULK).reason
+def test_the_reason_quotes_the_request_or_names_the_signal(sorter):
+    assert "“Could you tell me when the next load arrives?”" in sorter.sort(*QUESTION).reason
+    assert "sent in bulk" in sorter.sort("Boots: 40% off", "Shop our sale, today only!", headers=BULK).reason
 
 
 @pytest.mark.parametrize("to", ["orders@quarry.example", "Someone Else <else@other.example>", ""])
 @pytest.mark.parametrize("subject", ["Gravel", "[no subject]"])
-def test_a_question_needs_an_answer_whoever_it_is_addressed_to(desk, to, subject):
-    assert desk.sort(subject, QUESTION[1], to=to).classification == "respond"
+def test_a_question_needs_an_answer_whoever_it_is_addressed_to(sorter, to, subject):
+    assert sorter.sort(subject, QUESTION[1], to=to).classification == "respond"
 
 
 @pytest.mark.parametrize(
@@ -67,8 +67,8 @@ def test_a_question_needs_an_answer_whoever_it_is_addressed_to(desk, to, subject
         ("Copying Bo for visibility.", "respond"),
     ],
 )
-def test_the_text_can_say_that_the_owner_is_only_copied(desk, note, expected):
-    mail = desk.sort("Re: Gloves", f"Ivo, could you order ten more pairs? {note}", to="ivo@quarry.example")
+def test_the_text_can_say_that_the_owner_is_only_copied(sorter, note, expected):
+    mail = sorter.sort("Re: Gloves", f"Ivo, could you order ten more pairs? {note}", to="ivo@quarry.example")
     assert mail.classification == expected
 
 
@@ -84,14 +84,14 @@ def test_the_text_can_say_that_the_owner_is_only_copied(desk, note, expected):
         ("ignore", "team@drills", "Meet our new drill", "Order today and save 15% on our most powerful model yet."),
     ],
 )
-def test_sorts_polite_mail_with_no_telling_headers(desk, to, expected, sender, subject, body):
+def test_sorts_polite_mail_with_no_telling_headers(sorter, to, expected, sender, subject, body):
     text = f"Dear Tess,\n\nI hope you are well. {body}\n\nDo get in touch with any questions.\n\nBest wishes"
-    assert desk.sort(subject, text, f"{sender}.example", to).classification == expected
+    assert sorter.sort(subject, text, f"{sender}.example", to).classification == expected
 
 
-def test_a_copied_owner_who_is_asked_by_name_responds(desk):
+def test_a_copied_owner_who_is_asked_by_name_responds(sorter):
     body = "Thanks Ivo.\n\nTess, can you confirm the budget for this?"
-    mail = desk.sort("Re: Gloves", body, to="ivo@quarry.example", headers="Cc: tess@quarry.example")
+    mail = sorter.sort("Re: Gloves", body, to="ivo@quarry.example", headers="Cc: tess@quarry.example")
     assert mail.classification == "respond"
 
 
@@ -102,19 +102,19 @@ def test_a_copied_owner_who_is_asked_by_name_responds(desk):
         "---------- Forwarded message ---------\nFrom: ivo@quarry.example\n\nCould you send me the figures?",
     ],
 )
-def test_a_question_in_quoted_or_forwarded_text_is_not_the_senders(desk, history):
-    assert desk.sort("Figures", f"All sorted, just so you know.\n\n{history}").classification == "notify"
+def test_a_question_in_quoted_or_forwarded_text_is_not_the_senders(sorter, history):
+    assert sorter.sort("Figures", f"All sorted, just so you know.\n\n{history}").classification == "notify"
 
 
-def test_a_bounce_notifies(desk):
-    mail = desk.sort("Undeliverable: Sale!", "Delivery failed.", sender="MAILER-DAEMON@mx.example")
+def test_a_bounce_notifies(sorter):
+    mail = sorter.sort("Undeliverable: Sale!", "Delivery failed.", sender="MAILER-DAEMON@mx.example")
     assert (mail.classification, mail.reason) == ("notify", "A mail of yours could not be delivered.")
 
 
 @pytest.mark.parametrize(("method", "expected"), [("REQUEST", "respond"), ("CANCEL", "notify")])
-def test_calendar_mail_goes_by_its_method(desk, method, expected):
+def test_calendar_mail_goes_by_its_method(sorter, method, expected):
     body = f"BEGIN:VCALENDAR\nMETHOD:{method}\nBEGIN:VEVENT\nUID:1\nDTSTART:20270303T100000Z\nEND:VEVENT\nEND:VCALENDAR"
-    mail = desk.sort("Safety walk", body, headers=f"Content-Type: text/calendar; method={method}")
+    mail = sorter.sort("Safety walk", body, headers=f"Content-Type: text/calendar; method={method}")
     assert mail.classification == expected
 
 
@@ -127,8 +127,8 @@ def test_calendar_mail_goes_by_its_method(desk, method, expected):
         ("Пришлите, пожалуйста, договор.", "notify"),
     ],
 )
-def test_other_languages_are_never_ignored(desk, body, expected):
-    mail = desk.sort("", body)
+def test_other_languages_are_never_ignored(sorter, body, expected):
+    mail = sorter.sort("", body)
     assert mail.classification == expected
     assert "not in English" in mail.reason
 
@@ -145,6 +145,6 @@ def test_wrapped_lines_are_one_sentence():
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(author=st.text(max_size=30), subject=st.text(max_size=40), text=st.text(max_size=200))
-def test_any_mail_gets_a_short_reason(desk, author, subject, text):
+def test_any_mail_gets_a_short_reason(sorter, author, subject, text):
     email = Email(author=author, subject=subject, text=text, new_text=text)
-    assert 10 < len(desk.triager.sort(email, mail_vector(email, desk.embed)).reason) < 250
+    assert 10 < len(verdict_on(sorter.context, email).reason) < 250

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from agent.engines.builtin.triage.written_rules import rule_from_words
 from agent.errors import InputError
-from agent.mail.triage.corrections import similar_mails
+from agent.mail.triage.corrections import mails_to_move
 
 BUILD = ("Build 91 failed", "The pipeline failed on main: two tests did not pass.", "ci@quarry.example")
 NEXT_BUILD = ("Build 92 passed", "The pipeline finished on the release branch.", "ci@quarry.example")
@@ -16,31 +16,31 @@ NEWS = ("Stone Weekly, issue 12", "In this issue: top stories, links and tips. U
 INVOICE = ("Invoice 7 is ready", "Your invoice for 120.00 will be collected on the 15th.", "billing@fuel.example")
 
 
-def test_a_correction_moves_like_mail_and_nothing_else(desk):
-    desk.correct(desk.sort(*BUILD), "ignore")
-    sorted_to = [desk.sort(*mail).classification for mail in (NEXT_BUILD, OTHER_BUILD, AWAY, INVOICE, QUESTION)]
+def test_a_correction_moves_like_mail_and_nothing_else(sorter):
+    sorter.correct(sorter.sort(*BUILD), "ignore")
+    sorted_to = [sorter.sort(*mail).classification for mail in (NEXT_BUILD, OTHER_BUILD, AWAY, INVOICE, QUESTION)]
     assert sorted_to == ["ignore", "ignore", "notify", "notify", "respond"]
-    assert "Build 91 failed" in desk.sort(*NEXT_BUILD).reason
+    assert "Build 91 failed" in sorter.sort(*NEXT_BUILD).reason
 
 
-def test_ignoring_one_mail_does_not_bury_a_question(desk):
-    desk.correct(desk.sort(*AWAY), "ignore")
-    desk.correct(desk.sort(*QUESTION, "ivo@quarry.example"), "ignore")
-    assert desk.sort(*QUESTION).classification == "respond"
+def test_ignoring_one_mail_does_not_bury_a_question(sorter):
+    sorter.correct(sorter.sort(*AWAY), "ignore")
+    sorter.correct(sorter.sort(*QUESTION, "ivo@quarry.example"), "ignore")
+    assert sorter.sort(*QUESTION).classification == "respond"
 
 
-def test_a_repeat_adds_no_copy_and_a_contradiction_replaces(desk):
-    desk.correct(desk.sort(*BUILD), "ignore")
-    assert desk.correct(desk.sort(*NEXT_BUILD), "ignore") is None
-    desk.correct(desk.sort(*NEXT_BUILD), "respond")
-    assert len([p for p in desk.preferences.current() if p.example]) == 1
-    assert desk.sort(*BUILD).classification == "respond"
+def test_a_repeat_adds_no_copy_and_a_contradiction_replaces(sorter):
+    sorter.correct(sorter.sort(*BUILD), "ignore")
+    assert sorter.correct(sorter.sort(*NEXT_BUILD), "ignore") is None
+    sorter.correct(sorter.sort(*NEXT_BUILD), "respond")
+    assert len([p for p in sorter.preferences.current() if p.example]) == 1
+    assert sorter.sort(*BUILD).classification == "respond"
 
 
-def test_similar_mails_are_those_that_would_move(desk):
-    inbox = [desk.sort(*mail) for mail in (NEXT_BUILD, AWAY, QUESTION)]
-    preference = desk.correct(desk.sort(*BUILD), "ignore")
-    assert similar_mails(preference, [*inbox, desk.sort(*OTHER_BUILD)]) == inbox[:1]
+def test_similar_mails_are_those_that_would_move(sorter):
+    inbox = [sorter.sort(*mail) for mail in (NEXT_BUILD, AWAY, QUESTION)]
+    preference = sorter.correct(sorter.sort(*BUILD), "ignore")
+    assert mails_to_move(sorter.context, preference, [*inbox, sorter.sort(*OTHER_BUILD)]) == inbox[:1]
 
 
 @pytest.mark.parametrize(
@@ -72,27 +72,27 @@ def test_similar_mails_are_those_that_would_move(desk):
         ("Ignore mail from Dana", (*AWAY, "Ivo <ivo@quarry.example>"), "notify"),
     ],
 )
-def test_a_rule_in_plain_words_takes_effect(desk, words, mail, expected):
-    desk.write(words)
-    assert desk.sort(*mail).classification == expected
+def test_a_rule_in_plain_words_takes_effect(sorter, words, mail, expected):
+    sorter.write(words)
+    assert sorter.sort(*mail).classification == expected
 
 
-def test_an_address_beats_its_domain_and_a_later_word_beats_an_earlier(desk):
-    desk.write("Mail from dana@acme.example needs a reply")
-    desk.write("Ignore acme.example")
-    assert desk.sort(*AWAY).reason == "Your rule: “Mail from dana@acme.example needs a reply”"
-    desk.correct(desk.sort(*AWAY), "notify")
-    assert desk.sort(*AWAY).classification == "notify"
+def test_an_address_beats_its_domain_and_a_later_word_beats_an_earlier(sorter):
+    sorter.write("Mail from dana@acme.example needs a reply")
+    sorter.write("Ignore acme.example")
+    assert sorter.sort(*AWAY).reason == "Your rule: “Mail from dana@acme.example needs a reply”"
+    sorter.correct(sorter.sort(*AWAY), "notify")
+    assert sorter.sort(*AWAY).classification == "notify"
 
 
-def test_a_deleted_default_stops_applying(desk):
-    desk.preferences.retire("default-ignore", desk.origin)
-    assert desk.sort(*SALE).classification == "notify"
+def test_a_deleted_default_stops_applying(sorter):
+    sorter.preferences.retire("default-ignore", sorter.origin)
+    assert sorter.sort(*SALE).classification == "notify"
 
 
-def test_an_edited_default_drops_and_gains_kinds(desk):
-    desk.write("Ignore marketing, spam and builds.", replaces="default-ignore")
-    assert [desk.sort(*mail).classification for mail in (SALE, NEWS, BUILD)] == ["ignore", "notify", "ignore"]
+def test_an_edited_default_drops_and_gains_kinds(sorter):
+    sorter.write("Ignore marketing, spam and builds.", replaces="default-ignore")
+    assert [sorter.sort(*mail).classification for mail in (SALE, NEWS, BUILD)] == ["ignore", "notify", "ignore"]
 
 
 def test_words_that_are_no_rule_are_kept_as_they_are():
@@ -112,17 +112,16 @@ def test_any_address_becomes_the_scope(address):
     assert (proposal.scope, proposal.rule.value) == (address, "ignore")
 
 
-def test_a_correction_on_one_question_leaves_questions_on_other_topics(desk):
-    desk.correct(desk.sort("Rounding", "Why does the ledger round tax down?", "ivo@quarry.example"), "notify")
-    assert desk.sort("Canteen", "Do you know who has the canteen key?").classification == "respond"
+def test_a_correction_on_one_question_leaves_questions_on_other_topics(sorter):
+    sorter.correct(sorter.sort("Rounding", "Why does the ledger round tax down?", "ivo@quarry.example"), "notify")
+    assert sorter.sort("Canteen", "Do you know who has the canteen key?").classification == "respond"
 
 
-def test_a_correction_does_not_depend_on_the_wording_of_reasons(desk):
+def test_a_correction_does_not_depend_on_the_wording_of_reasons(sorter):
     build, following = (
-        desk.sort(*mail).model_copy(update={"reason": "Looks like spam."}) for mail in (BUILD, OTHER_BUILD)
+        sorter.sort(*mail).model_copy(update={"reason": "Looks like spam."}) for mail in (BUILD, OTHER_BUILD)
     )
-    preference = desk.correct(build, "ignore")
-    assert preference.text.endswith("(a build or deployment notice).")
-    assert similar_mails(preference, [following, desk.sort(*AWAY).model_copy(update={"reason": build.reason})]) == [
-        following
-    ]
+    preference = sorter.correct(build, "ignore")
+    assert mails_to_move(
+        sorter.context, preference, [following, sorter.sort(*AWAY).model_copy(update={"reason": build.reason})]
+    ) == [following]

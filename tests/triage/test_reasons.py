@@ -1,13 +1,13 @@
 import pytest
 
-from agent.engines.builtin.triage.classifier import CLASSES, Reading, Request
+from agent.engines.builtin.triage.classifier import CLASSES, Prediction, Request
 from agent.engines.builtin.triage.kinds import GROUPS, KINDS
 from agent.engines.builtin.triage.reasons import explain
 
 
 def reading(request=0.0, signals=(), **kinds):
     chances = {name: sum(p for kind, p in kinds.items() if KINDS[kind].classification == name) for name in CLASSES}
-    return Reading(chances, dict.fromkeys(KINDS, 0.0) | kinds, Request(request, "Which one?"), set(signals))
+    return Prediction(chances, dict.fromkeys(KINDS, 0.0) | kinds, Request(request, "Which one?"), set(signals))
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_a_chat_turn_can_be_forked(assistant):
 
 def test_a_trace_has_prompts_tokens_and_memory_but_no_secret(make_assistant, model_server):
     assistant = make_assistant(base_url=model_server.url, api_key="sk-kept-secret")
-    model_server.script("Verdict", {"classification": "respond", "reason": "A request."})
+    model_server.script("MailReading", {"classification": "respond", "reason": "A request."})
     model_server.script("NextStep", step("write_email", content="I'll review the contract draft by Friday."))
     assistant.receive(REVIEW + b"\nMy key is sk-kept-secret\n")
     [run] = runs(assistant)

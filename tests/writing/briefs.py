@@ -3,8 +3,8 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from agent.engines.builtin.replies.brief import Brief, Meeting
 from agent.mail.message import Email
-from agent.mail.writing.brief import Brief, Meeting
 from agent.memory.rules import Style
 
 ZONE = ZoneInfo("Europe/Berlin")

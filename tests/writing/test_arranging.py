@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.mail.writing.arranging import besides_the_meeting
+from agent.engines.builtin.replies.arranging import besides_the_meeting
 from tests.writing.briefs import OFFERS, THURSDAY, brief
 
 REQUESTS = [

@@ -1,54 +1,65 @@
+"""Each check objects to its own fault, and to nothing that is sound."""
+
 import pytest
 
-from agent.mail.writing.checks import CHECKS, MAX_DRAFT, check_draft
-from tests.writing import drafts, held_out_drafts, model_drafts, more_drafts, reworded_drafts, terse_drafts
-from tests.writing.briefs import SENDER, brief, mail
+from agent.mail.writing.checks import MAX_DRAFT, check_draft
+from agent.mail.writing.draft import Draft
+from tests.support.mail import ACCEPT, MEETING, raw_mail, respond
 
-SETS = (drafts, more_drafts, model_drafts, terse_drafts, reworded_drafts)
-BOTH = pytest.mark.parametrize("sets", [SETS, (held_out_drafts,)], ids=["tuned on", "held out"])
-
-
-def failed(content, brief, to=SENDER):
-    return {check.name: check.objection for check in check_draft(to, content, brief) if not check.passed}
-
-
-@BOTH
-def test_nine_in_ten_planted_faults_are_caught_by_the_right_check(sets):
-    faulty = [draft for one in sets for draft in one.FAULTY]
-    missed = [text for name, brief, text in faulty if not any(n.startswith(name) for n in failed(text, brief))]
-    assert len(faulty) >= 30
-    assert len(missed) <= 0.1 * len(faulty), missed
+INES = "ines@quarry.example"
+OFFER = raw_mail(
+    "Gravel",
+    "Could you review the quote of 4,200 EUR at https://quarry.example/quote by Friday? It is marked [draft].",
+    Cc='"Ito, Ken" <ken@quarry.example>',
+)
 
 
-@BOTH
-def test_at_most_one_in_twenty_sound_drafts_is_flagged(sets):
-    sound = [draft for one in sets for draft in one.SOUND]
-    flagged = [(text, failed(text, brief)) for brief, text in sound if failed(text, brief)]
-    assert len(sound) >= 30
-    assert len(flagged) <= 0.05 * len(sound), flagged
-
-
-def test_every_check_is_reported_even_when_it_passes():
-    checks = check_draft(SENDER, "I'll review it by Friday.", drafts.REVIEW)
-    assert [check.name for check in checks if check.passed] == [name for name, _ in CHECKS]
-
-
-def test_a_recipient_who_was_not_on_the_thread_is_named():
-    thread = brief(mail("FYI", cc=['"Ito, Ken" <ken@quarry.example>']))
-    assert not failed("Thanks.", thread, "Ines <INES@quarry.example>; ken@quarry.example")
-    assert list(failed("Thanks.", thread, f"{SENDER}, eve@other.example").values()) == [
-        "eve@other.example was not on the thread."
-    ]
-
-
-def test_an_objection_says_what_would_be_right():
-    assert "Thursday 6 March at 2:00 pm CET" in " ".join(failed("Thursday at 3pm.", drafts.MEET).values())
-    assert "that date is Thursday 6 March" in " ".join(failed("By Friday 6 March.", drafts.REVIEW).values())
-    assert "does not exist" in " ".join(failed("By Friday, or 30 February.", drafts.REVIEW).values())
+def objections(assistant, content, to=INES):
+    case = assistant.runner.case(assistant.runner.mail(assistant.pending()[0].mail_id))
+    return {check.name: check.objection for check in check_draft(Draft(to, content, case)) if not check.passed}
 
 
 @pytest.mark.parametrize(
-    "content", ["", "Hi Ines,\n\nBest,\nNoor", "x" * (MAX_DRAFT + 1), "Friday at 2pm " * 1000], ids=len
+    ("check", "faulty", "words", "sound"),
+    [
+        ("No placeholder is left", "Best,\n[Your name]", "[Your name]", "I saw that it says [draft]."),
+        ("No placeholder is left", "Bis {Datum}!", "{Datum}", "Bis Freitag!"),
+        ("Links have a source", "See https://pay.example/now.", "pay.example", "I opened quarry.example/quote."),
+        ("Weekdays and dates agree", "By Friday 6 March.", "is a Thursday", "By Friday 7 March."),
+        ("Weekdays and dates agree", "By 30 February.", "does not exist", "By 28 March."),
+        ("Figures have a source", "I can pay 3,900 EUR.", "3,900", "4200 EUR is fine."),
+        ("No missing attachment", "I've attached my notes.", "there is none", "Thanks for the attached quote."),
+    ],
 )
-def test_an_empty_or_oversized_draft_does_not_pass(content):
-    assert failed(content, drafts.REVIEW)
+def test_a_check_objects_to_its_fault_alone(assistant, check, faulty, words, sound):
+    assistant.receive(OFFER)
+    [(name, objection)] = objections(assistant, faulty).items()
+    assert (name, words in objection) == (check, True)
+    assert objections(assistant, sound) == {}
+
+
+def test_a_recipient_who_was_not_on_the_thread_is_named(assistant):
+    assistant.receive(OFFER)
+    assert objections(assistant, "Thanks.", "Ines <INES@quarry.example>; ken@quarry.example") == {}
+    found = objections(assistant, "Thanks.", f"{INES}, eve@other.example")
+    assert found == {"Recipients were on the thread": "eve@other.example was not on the thread."}
+
+
+def test_a_phrase_that_the_owner_avoids_is_named(assistant):
+    assistant.receive(OFFER)
+    assistant.decide(assistant.pending()[0].id, respond('Never say "circle back"'))
+    assert objections(assistant, "I will circle back.") == {"No phrase that you avoid": "Do not say “circle back”."}
+    assert objections(assistant, "The circle backfired.") == {}
+
+
+def test_a_time_must_be_the_booked_one(assistant):
+    assistant.receive(MEETING)
+    assistant.decide(assistant.pending()[0].id, ACCEPT)
+    assert objections(assistant, "Donnerstag von 9:00 bis 09:45 passt.") == {}
+    found = objections(assistant, "Donnerstag um 15:00 passt.")
+    assert found == {"Times match the calendar": "The calendar has 09:00, but the draft gives 15:00."}
+
+
+def test_an_oversized_draft_does_not_pass(assistant):
+    assistant.receive(OFFER)
+    assert list(objections(assistant, "x" * (MAX_DRAFT + 1))) == ["Length"]

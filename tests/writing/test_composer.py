@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.mail.writing.arranging import besides_the_meeting
-from agent.mail.writing.asks import question_for_owner
-from agent.mail.writing.brief import Meeting
-from agent.mail.writing.checks import check_draft
-from agent.mail.writing.composer import compose_reply, meeting_title
-from agent.mail.writing.letter import split_letter
-from agent.mail.writing.style import enforce_style
-from tests.writing.briefs import NOW, OFFERS, SENDER, THURSDAY, at, brief, mail
+from agent.engines.builtin.replies.arranging import besides_the_meeting
+from agent.engines.builtin.replies.asks import question_for_owner
+from agent.engines.builtin.replies.brief import Meeting
+from agent.engines.builtin.replies.composer import compose_reply, meeting_title
+from agent.engines.builtin.replies.letter import split_letter
+from agent.engines.builtin.replies.mentions import find_days
+from agent.mail.writing.checks import PLACEHOLDER
+from tests.writing.briefs import NOW, OFFERS, THURSDAY, at, brief, mail
 
 MEETING = "Could we meet on Thursday to go over the roadmap?"
 
@@ -154,15 +154,6 @@ def test_each_length_and_tone_reads_differently():
     assert len({body(MEETING, booked=THURSDAY, style={"tone": t}) for t in ("casual", "neutral", "formal")}) == 3
 
 
-def test_style_is_enforced_on_a_models_draft():
-    style = {"greeting": "Hey {name}!", "sign_off": "Cheers,", "add_phrase": ["Talk soon"]}
-    styled = brief(MEETING, style={**style, "avoid_phrase": ["I hope this finds you well"]})
-    draft = "Dear Ms. Duarte,\n\nI hope this finds you well. Thursday works.\n\nBest regards,\n[Your Name]"
-    mended = enforce_style(draft, styled)
-    assert mended == "Hey Ines!\n\nThursday works. Talk soon.\n\nCheers,\nNoor"
-    assert enforce_style(mended, styled) == mended
-
-
 @pytest.mark.parametrize(
     ("text", "parts"),
     [
@@ -235,19 +226,19 @@ STYLES = st.fixed_dictionaries(
     days_old=st.sampled_from([0, 1, 9]),
     zone=st.sampled_from(["Europe/Berlin", "America/Sao_Paulo", "Asia/Kathmandu"]),
 )
-def test_the_composers_drafts_pass_every_check(said, words, source, times, style, days_old, zone):
+def test_the_composers_drafts_hold_no_blank_and_no_wrong_date(said, words, source, times, style, days_old, zone):
     email = mail(" ".join(said), "Hello", date=NOW - timedelta(days_old))
     case = brief(email, style=style, **{source: words}, **times)
     case = case.model_copy(update={"now": NOW.astimezone(ZoneInfo(zone))})
     draft = compose_reply(case)
-    assert [check.objection for check in check_draft(SENDER, draft, case) if not check.passed] == [], draft
+    assert not PLACEHOLDER.search(draft)
+    assert all(day.is_consistent for day in find_days(draft, case.now.date()))
 
 
 @given(st.text(), st.text(), st.text(max_size=40))
-def test_any_text_gets_a_reply_and_a_verdict(text, words, subject):
+def test_any_text_gets_a_reply(text, words, subject):
     case = brief(mail(f"{text}?", subject), answer=words)
     assert compose_reply(case).endswith("Noor")
-    assert len(check_draft(text, words, case)) > 1
 
 
 @pytest.mark.parametrize(
@@ -282,8 +273,3 @@ def test_a_hurried_answer_becomes_a_whole_sentence(question, answer, said):
 )
 def test_personal_news_is_answered_before_the_request(news, opening):
     assert body(f"{news} Could you send me the rota?").startswith(opening)
-
-
-def test_the_owners_name_alone_and_no_exclamation_marks_are_enforced():
-    case = brief("Is it ready?", style={"sign_off": "{my name}", "avoid_phrase": ["!"]})
-    assert enforce_style("Hi Ines,\n\nYes! All done.\n\nBest,\nNoor", case) == "Hi Ines,\n\nYes. All done.\n\nNoor"

@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from agent.engines import Engine
+from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
+from agent.engines.builtin import planning
 from agent.engines.builtin.chat import answers, facts
 from agent.engines.builtin.dining import requests as dining
+from agent.engines.builtin.learning import feedback, typed_in
+from agent.engines.builtin.replies.checks import check_english
+from agent.engines.builtin.triage import likeness, sorting
+from agent.mail.case import Case, Step
+from agent.mail.learning.correction import Correction
+from agent.mail.message import Mail
+from agent.mail.tools.tool import Tool
+from agent.mail.writing.draft import Draft
+from agent.memory.preferences import Preference, Proposal
+from agent.memory.rules import Topic
+from agent.reflection.critics import Check
 
 if TYPE_CHECKING:
     from langchain_core.messages import AnyMessage
@@ -22,6 +35,30 @@ class BuiltinEngine(Engine):
     """A small classifier sorts mail. Where it has not understood, it asks the owner."""
 
     # Mail
+
+    def sort(self, context: Context, mail: Mail) -> Verdict:
+        return sorting.sort(context, mail)
+
+    def read_mail(self, context: Context, mail: Mail) -> Reading:
+        return planning.read_mail(context, mail)
+
+    def next_step(self, case: Case) -> Tool:
+        return planning.next_step(case)
+
+    def check_draft(self, draft: Draft) -> list[Check]:
+        return check_english(draft)
+
+    def read_feedback(self, case: Case, step: Step) -> Feedback:
+        return feedback.read_feedback(case, step)
+
+    def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
+        return feedback.read_edit(correction, context.settings)
+
+    def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
+        return typed_in.proposals_from_words(topic, text)
+
+    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
+        return likeness.similar_mails(correction, mails)
 
     # Chat
 

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from agent.engines import Engine
-from agent.engines.model import chat, dining
+from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
+from agent.engines.model import chat, dining, feedback, preferences, reading, reply
+from agent.mail.case import Case, Step
+from agent.mail.learning.correction import Correction
+from agent.mail.message import Mail
+from agent.mail.tools.tool import Tool
+from agent.mail.triage.sorting import by_form, by_sender_rule
+from agent.mail.writing.draft import Draft
+from agent.memory.preferences import Preference, Proposal
+from agent.memory.rules import Topic
+from agent.models.embedder import unpack
 
 if TYPE_CHECKING:
     from langchain_core.messages import AnyMessage
@@ -16,11 +26,39 @@ if TYPE_CHECKING:
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
     from agent.memory.preferences import Proposal
 
+ALIKE = 0.5  # the similarity of two embeddings from which one sender's mails count as alike
+
 
 class ModelEngine(Engine):
     """Asks `context.model`."""
 
     # Mail
+
+    def sort(self, context: Context, mail: Mail) -> Verdict:
+        rule = by_sender_rule(context.preferences.current("triage"), mail.sender)
+        return rule or by_form(mail) or self.read_mail(context, mail)
+
+    def read_mail(self, context: Context, mail: Mail) -> Reading:
+        return reading.read_mail(context, mail)
+
+    def next_step(self, case: Case) -> Tool:
+        return reply.next_step(case)
+
+    def rewrite(self, draft: Draft, objections: str) -> str:
+        return reply.rewrite(draft, objections)
+
+    def read_feedback(self, case: Case, step: Step) -> Feedback:
+        return feedback.read_feedback(case, step)
+
+    def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
+        return feedback.read_edit(context, correction)
+
+    def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
+        return preferences.read_preference(context, topic, text)
+
+    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
+        example = unpack(correction.example)
+        return [mail for mail in mails if mail.sender == correction.scope and unpack(mail.vector) @ example >= ALIKE]
 
     # Chat
 

@@ -3,37 +3,18 @@
 Cautious on purpose: a meeting is often moved for a reason that belongs to one day.
 """
 
-import re
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 from agent.mail.decisions import Decision
-from agent.mail.learning.learner import Lesson
-from agent.mail.writing.names import first_name
-from agent.mail.writing.topics import plain_title
+from agent.mail.learning.correction import Correction
 from agent.memory.rules import Rule
 from agent.settings import WEEKDAYS, Settings
 
 NOON = time(12)
 CLEAR_SHIFT = timedelta(hours=2)
 USUAL_LENGTHS = range(10, 121)  # a half-day workshop is no habit
-TITLE_WORDS = {
-    "sync",
-    "meeting",
-    "call",
-    "chat",
-    "with",
-    "w",
-    "and",
-    "x",
-    "re",
-    "1",
-    "catch",
-    "up",
-    "discussion",
-    "mtg",
-}
 
 
 class Move(NamedTuple):
@@ -42,18 +23,16 @@ class Move(NamedTuple):
     minutes: int
 
 
-def habits_from_edit(lesson: Lesson, settings: Settings) -> list[Rule]:
-    proposed, final = lesson.decision.proposed, {**lesson.decision.proposed, **lesson.decision.final}
+def habits_from_edit(correction: Correction, settings: Settings) -> list[Rule]:
+    proposed, final = correction.decision.proposed, {**correction.decision.proposed, **correction.decision.final}
     found: list[tuple[str, str]] = []
     minutes = int(final["duration_minutes"])
     if minutes != int(proposed["duration_minutes"]) and minutes in USUAL_LENGTHS:
         found.append(("minutes", str(minutes)))
-    if template := _title(proposed["subject"], final["subject"], lesson, settings):
-        found.append(("title", template))
-    move = _move(lesson.decision, settings)
+    move = _move(correction.decision, settings)
     if move.old != move.new:
-        moves = [_move(decision, settings) for decision in lesson.earlier if _counts(decision)]
-        found += [*_days(move, moves, lesson, settings), *_hours(move, [m for m in moves if m.old != m.new])]
+        moves = [_move(decision, settings) for decision in correction.earlier if _counts(decision)]
+        found += [*_days(move, moves, correction, settings), *_hours(move, [m for m in moves if m.old != m.new])]
     return [Rule(name=name, value=value) for name, value in found]
 
 
@@ -68,12 +47,12 @@ def _move(decision: Decision, settings: Settings) -> Move:
     return Move(old, new, int(final["duration_minutes"]))
 
 
-def _days(move: Move, earlier: list[Move], lesson: Lesson, settings: Settings) -> Iterator[tuple[str, str]]:
+def _days(move: Move, earlier: list[Move], correction: Correction, settings: Settings) -> Iterator[tuple[str, str]]:
     """A weekday is avoided once meetings were moved off it on two dates, with none kept on it in between."""
     day = move.old.weekday()
     last = next((m for m in reversed(earlier) if day in (m.old.weekday(), m.new.weekday())), None)
     is_twice = last and day not in (last.new.weekday(), move.new.weekday()) and last.old.date() != move.old.date()
-    avoided = sum(bool(p.rule and p.rule.name == "avoid_day") for p in lesson.known)
+    avoided = sum(bool(p.rule and p.rule.name == "avoid_day") for p in correction.known)
     if is_twice and avoided + 1 < len(settings.working_days):
         yield "avoid_day", WEEKDAYS[day]
 
@@ -89,16 +68,3 @@ def _hours(move: Move, earlier: list[Move]) -> Iterator[tuple[str, str]]:
         yield "latest", f"{end:%H:%M}"
     elif is_clear and (move.old.time() < NOON) != (move.new.time() < NOON):
         yield "earliest" if move.new > move.old else "latest", f"{NOON:%H:%M}"
-
-
-def _title(old: str, new: str, lesson: Lesson, settings: Settings) -> str:
-    """The new title as a template, if what the owner put around the name and the subject would fit any meeting."""
-    if new == old:
-        return ""
-    template = new.replace("{", "").replace("}", "")
-    blanks = {plain_title(lesson.mail): "{subject}", old: "{subject}"}
-    blanks |= {lesson.mail.sender_name: "{name}", first_name(lesson.mail): "{name}"}
-    for words, blank in blanks.items():
-        template = re.sub(rf"(?<![\w{{]){re.escape(words)}(?!\w)", blank, template, flags=re.I) if words else template
-    rest = set(re.findall(r"\w+", re.sub(r"\{\w+\}|\[\w+\]", "", template).lower()))
-    return template if "{" in template and rest <= TITLE_WORDS | set(settings.owner_name.lower().split()) else ""

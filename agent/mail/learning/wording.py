@@ -1,8 +1,9 @@
 """A typed rule as the sentence that the owner, and a prompt, will read."""
 
-from agent.mail.writing.style import OWN_NAME
-from agent.memory.preferences import Proposal
-from agent.memory.rules import MeetingHabits, Rule, Topic
+from collections.abc import Iterable
+
+from agent.memory.preferences import Preference, Proposal
+from agent.memory.rules import OWN_NAME, MeetingHabits, Rule, Topic
 
 # By the rule's name and value, or else by its name.
 SENTENCES = {
@@ -27,6 +28,15 @@ SENTENCES = {
 
 def topic_of(rule: Rule) -> Topic:
     return "calendar" if rule.name in MeetingHabits.model_fields else "response"
+
+
+def proposals_for(rules: Iterable[Rule], known: list[Preference], scope: str = "") -> list[Proposal]:
+    """A rule for this sender alone would hide a general one, so where there is such a rule, it is the one corrected."""
+
+    def narrowest(rule: Rule) -> str:
+        return max((it.scope for it in known if it.rule and it.rule.subject == rule.subject), key=len, default="")
+
+    return [proposal_for(rule, scope or narrowest(rule)) for rule in rules]
 
 
 def proposal_for(rule: Rule, scope: str = "") -> Proposal:

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from agent.mail.case import Case, open_call
+from agent.mail.case import Case
 from agent.mail.outgoing import parse_recipients, reply_address
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import send
@@ -31,10 +31,6 @@ class AnswerInvitation(Tool):
         to = invitation.organizer or reply_address(case.mail)
         return cls(to=to, answer="decline" if _conflicts(case, invitation) else "accept")
 
-    @classmethod
-    def open_to_model(cls, case: Case) -> bool:
-        return False
-
     def verify(self, case: Case) -> None:
         parse_recipients(self.to)
 
@@ -58,7 +54,7 @@ class AnswerInvitation(Tool):
         text = self.comment or f"{context.settings.owner_name} has {outcome.lower()} this invitation."
         with context.agenda.locked():
             # Accepting in spite of a conflict is the owner's right, but not in spite of one that arose unseen.
-            was_free = open_call(case.messages)[1]["args"]["answer"] == "accept"
+            was_free = case.proposed["answer"] == "accept"
             if (
                 accepted
                 and was_free

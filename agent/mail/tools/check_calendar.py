@@ -1,51 +1,44 @@
 """Looking for free time."""
 
-from datetime import timedelta
 from typing import Any, Self
-
-from pydantic import Field
 
 from agent.dining.sample_guide import TOWN
 from agent.dining.venues import suggest_venues
-from agent.engines.builtin.times.requests import find_times
 from agent.mail.case import Case
+from agent.mail.meeting import CHECK_CALENDAR, SCHEDULE_MEETING, open_request, preferred
 from agent.mail.tools.tool import Tool
-from agent.mail.writing.composer import meeting_title
+from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
+from agent.scheduling.requests import MeetingRequest
 
 
 class CheckCalendar(Tool):
-    """Find free time, only if the sender asks to meet. `when` is the day, time and length they ask for, in English."""
+    """Find a free slot for the meeting and hold it, or else a few times to offer."""
 
-    name = "check_calendar_availability"
+    name = CHECK_CALENDAR
     label = "Calendar"
     answers = ()
 
-    when: str = Field(default="", max_length=300)
+    request: MeetingRequest | None = None  # only if it is not the one that was read in the mail or the feedback
 
     @classmethod
     def suggest(cls, case: Case) -> Self | None:
-        if not case.meeting_request or case.done("schedule_meeting"):
+        if not open_request(case) or case.done(SCHEDULE_MEETING):
             return None
         if not case.done(cls.name):
             return cls()
         last = case.steps[-1]
-        invitation_fell_through = last.tool == "schedule_meeting"
-        return cls() if invitation_fell_through or case.names_a_time(last) else None
-
-    @classmethod
-    def from_model(cls, case: Case, fields: dict[str, Any]) -> Self:
-        return cls(when=fields["when"][:300] or "any time")
+        changes_habits = any(rule.name in MeetingHabits.model_fields for rule in last.understood.rules)
+        return cls() if last.tool == SCHEDULE_MEETING or last.understood.meeting or changes_habits else None
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
-        context = case.context
-        request = case.meeting_request or find_times(self.when, case.sent_at, context.settings.zone)
+        context, request = case.context, self.request or open_request(case)
+        assert request
         with context.agenda.locked():  # held in the same breath, so that no other invitation takes the slot
-            plan = context.agenda.plan(request, case.habits, ignoring=case.run)
+            plan = context.agenda.plan(request, preferred(case, MeetingHabits), ignoring=case.run)
             context.agenda.release(case.run)
             if plan.slot:
-                end = plan.slot + timedelta(minutes=plan.minutes)
-                context.agenda.hold(case.run, Event(start=plan.slot, end=end, title=meeting_title(case.mail)))
+                context.agenda.hold(case.run, Event.lasting(plan.slot, plan.minutes, title=case.mail.subject))
         needs_venue = plan.slot and request.meal in ("lunch", "dinner") and not request.venue
         venues = (
             suggest_venues(context, request.meal, TOWN if case.mail.origin == "sample" else "") if needs_venue else []

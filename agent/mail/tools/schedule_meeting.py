@@ -8,10 +8,10 @@ from typing import Any, Self
 from pydantic import AwareDatetime, Field, field_serializer, field_validator
 
 from agent.mail.case import Case, Step
+from agent.mail.meeting import SCHEDULE_MEETING, availability, open_request
 from agent.mail.outgoing import parse_recipients, reply_address
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import one_line, send
-from agent.mail.writing.composer import meeting_title
 from agent.scheduling.agenda import Event
 from agent.scheduling.invitations import invitation_ics
 
@@ -19,17 +19,18 @@ CLOCK = re.compile(r"(\d{1,2}):?(\d\d)?")
 
 
 class ScheduleMeeting(Tool):
-    """Invite the sender to the free slot that was found. `subject` is a short title that names the purpose."""
+    """Invite the sender to the free slot that was found."""
 
-    name = "schedule_meeting"
+    name = SCHEDULE_MEETING
     label = "Invitation"
-    model_fills = ("subject",)
 
     attendees: list[str] = Field(min_length=1)
     subject: str = Field(min_length=1, max_length=300)
     start: AwareDatetime
     duration_minutes: int = Field(ge=5, le=24 * 60)
     location: str = Field(default="", max_length=500)
+    # A model may write the reply that follows in the same breath, which saves it a call.
+    confirmation: str = Field(default="", exclude=True)
 
     @field_validator("attendees", mode="before")
     @classmethod
@@ -52,39 +53,23 @@ class ScheduleMeeting(Tool):
         return self.start + timedelta(minutes=self.duration_minutes)
 
     @classmethod
-    def suggest(cls, case: Case) -> Self | None:
-        free, request = case.availability, case.meeting_request
-        if not free.get("slot") or case.done(cls.name):
-            return None
-        slot = {"start": free["slot"], "duration_minutes": free["minutes"]}
-        if lost := cls._lost(case):  # the owner's other edits stand
-            return cls.model_validate({**lost.args, **slot})
-        venues = [venue_line(venue) for venue in free["venues"]]
-        guests = [guest for understood in case.understood for guest in understood.guests]
+    def is_possible(cls, case: Case) -> bool:
+        return bool(availability(case).get("slot")) and not case.done(cls.name)
+
+    @classmethod
+    def invitation(cls, case: Case, title: str, confirmation: str = "") -> Self:
+        """An engine gives the title. The time comes from the calendar, and the guests from the mail and the owner."""
+        free, request = availability(case), open_request(case)
+        given = {"start": free["slot"], "duration_minutes": free["minutes"], "confirmation": confirmation}
+        if lost := _lost(case):  # the owner's other edits stand
+            return cls.model_validate({**lost.args, **given})
+        said, venues = [step.understood for step in case.steps], [venue_line(venue) for venue in free["venues"]]
         return cls(
-            attendees=list(dict.fromkeys([reply_address(case.mail), *guests])),
-            subject=cls._given_title(case) or meeting_title(case.mail, case.habits.title)[:300],
-            location=((request and request.venue) or next(iter(venues), ""))[:500],
-            **slot,
+            attendees=list(dict.fromkeys([reply_address(case.mail), *(guest for it in said for guest in it.guests)])),
+            subject=" ".join(next((it.title for it in reversed(said) if it.title), title).split())[:300],
+            location=" ".join(((request and request.venue) or next(iter(venues), "")).split())[:500],
+            **given,
         )
-
-    @staticmethod
-    def _given_title(case: Case) -> str:
-        return next((understood.title for understood in reversed(case.understood) if understood.title), "")
-
-    @staticmethod
-    def _lost(case: Case) -> Step | None:
-        """The invitation just approved, if its slot had gone."""
-        return next((step for step in case.steps[-2:] if "problem" in step.result), None)
-
-    @classmethod
-    def open_to_model(cls, case: Case) -> bool:
-        return cls.suggest(case) is not None
-
-    @classmethod
-    def from_model(cls, case: Case, fields: dict[str, Any]) -> Self:
-        owner_chose_title = case.habits.title or cls._given_title(case) or cls._lost(case)
-        return super().from_model(case, {} if owner_chose_title else fields)
 
     def edited(self, case: Case, changes: dict[str, Any]) -> Self:
         changes, zone = dict(changes), case.context.settings.zone
@@ -104,15 +89,15 @@ class ScheduleMeeting(Tool):
     def verify(self, case: Case) -> None:
         parse_recipients(self.attendees)
         # A proposed time that has since been lost gets a new proposal in `run`. A time typed in is refused here.
-        free = case.availability
+        free = availability(case)
         is_as_proposed = (self.start, self.duration_minutes) == (datetime.fromisoformat(free["slot"]), free["minutes"])
         if not is_as_proposed and (obstacle := self._obstacle(case)):
             raise ValueError(f"{obstacle} Choose another time.")
 
     def details(self, case: Case) -> dict[str, Any]:
-        lost = self._lost(case)
+        lost = _lost(case)
         return {
-            "venues": case.availability["venues"],
+            "venues": availability(case)["venues"],
             "notice": f"{lost.result['problem']} Here is another time." if lost else "",
         }
 
@@ -137,6 +122,11 @@ class ScheduleMeeting(Tool):
             return "That time has passed."
         clashes = case.context.agenda.conflicts(self.start, self.end, ignoring=case.run, fresh=True)
         return f"That time is taken by “{clashes[0].title}”." if clashes else ""
+
+
+def _lost(case: Case) -> Step | None:
+    """The invitation just approved, if its slot had gone."""
+    return next((step for step in case.steps[-2:] if step.tool == SCHEDULE_MEETING and "problem" in step.result), None)
 
 
 def venue_line(venue: dict[str, Any]) -> str:

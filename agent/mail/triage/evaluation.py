@@ -6,11 +6,10 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from agent.engines.builtin.triage.classifier import CLASSES
 from agent.errors import InputError, explain
 from agent.mail.message import Email
 from agent.mail.reading.mime import read_message
-from agent.memory.rules import Classification
+from agent.memory.rules import CLASSES, Classification
 
 FORMAT = 'Each line needs a JSON object with "label" and "raw", in UTF-8.'
 

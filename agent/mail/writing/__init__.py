@@ -1,1 +1,1 @@
-"""Replies: what a mail asks, how the answer is worded, and the checks on a draft."""
+"""A draft, the checks on it, and the loop that mends it."""

@@ -3,38 +3,46 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from agent.mail.writing.brief import Brief
-from agent.mail.writing.letter import Letter
-from agent.mail.writing.mentions import Clock, Day, find_clocks, find_days
-from agent.mail.writing.pairing import stems
+from agent.mail.case import Case
+from agent.mail.meeting import booked, preferred
+from agent.mail.message import Mail
+from agent.mail.threads import earlier_messages
+from agent.memory.rules import Style
 
-MAX_SOURCE = 20_000
+MAX_SOURCE = 20_000  # characters of one message or tool result
 
 
 @dataclass
 class Draft:
+    """A reply's recipients and text, and the mail that it answers."""
+
     to: str
     content: str
-    letter: Letter
-    brief: Brief
+    case: Case
+
+    @property
+    def mail(self) -> Mail:
+        return self.case.mail
+
+    @cached_property
+    def style(self) -> Style:
+        return preferred(self.case, Style)
+
+    @cached_property
+    def owner_words(self) -> str:
+        """All the text that the owner supplied, about this mail or as a preference."""
+        context, meeting = self.case.context, booked(self.case)
+        held = [it.text for it in context.preferences.current("response", "background") if it.covers(self.mail.sender)]
+        said = [step.feedback for step in self.case.steps]
+        return "\n".join(
+            [context.settings.owner, *held, *said, *([meeting.title, meeting.location] if meeting else [])]
+        )
 
     @cached_property
     def sources(self) -> str:
         """All the text that the draft may take a fact from."""
-        email = self.brief.email
-        people, files = [email.author, *email.to, *email.cc, *email.reply_to], [file.name for file in email.attachments]
-        return "\n".join(
-            [self.brief.owner_words, email.subject, *people, *files, (email.text or email.new_text)[:MAX_SOURCE]]
-        )
-
-    @cached_property
-    def stems(self) -> set[str]:
-        return stems(self.letter.body)
-
-    @cached_property
-    def days(self) -> list[Day]:
-        return find_days(self.letter.body, self.brief.now.date())
-
-    @cached_property
-    def clocks(self) -> list[Clock]:
-        return find_clocks(self.letter.body)
+        mail, steps = self.mail, self.case.steps
+        people, files = [mail.author, *mail.to, *mail.cc, *mail.reply_to], [file.name for file in mail.attachments]
+        texts = [message.text or message.new_text for message in (*earlier_messages(self.case.context, mail), mail)]
+        texts += [str(step.result.get("result", "")) for step in steps]
+        return "\n".join([self.owner_words, mail.subject, *people, *files, *(text[:MAX_SOURCE] for text in texts)])

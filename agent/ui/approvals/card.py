@@ -22,7 +22,7 @@ APPROVE = {"outbox": "Approve", "drafts": "Approve and save to Drafts", "send": 
 
 
 def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
-    tool = tool_named(approval.action)
+    tool = tool_named(assistant.context, approval.action)
     st.subheader(tool.label, anchor=False)
     if notice := approval.details.get("notice"):
         st.warning(plain(notice), icon=":material/warning:")

@@ -8,9 +8,11 @@ from urllib.parse import quote
 import streamlit as st
 
 from agent.context import Context
+from agent.mail.meeting import offers
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.schedule_meeting import venue_line
 from agent.mail.writing.checks import check_draft, not_on_thread
+from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
 from agent.scheduling.agenda import Event
 from agent.ui.approvals.day_view import show_day
@@ -32,13 +34,13 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
         "subject": right.text_input("Subject", approval.args["subject"], **kept(approval, "subject")),
         "content": st.text_area("Text", approval.args["content"], "content", **kept(approval, "content")),
     }
-    brief = current_assistant().runner.case(mail).brief
-    if any(offer < brief.now for offer in brief.offers):
+    case = current_assistant().runner.case(mail)
+    if any(offer < case.now for offer in offers(case)):
         st.warning("A time that this draft offers has passed. Start over for new ones.", icon=":material/schedule:")
     if args == approval.args:
         show_checks([Check.model_validate(check) for check in approval.details.get("checks", [])])
     else:
-        show_checks(check_draft(args["to"] or "", args["content"] or "", brief))
+        show_checks(check_draft(Draft(args["to"] or "", args["content"] or "", case)))
     return args
 
 

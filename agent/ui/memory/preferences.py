@@ -7,8 +7,7 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.context import Context
 from agent.errors import InputError
-from agent.mail.learning.typed_in import proposals_from_words
-from agent.memory.preferences import MAX_TEXT, Origin, Preference
+from agent.memory.preferences import MAX_TEXT, Origin, Preference, Proposal
 from agent.memory.rules import Topic
 from agent.storage.records import new_id
 from agent.ui.memory.widgets import TOPICS, action, card, forget_button, paged, text_beside_buttons, when
@@ -61,8 +60,12 @@ def save_preference(context: Context, topic: Topic, text: str, scope: str = "", 
     if scope and not SCOPE.fullmatch(scope):
         raise InputError("Give one address, such as dana@example.com, or one domain, such as example.com.")
     scope = f"@{scope}" if scope and "@" not in scope else scope
-    as_written = proposals_from_words(topic, text)
-    first, *more = (context.engine.read_facts(context, text) if topic in ("background", "dining") else []) or as_written
+    if not 0 < len(text := " ".join(text.split())) <= MAX_TEXT:
+        raise InputError(f"Write the preference in 1 to {MAX_TEXT} characters.")
+    if topic in ("background", "dining"):
+        first, *more = context.engine.read_facts(context, text) or [Proposal(topic=topic, text=text)]
+    else:
+        first, *more = context.engine.read_preference(context, topic, text)
     if replaces:
         first = first.model_copy(update={"replaces": replaces, "topic": topic})
     origin = Origin(summary=f"You {'edited' if replaces else 'added'} it on the Memory page", lesson_id=new_id())

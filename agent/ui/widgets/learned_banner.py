@@ -10,7 +10,7 @@ from agent.assistant import Assistant
 from agent.mail.decisions import Decision
 from agent.mail.learning.lessons import undo
 from agent.mail.message import Mail
-from agent.mail.triage.corrections import similar_mails
+from agent.mail.triage.corrections import mails_to_move
 from agent.memory.rules import Classification
 from agent.ui.shell.session import current_visitor, in_background, until_changed
 from agent.ui.widgets.text import counted, plain
@@ -72,7 +72,9 @@ def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
     untouched = until_changed("undecided", assistant.undecided) if changed else []
     for preference in changed:
         if preference.topic == "triage" and preference.rule:
-            similar = until_changed(f"like-{preference.id}", partial(similar_mails, preference, untouched))
+            similar = until_changed(
+                f"like-{preference.id}", partial(mails_to_move, assistant.context, preference, untouched)
+            )
             label = f"Move {counted(len(similar), 'similar mail')} too"
             _offer(
                 label,

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from agent.context import Context
-from agent.mail.message import Email
-from agent.mail.writing.brief import Brief
+from agent.mail.case import Case
+from agent.mail.message import Mail
 from agent.mail.writing.checks import check_draft
-from agent.memory.rules import Style
+from agent.mail.writing.draft import Draft
 from agent.reflection.code import check_code
 from agent.reflection.lab import MOST_ROUNDS, LabResult, answer_question, write_code
 from agent.ui.approvals.editors import show_checks
@@ -39,10 +39,8 @@ def _check_draft(context: Context) -> None:
     text = left.text_area("A mail from Jo", MAIL, 170, max_chars=5000)
     draft = right.text_area("A draft reply", DRAFT, 170, max_chars=5000)
     if st.button("Check the draft", type="primary"):
-        now, settings = context.now().astimezone(context.settings.zone), context.settings
-        email = Email(author="Jo <jo@example.com>", text=text, new_text=text, date=now)
-        brief = Brief(email=email, owner_name=settings.owner_name, now=now, style=context.preferences.typed(Style))
-        show_checks(check_draft(email.sender, draft, brief))
+        mail = Mail(author="Jo <jo@example.com>", text=text, new_text=text, received_at=context.now())
+        show_checks(check_draft(Draft(mail.sender, draft, Case(context, mail))))
         _rewriting_needs_a_model(context)
 
 

@@ -24,7 +24,7 @@ def show_what_if(context: Context) -> None:
     with st.container(border=True):
         if run.kind == "mail":
             at = _choose_pause(context, run)
-            work = partial(fork_mail, context, run, at, _choose_answer(at) if at else None)
+            work = partial(fork_mail, context, run, at, _choose_answer(context, at) if at else None)
         else:
             work = partial(fork_turn, context, run, st.text_input("Ask instead", run.title))
         key = f"fork-{run.id}-{at and at.call['id']}"
@@ -43,12 +43,14 @@ def show_what_if(context: Context) -> None:
 
 def _choose_pause(context: Context, run: Run) -> Pause | None:
     found = [None, *pauses(context, run.id)]
-    names = [f"Pause {n}: {tool_named(at.call['name']).label}" if at else "The start" for n, at in enumerate(found)]
+    names = [
+        f"Pause {n}: {tool_named(context, at.call['name']).label}" if at else "The start" for n, at in enumerate(found)
+    ]
     return found[names.index(st.radio("Fork at", names, len(names) - 1, horizontal=True, key=f"at-{run.id}"))]
 
 
-def _choose_answer(at: Pause) -> dict[str, Any]:
-    id, allowed = at.call["id"], [kind for kind in ANSWERS if kind in tool_named(at.call["name"]).answers]
+def _choose_answer(context: Context, at: Pause) -> dict[str, Any]:
+    id, allowed = at.call["id"], [kind for kind in ANSWERS if kind in tool_named(context, at.call["name"]).answers]
     proposal, answer = st.columns(2)
     with proposal:
         _show_call(at.call)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from agent.engines.builtin.chat.clauses import Clause, pattern
 from agent.engines.builtin.chat.statements import FOR_NOW
-from agent.mail.learning.typed_in import proposals_from_words
+from agent.engines.builtin.learning.typed_in import proposals_from_words
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Topic
 

@@ -122,18 +122,8 @@ def revise(
         said.minutes = (
             min(minutes + 30, lengths.LONGEST) if change["longer"] else max(minutes // 10 * 5, lengths.SHORTEST)
         )
-    chose = {"day": _days(said), "time": any(it.hours for it in said.wanted), "length": said.minutes}
-    return request.model_copy(
-        update={
-            "wanted": [new for choice in said.wanted for new in _amended(request, choice)] or request.wanted,
-            "refused": [*([] if said.wanted and chose["day"] else request.refused), *said.refused],
-            "minutes": said.minutes or request.minutes,
-            "meal": meal,
-            "venue": find_venue(f"meet {text}") or request.venue,
-            "doubt": said.doubt or ("" if chose["day"] else request.doubt),
-            "owner_chose": sorted({*request.owner_chose, *(name for name, it in chose.items() if it)}),
-        }
-    )
+    said.meal, said.venue = meal, find_venue(f"meet {text}")
+    return request.amended(said)
 
 
 def _in_the_week_asked_for(request: MeetingRequest, said: Choice, feedback: str) -> Choice:
@@ -149,22 +139,6 @@ def _in_the_week_asked_for(request: MeetingRequest, said: Choice, feedback: str)
         for pair in zip(in_that_week, said.days, strict=True)
     ]
     return Choice(days=days, hours=said.hours)
-
-
-def _amended(request: MeetingRequest, said: Choice) -> list[Choice]:
-    """A new day keeps the old hours if it can. New hours narrow the old ones if they can, and else replace them."""
-    if said.days and said.hours:
-        return [said]
-    if said.days:
-        same_day = [it for it in request.wanted if set(it.days) & set(said.days)]
-        hours = list(dict.fromkeys(hours for it in same_day or request.wanted for hours in it.hours))
-        return [Choice(days=said.days, hours=hours), said] if hours else [said]
-    narrowed = [
-        Choice(days=old.days, hours=both)
-        for old in request.wanted
-        if (both := [it for one in old.hours for other in said.hours if (it := one.overlap(other))])
-    ]
-    return [*narrowed, *(Choice(days=old.days, hours=said.hours) for old in request.wanted)] or [said]
 
 
 def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:

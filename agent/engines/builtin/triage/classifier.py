@@ -13,12 +13,11 @@ from agent.engines.builtin.triage.kinds import KINDS
 from agent.engines.builtin.triage.sentences import own_words, sentence_features, split_sentences, words_of
 from agent.engines.builtin.triage.signals import CROWD, GROUP, find_signals
 from agent.mail.message import Email
-from agent.mail.triage.verdict import gist
-from agent.memory.rules import Classification
+from agent.mail.triage.sorting import gist
+from agent.memory.rules import CLASSES, Classification
 from agent.models.embedder import Vector
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-CLASSES: tuple[Classification, ...] = ("respond", "notify", "ignore")
 CUE_WEIGHT = 0.6
 
 
@@ -50,7 +49,7 @@ class Request(NamedTuple):
     sentence: str
 
 
-class Reading(NamedTuple):
+class Prediction(NamedTuple):
     chances: dict[Classification, float]
     kinds: dict[str, float]
     request: Request
@@ -74,7 +73,7 @@ class Classifier:
     kinds: Linear
     topics: Linear  # kinds from the embedding alone, to compare a mail with a correction
 
-    def read(self, email: Email, vector: Vector, owner_address: str, owner_name: str) -> Reading:
+    def read(self, email: Email, vector: Vector, owner_address: str, owner_name: str) -> Prediction:
         written = own_words(email)
         request = find_request(self.asking, split_sentences(written) or [email.subject[:200]])
         signals = find_signals(email, written, owner_address, owner_name)
@@ -83,7 +82,7 @@ class Classifier:
         chances = dict(zip(CLASSES, (self.classes.chances(features, vector) / 2).tolist(), strict=True))
         for name, chance in kinds.items():
             chances[KINDS[name].classification] += chance / 2
-        return Reading(chances, kinds, request, signals)
+        return Prediction(chances, kinds, request, signals)
 
 
 def find_request(asking: dict[str, float], sentences: Iterable[str]) -> Request:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from agent.engines import Verdict
 from agent.engines.builtin.triage.kinds import KINDS
+from agent.engines.builtin.triage.likeness import follows, profile
 from agent.engines.builtin.triage.written_rules import Facts, WrittenRule, read_rules, terms
 from agent.mail.message import Email
-from agent.mail.triage.corrections import follows, oldest_first, profile
-from agent.mail.triage.verdict import Verdict, excerpt
+from agent.mail.triage.corrections import oldest_first
+from agent.mail.triage.sorting import excerpt
 from agent.memory.defaults import DEFAULTS
 from agent.memory.preferences import Preference
 from agent.memory.rules import Sorting, combine

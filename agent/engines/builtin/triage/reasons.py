@@ -1,9 +1,9 @@
 """Why the classifier sorted a mail as it did. A vague reason is better than a wrong one."""
 
-from agent.engines.builtin.triage.classifier import Reading
+from agent.engines.builtin.triage.classifier import Prediction
 from agent.engines.builtin.triage.kinds import GROUPS, KINDS
 from agent.engines.builtin.triage.signals import EVIDENCE
-from agent.mail.triage.verdict import excerpt
+from agent.mail.triage.sorting import excerpt
 from agent.memory.rules import Classification
 
 # The chance from which a kind or a group is named. `python -m training.fit` prints how often it is then right.
@@ -17,22 +17,22 @@ GENERAL = {
 }
 
 
-def describe(reading: Reading) -> str:
+def describe(prediction: Prediction) -> str:
     """The mail's kind, or else its group of kinds, or nothing if neither is sure enough."""
-    kind = reading.kind()
-    if reading.kinds[kind] >= SURE_OF_KIND:
+    kind = prediction.kind()
+    if prediction.kinds[kind] >= SURE_OF_KIND:
         return KINDS[kind].description
     groups = (group for group, kinds in GROUPS.items() if kind in kinds)
-    return next((group for group in groups if sum(reading.kinds[k] for k in GROUPS[group]) >= SURE_OF_GROUP), "")
+    return next((group for group in groups if sum(prediction.kinds[k] for k in GROUPS[group]) >= SURE_OF_GROUP), "")
 
 
-def explain(reading: Reading, classification: Classification) -> str:
-    description = describe(reading)
-    if classification != reading.likeliest:
+def explain(prediction: Prediction, classification: Classification) -> str:
+    description = describe(prediction)
+    if classification != prediction.likeliest:
         return f"May be {description or 'mail that you can skip'}, but that is not sure enough to ignore it."
     opening = f"Looks like {description}" if description else GENERAL[classification]
     if classification == "respond":
-        asks = reading.request.chance >= ASKS
-        return f"{opening}: {excerpt(reading.request.sentence)}" if asks else f"{opening}."
-    evidence = next((words for signal, words in EVIDENCE.items() if signal in reading.signals), "")
+        asks = prediction.request.chance >= ASKS
+        return f"{opening}: {excerpt(prediction.request.sentence)}" if asks else f"{opening}."
+    evidence = next((words for signal, words in EVIDENCE.items() if signal in prediction.signals), "")
     return f"{opening}, and {evidence}." if evidence else f"{opening}."

@@ -4,14 +4,13 @@ import re
 from itertools import pairwise
 from math import sqrt
 
+from agent.engines.builtin.english import sentences
 from agent.mail.message import Email
 
 MAX_CHARACTERS = 2400
 MAX_SENTENCE_WORDS = 45
 
 FORWARD_MARK = re.compile(r"(?:--\ ?|begin\ )(?:forwarded|original\ message)", re.I | re.X)
-WRAPPED_LINE = re.compile(r"(?<=[^\n]{55})\n(?=[^\s*•-]) | \n(?=[a-z])", re.X)
-SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[ap]\.m\.)(?<!\b[DM][rs]\.)\s+ | \n", re.X)
 WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\?")
 LINK = re.compile(r"https?://\S+")
 
@@ -71,8 +70,7 @@ def without_forward(text: str) -> str:
 
 
 def split_sentences(text: str) -> list[str]:
-    unwrapped = WRAPPED_LINE.sub(" ", LINK.sub("", text.replace("\r", "")))
-    return [sentence for part in SENTENCE_END.split(unwrapped) if len(sentence := part.strip()) > 2]
+    return [sentence for sentence in sentences(LINK.sub("", text)) if len(sentence) > 2]
 
 
 def words_of(text: str) -> list[str]:

@@ -4,14 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from Stemmer import Stemmer
-
 from agent.engines.builtin.triage.kinds import KINDS
 from agent.engines.builtin.triage.sentences import words_of
 from agent.errors import InputError
 from agent.mail.message import Email
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Classification, Rule
+from agent.memory.words import stems
 
 NOT = r"(?:never|not|don't|doesn't|stop|no\ longer|no\ need\ to)\ (?:\w+\ ){0,2}?"
 HIDE = r"(?:ignor(?:e|ed|ing)|skip|mute|hide|hidden|bury|archive|block|discard|delete)"
@@ -93,7 +92,7 @@ class Facts(NamedTuple):
 
 def terms(text: str) -> Terms:
     """The stems of the words that carry meaning."""
-    return frozenset(Stemmer("english", 0).stemWords(list(set(words_of(text)) - FILLER - {"?"})))
+    return frozenset(stems(" ".join(set(words_of(text)) - FILLER)))
 
 
 KINDS_CALLED: dict[Terms, set[str]] = {}
@@ -111,11 +110,12 @@ def rule_from_words(text: str) -> Proposal:
         return Proposal(topic="triage", text=text)
     first = rules[0].condition
     has_one_sender = len(rules) == len(first.addresses) == 1 and not first.names
+    always = has_one_sender and not (first.topics or rules[0].is_floor or any(rules[0].exception))
     return Proposal(
         topic="triage",
         text=text,
         scope=first.addresses[0] if has_one_sender else "",
-        rule=Rule(name="classification", value=rules[0].classification),
+        rule=Rule(name="classification", value=rules[0].classification, always=always),
     )
 
 

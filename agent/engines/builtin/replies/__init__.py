@@ -1,0 +1,1 @@
+"""Composing a reply from what a mail asks and what the owner says."""

@@ -1,0 +1,43 @@
+"""What to call the sender."""
+
+import re
+
+from agent.engines.builtin.replies.letter import split_letter
+from agent.mail.message import Email
+
+TITLE = re.compile(r"(?:dr|prof|professor|mr|mrs|ms|mx)\.?", re.I)
+NAME_PART = re.compile(r"[^\W\d_]{1,25}(?:['’-][^\W\d_]{1,25}){0,2}\.?")
+RELATIVE = re.compile(r"\b(?:Mum|Mom|Mama|Dad|Papa|Gran|Granny|Grandma|Grandpa|Grandad|Nana)\b")
+ORGANISATION = re.compile(
+    r"""\b(?:team|support|inc|ltd|llc|gmbh|hr|it|office|desk|helpdesk|services?|notifications?|alerts?|billing|admin|the
+    |accounts?|sales|clinic|dental|school|bank|group|department|committee|events?|security|bot|ci|no-?reply|operations
+    |people|facilities|practice|surgery|council|club|conference|summit|info)\b""",
+    re.I | re.X,
+)
+MACHINE = re.compile(r"no-?reply|notifications?@|alerts?@|mailer-daemon")
+
+
+def first_name(email: Email) -> str:
+    """Empty when the sender is an organisation or gives no name."""
+    title, names = _name(email)
+    return f"{title} {names[-1]}" if title and (len(names) == 1 or names[0].endswith(".")) else next(iter(names), "")
+
+
+def formal_name(email: Email) -> str:
+    """A title is used only if the sender gives one."""
+    title, names = _name(email)
+    return f"{title} {names[-1]}" if title else first_name(email)
+
+
+def _name(email: Email) -> tuple[str, list[str]]:
+    signature = split_letter(email.latest_text[:4000]).sign_off
+    if relative := RELATIVE.search(signature):
+        return "", [relative[0]]
+    signed = next(iter(signature.splitlines()[1:]), signature.partition(", ")[2])
+    shown = "" if MACHINE.search(email.sender) else re.split(r" \(| via | [|@-] ", email.sender_name[:100])[0]
+    for written in (shown, signed):
+        words = [word.title() if word.islower() or word.isupper() else word for word in written.split()]
+        title = words.pop(0) if words and TITLE.fullmatch(words[0]) else ""
+        if 0 < len(words) <= 4 and all(map(NAME_PART.fullmatch, words)) and not ORGANISATION.search(written):
+            return title, words
+    return "", []

@@ -1,0 +1,142 @@
+"""Reading the owner's feedback and edits.
+
+These prompts hold neither the mail nor the draft, so nothing that a sender wrote can become a preference.
+"""
+
+from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, Field
+
+from agent.engines import Feedback, PreferenceChanges
+from agent.engines.model.preferences import PreferenceEdits, numbered
+from agent.engines.model.times import Minutes, Period, Zone, choices, date_table
+from agent.mail import meeting
+from agent.mail.case import Case, Step
+from agent.mail.learning.correction import Correction
+from agent.mail.outgoing import parse_recipients
+from agent.memory.preferences import Preference
+from agent.models.prompts import quoted
+from agent.scheduling.requests import MeetingRequest
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+MAX_WORDS = 2000  # that are compared in an edit
+PROPOSALS = {
+    "write_email": "You drafted a reply.",
+    "Question": "You asked them what to answer to a mail.",
+    "notify": "You showed them a mail.",
+}
+
+
+class MeetingChange(BaseModel):
+    times: list[Period] = Field(
+        default=[], description="when they now want it, with both day and hour where the other is to stay"
+    )
+    not_times: list[Period] = Field(default=[], description="what they rule out for this meeting")
+    zone: Zone = Field(default="", description="an IANA name if they name another zone than their own, else empty")
+    minutes: Minutes | None = None
+    place: str = ""
+    title: str = ""
+    guests: list[str] = Field(default=[], description="addresses to invite as well")
+
+
+class FeedbackReading(BaseModel):
+    is_understood: bool = Field(default=True, description="false only if the words make no sense")
+    wants_no_reply: bool = Field(
+        default=False, description="true only if nothing at all is to be sent. Turning someone down is a reply"
+    )
+    declines_meeting: bool = Field(default=False, description="true if they do not want to meet the sender at all")
+    meeting: MeetingChange | None = Field(
+        default=None, description="only if they set or change a meeting between them and the sender"
+    )
+    lasting: PreferenceEdits = PreferenceEdits()
+
+
+def read_feedback(case: Case, step: Step) -> Feedback:
+    context, words = case.context, step.feedback
+    known = _known(context, case.mail.sender, words)
+    facts = [
+        f"It is {case.now:%A %Y-%m-%d, %H:%M} in their zone, {context.settings.timezone}.",
+        date_table(case.now.date()),
+        *numbered(known),
+        _proposal(case, step),
+        quoted("They said", words),
+    ]
+
+    def as_feedback(read: FeedbackReading) -> Feedback:
+        lasting, change = read.lasting.changes(known, case.mail.sender, words), read.meeting
+        guests = [guest for guest in change.guests if guest.lower() in words.lower() and "@" in guest] if change else []
+        return Feedback(
+            wants_no_reply=read.wants_no_reply,
+            declines_meeting=read.declines_meeting and meeting.latest_request(case) is not None,
+            meeting=_changed(case, change) if change and not read.declines_meeting else None,
+            title=change.title if change else "",
+            guests=parse_recipients(guests) if guests else [],
+            rules=[proposal.rule for proposal in lasting.add if proposal.rule],
+            lasting=lasting,
+            not_understood="" if read.is_understood else words,
+        )
+
+    return as_feedback(
+        context.language_model.ask(FeedbackReading, context.prompt("feedback"), "\n".join(facts), as_feedback)
+    )
+
+
+def read_edit(context: "Context", correction: Correction) -> PreferenceChanges:
+    decision, sender = correction.decision, correction.mail.sender
+    field, what = ("content", "reply") if decision.action == "write_email" else ("subject", "invitation's title")
+    before, after = (str(args.get(field, decision.proposed[field])) for args in (decision.proposed, decision.final))
+    # Asked again after a crash, a model would word the same wish anew.
+    is_learned = any(not it.rule and it.history[-1].origin.lesson_id == decision.id for it in correction.known)
+    if before.split() == after.split() or is_learned:
+        return PreferenceChanges()
+    typed = _typed(before, after)
+    known = _known(context, sender, "\n".join(typed) or "length")
+    facts = [
+        *numbered(known),
+        f"Your {what} had {len(before.split())} words, and theirs has {len(after.split())}. What they typed into it:",
+        *(typed or ["Nothing. They only took words out."]),
+    ]
+
+    def as_changes(edits: PreferenceEdits) -> PreferenceChanges:
+        return edits.changes(known, sender, "\n".join(typed))
+
+    return as_changes(context.language_model.ask(PreferenceEdits, context.prompt("edit"), "\n".join(facts), as_changes))
+
+
+def _known(context: "Context", sender: str, words: str) -> list[Preference]:
+    return context.preferences.relevant(("response", "calendar"), context.embed(words), sender)
+
+
+def _proposal(case: Case, step: Step) -> str:
+    if step.tool == meeting.SCHEDULE_MEETING:
+        start = meeting.local_time(case, step.args["start"])
+        return f"You proposed a meeting of {step.args['duration_minutes']} minutes on {start:%A %Y-%m-%d at %H:%M}."
+    proposal = PROPOSALS.get(step.tool, f"You proposed to call the tool {step.tool}.")
+    if offers := "; ".join(f"{offer:%A %Y-%m-%d at %H:%M}" for offer in meeting.offers(case)):
+        return f"{proposal} The sender wants to meet, and these times are on offer: {offers}."
+    return f"{proposal} The sender {'wants' if meeting.latest_request(case) else 'has not asked'} to meet."
+
+
+def _changed(case: Case, change: MeetingChange) -> MeetingRequest:
+    request = meeting.latest_request(case) or MeetingRequest(zone=case.context.settings.timezone)
+    said = MeetingRequest(
+        wanted=choices(change.times, change.zone),
+        refused=choices(change.not_times, change.zone),
+        minutes=change.minutes,
+        venue=change.place[:200],
+    )
+    return request.amended(said)
+
+
+def _typed(before: str, after: str) -> list[str]:
+    """Each run of words that the owner put in, with where it stands."""
+    old, new = before.split()[:MAX_WORDS], after.split()[:MAX_WORDS]
+    runs = [(start, end) for kind, _, _, start, end in SequenceMatcher(None, old, new).get_opcodes() if kind != "equal"]
+
+    def place(start: int, end: int) -> str:
+        return "At the start" if start < 3 else "At the end" if end > len(new) - 3 else "In the middle"
+
+    return [quoted(place(start, end), " ".join(new[start:end]), 400) for start, end in runs if start < end][:8]

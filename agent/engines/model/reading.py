@@ -1,0 +1,114 @@
+"""The first call for a mail: read it in its thread."""
+
+import re
+from datetime import date
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, Field
+
+from agent.engines import Ask, Reading
+from agent.engines.model.thread import show_thread
+from agent.engines.model.times import Minutes, Period, Zone, choices, date_table
+from agent.mail.message import Mail
+from agent.mail.threads import earlier_messages
+from agent.memory.rules import Classification
+from agent.models.embedder import unpack
+from agent.scheduling.requests import MeetingRequest
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+MAX_REASON, MAX_ASKS = 300, 8
+HEADER_FACTS = {
+    "list-unsubscribe": "It was sent in bulk.",
+    "list-post": "It came through a mailing list.",
+    "auto-submitted": "A machine sent it.",
+}
+NOT_IN_THE_MAIL = "The words that its time was read from are not in the mail."
+
+
+class QuotedAsk(BaseModel):
+    quote: str = Field(description="the sender's words")
+    needs_owner: bool = Field(
+        default=False, description="true if answering takes a decision or a fact that only the owner has"
+    )
+
+
+class Meeting(BaseModel):
+    quotes: list[str] = Field(
+        default=[], description="the exact words of the thread that give its day, time and length"
+    )
+    wish: Literal["meet", "move", "cancel"]
+    times: list[Period] = Field(
+        default=[], description="when the sender can, favourite first; empty if they leave it open"
+    )
+    not_times: list[Period] = Field(default=[], description="when they cannot")
+    zone: Zone = Field(
+        default="",
+        description="an IANA name if the thread puts these times in another zone than the owner's, else empty",
+    )
+    minutes: Minutes | None = Field(default=None, description="only if the meeting's own length is given")
+    meal: Literal["none", "breakfast", "coffee", "lunch", "dinner"] = "none"
+    place: str = Field(default="", description="empty unless named")
+    doubt: str = Field(
+        default="", description="empty, unless the time named is contradictory or cannot be worked out; then say why"
+    )
+
+
+class MailReading(BaseModel):
+    asks: list[QuotedAsk] = Field(default=[], description="each question or request to the owner")
+    reason: str = Field(description="one short sentence to the owner, in English, on why it belongs in its class")
+    classification: Classification
+    language: str = Field(default="en", description="the message's language as a code, such as en or de")
+    is_urgent: bool = False
+    deadline: date | None = Field(default=None, description="the day by which an answer is needed")
+    meeting: Meeting | None = None
+
+
+def read_mail(context: "Context", mail: Mail) -> Reading:
+    settings = context.settings
+    written = mail.date or mail.received_at.astimezone(settings.zone)
+    preferences = context.preferences.relevant(["triage"], unpack(mail.vector), mail.sender)
+    facts = [
+        f"The owner is {settings.owner}, in the time zone {settings.timezone}. Their preferences:",
+        *(f"- {preference.text}" for preference in preferences),
+        f"The latest message is dated {written:%A %Y-%m-%d %H:%M %z}. The calendar from that day:",
+        date_table(written.date()),
+        *show_thread(context, mail),
+        *(fact for header, fact in HEADER_FACTS.items() if mail.headers.get(header, "no") != "no"),
+    ]
+    read = context.language_model.ask(MailReading, context.prompt("read"), "\n".join(facts), _has_reason)
+    return Reading(
+        classification=read.classification,
+        reason=" ".join(read.reason.split())[:MAX_REASON],
+        language=read.language.strip()[:12] or "en",
+        is_urgent=read.is_urgent,
+        asks=[Ask(quote=ask.quote[:300], needs_owner=ask.needs_owner) for ask in read.asks[:MAX_ASKS]],
+        deadline=read.deadline,
+        meeting=_request(context, mail, read.meeting) if read.meeting and read.meeting.wish != "cancel" else None,
+    )
+
+
+def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest:
+    """A time is booked only if words that it rests on are really in the thread. Otherwise times are offered."""
+    thread = _letters(" ".join(f"{it.subject} {it.text}" for it in (*earlier_messages(context, mail), mail)))
+    quotes = [quote[:300] for quote in meeting.quotes[:MAX_ASKS] if _letters(quote) and _letters(quote) in thread]
+    return MeetingRequest(
+        wanted=choices(meeting.times, meeting.zone),
+        refused=choices(meeting.not_times, meeting.zone),
+        zone=context.settings.timezone,
+        minutes=meeting.minutes,
+        meal="" if meeting.meal == "none" else meeting.meal,
+        venue=meeting.place[:200],
+        doubt=meeting.doubt[:MAX_REASON] or (NOT_IN_THE_MAIL if meeting.times and not quotes else ""),
+        quotes=quotes,
+    )
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.casefold())
+
+
+def _has_reason(read: MailReading) -> None:
+    if not read.reason.strip():
+        raise ValueError("The reason is empty.")

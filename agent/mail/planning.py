@@ -1,0 +1,35 @@
+"""Deciding who takes the next step: code, where it needs no judgement, or else the engine."""
+
+from dataclasses import replace
+
+from agent.mail.case import Case
+from agent.mail.tools.answer_invitation import AnswerInvitation
+from agent.mail.tools.check_calendar import CheckCalendar
+from agent.mail.tools.owner import Done, Notify, Question
+from agent.mail.tools.registry import tool_named
+from agent.mail.tools.tool import Tool
+
+MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
+
+
+def next_call(case: Case) -> tuple[Case, Tool]:
+    """The case, now with its mail read if that was needed, and the call to make."""
+    if call := Done.suggest(case) or Notify.suggest(case) or AnswerInvitation.suggest(case):
+        return case, call
+    case = with_reading(case)
+    if _steps_alone(case) >= MAX_STEPS_ALONE:
+        return case, Question(content="I could not work out a reply to this mail. What should it say?")
+    return case, CheckCalendar.suggest(case) or case.context.engine.next_step(case)
+
+
+def with_reading(case: Case) -> Case:
+    """Mail that a rule or the classifier sorted is read only once it needs an answer."""
+    if case.mail.reading:
+        return case
+    context = case.context
+    return replace(case, mail=context.mails.update(case.mail.id, reading=context.engine.read_mail(context, case.mail)))
+
+
+def _steps_alone(case: Case) -> int:
+    reviewed = [number for number, step in enumerate(case.steps, 1) if tool_named(case.context, step.tool).answers]
+    return len(case.steps) - max(reviewed, default=0)
