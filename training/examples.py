@@ -17,6 +17,7 @@ from typing import NamedTuple
 from agent.engines.builtin.triage.kinds import KINDS
 from agent.engines.builtin.triage.sentences import own_words, split_sentences
 from agent.mail.message import Email
+from agent.mail.reading.history import split_history
 
 FOLDER = Path(__file__).parent
 ASKS = "»"
@@ -92,6 +93,7 @@ def _example(kind: str, line: str) -> Example:
         subject=subject,
         text=text,
         new_text=text,
+        forwarded_at=split_history(text, subject).forwarded_at,
         headers={name: value for flag in flags for name, value in HEADERS.get(flag, {}).items()},
     )
     # Notices and bulk mail are full of requests in form ("Please update your card"), which would blur the labels.

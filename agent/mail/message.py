@@ -67,6 +67,13 @@ class Email(Record):
         return f"{given} {family}" if is_reversed else name or address
 
 
+class Choice(BaseModel):
+    """A complete answer that is one click away. For a question it is the owner's answer, and for a reply its text."""
+
+    label: str
+    text: str
+
+
 class Approval(BaseModel):
     """A proposed action that waits for the owner."""
 
@@ -77,6 +84,14 @@ class Approval(BaseModel):
     interrupt_id: str = ""
     order: int = 0
     details: dict[str, Any] = {}  # what the card shows beside the action, such as checks and other venues
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [Choice.model_validate(choice) for choice in self.details.get("choices", ())]
+
+    @property
+    def objections(self) -> list[str]:
+        return list(dict.fromkeys(check["objection"] for check in self.details.get("checks", ()) if check["objection"]))
 
 
 class Mail(Email):

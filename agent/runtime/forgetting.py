@@ -29,6 +29,18 @@ def forget(context: Context, id: str) -> None:
     empty_log(context.storage)
 
 
+def forgotten_with(context: Context, id: str) -> list[str]:
+    """The texts of the other memories that `forget` would erase."""
+    log, taught, entries = context.conversation, [], []
+    if preference := context.preferences.table.get(id):
+        entries = entries_holding(log, preference.history)
+    elif entry := log.table.get(id):
+        taught = [revision for held in context.preferences.table.all() for revision in taught_by(entry, held)]
+        entries = [*copies_of(log, entry), *entries_holding(log, taught)]
+    said = [entry.content for other in entries if other != id and (entry := log.table.get(other))]
+    return list(dict.fromkeys([*(revision.text for revision in taught), *said]))
+
+
 def _forget_revisions(context: Context, preference: Preference, revisions: list[Revision]) -> None:
     """If the owner has since said something else, that stays. Otherwise the whole preference goes."""
     _forget_entries(context, entries_holding(context.conversation, revisions))

@@ -3,20 +3,18 @@
 from typing import TYPE_CHECKING
 
 from agent.engines import Ask, Reading
-from agent.engines.builtin.meetings import requested_meeting
+from agent.engines.builtin.meetings import meeting_step, requested_meeting
 from agent.engines.builtin.replies.arranging import besides_the_meeting
 from agent.engines.builtin.replies.asks import find_asks, question_for_owner
 from agent.engines.builtin.replies.brief import brief_of
-from agent.engines.builtin.replies.composer import compose_reply, meeting_title
+from agent.engines.builtin.replies.composer import compose_reply
 from agent.mail.case import Case
-from agent.mail.meeting import preferred
 from agent.mail.message import Mail
 from agent.mail.tools.owner import Question
 from agent.mail.tools.registry import CHOICES
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
-from agent.memory.rules import MeetingHabits
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -35,14 +33,8 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
 
 def next_step(case: Case) -> Tool:
     """The first tool that has something to propose. There is always a reply."""
-    own = {ScheduleMeeting: _invitation, Question: _question, WriteEmail: _reply}
+    own = {ScheduleMeeting: meeting_step, Question: _question, WriteEmail: _reply}
     return next(call for tool in CHOICES if (call := own.get(tool, tool.suggest)(case)))
-
-
-def _invitation(case: Case) -> Tool | None:
-    if not ScheduleMeeting.is_possible(case):
-        return None
-    return ScheduleMeeting.invitation(case, meeting_title(case.mail, preferred(case, MeetingHabits).title))
 
 
 def _question(case: Case) -> Tool | None:

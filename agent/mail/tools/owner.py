@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from agent.mail.case import Case
+from agent.mail.message import Choice
 from agent.mail.tools.answer_invitation import free_cancelled_time, invitation_has_passed
 from agent.mail.tools.tool import Tool
 
@@ -17,6 +18,10 @@ class Question(Tool):
     answers = ("response", "ignore")
 
     content: str = Field(min_length=1, max_length=2000)
+    choices: list[Choice] = Field(default=[], exclude=True)
+
+    def details(self, case: Case) -> dict[str, Any]:
+        return {"choices": [choice.model_dump() for choice in self.choices]}
 
 
 class Notify(Tool):

@@ -7,7 +7,9 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.registry import tool_named
-from agent.ui.approvals.editors import EDITORS, any_tool, kept
+from agent.ui.approvals.editors import EDITORS
+from agent.ui.approvals.fields import kept
+from agent.ui.approvals.tool_form import any_tool
 from agent.ui.shell.session import errors_shown, in_background
 from agent.ui.widgets.text import plain
 

@@ -9,8 +9,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from agent.assistant import Assistant
-from agent.memory.linked import forgotten_with
 from agent.memory.rules import Topic
+from agent.runtime.forgetting import forgotten_with
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain, short_time
 
@@ -60,11 +60,8 @@ def forget_button(assistant: Assistant, id: str, text: str) -> None:
 def _confirm_forgetting(assistant: Assistant, id: str, text: str) -> None:
     context = assistant.context
     st.text(text[:600])
-    for other in forgotten_with(context.preferences, context.conversation, id):
-        if preference := context.preferences.table.get(other):
-            st.caption(f"With it goes what it taught: “{plain(preference.text)}”")
-        elif entry := context.conversation.table.get(other):
-            st.caption(f"With it goes this message: “{plain(entry.content[:300])}”")
+    for other in forgotten_with(context, id):
+        st.caption(f"With it goes: “{plain(other[:300])}”")
     st.caption("It leaves search, history and exports, and so do answers that drew on it. This cannot be undone.")
     if st.button("Forget for good", type="primary"):
         assistant.forget(id)

@@ -6,7 +6,7 @@ from agent.engines import Feedback, PreferenceChanges
 from agent.engines.builtin.learning.reply_edits import style_from_edit
 from agent.engines.builtin.learning.title_edits import title_template
 from agent.engines.builtin.learning.wishes import Understood, read_wishes
-from agent.engines.builtin.times.requests import find_times, revise
+from agent.engines.builtin.meetings import read_meeting_feedback
 from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
@@ -16,26 +16,12 @@ from agent.memory.rules import Rule
 from agent.settings import Settings
 
 NO_REPLY = re.compile(r"^\W*(no need to (reply|answer|respond)|(don['’]?t|do not) (reply|answer|respond))\W*$", re.I)
-# Only a plain refusal: "don't book Thursday" changes the meeting, and does not decline it.
-NO_MEETING = re.compile(
-    r"""(?:^|[.,;!]\s*) (?:(?:please|politely|just)\ ){0,2}
-    (?:decline|say\ no|turn\ \w+\ down|cancel|I\ can['’]?t\ make|(?:I\ )?(?:don['’]?t|do\ not)\ (?:want\ to\ )?
-       (?:book|schedule|meet))
-    (?:\ (?:it|this|them|her|him|anything|politely|(?:the|this|a)\ (?:meeting|invitation|call))){0,2}
-    (?:$|[.,;!]|\ (?:and|because)\b)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def read_feedback(case: Case, step: Step) -> Feedback:
-    text, zone, is_invitation = step.feedback, case.context.settings.zone, step.tool == meeting.SCHEDULE_MEETING
+    text, is_invitation = step.feedback, step.tool == meeting.SCHEDULE_MEETING
     understood = read_wishes(text, step.tool) if is_invitation or step.tool == "write_email" else Understood()
-    names_a_time = bool(find_times(text, case.now, zone).windows)
-    declines = is_invitation and not names_a_time and bool(NO_MEETING.search(text))
-    revised = None
-    if (request := meeting.latest_request(case)) and not declines and (is_invitation or names_a_time):
-        slot = meeting.local_time(case, step.args["start"]) if is_invitation else None
-        revised = revise(request, text, case.now, zone, slot, step.args.get("duration_minutes"))
+    declines, revised = read_meeting_feedback(case, step)
     return Feedback(
         wants_no_reply=bool(NO_REPLY.match(text)),
         declines_meeting=declines,

@@ -11,7 +11,6 @@ from agent.engines.builtin.replies.letter import split_letter
 from agent.engines.builtin.replies.names import first_name
 from agent.engines.builtin.replies.topics import noun_phrase, topic_of
 from agent.engines.builtin.triage.classifier import find_request, load_classifier
-from agent.engines.builtin.triage.sentences import without_forward
 from agent.mail.message import Email
 from agent.mail.writing.checks import LINKS
 
@@ -40,8 +39,7 @@ class Asks(NamedTuple):
 
 def find_asks(email: Email) -> Asks:
     files = [file for file in email.attachments if not file.content_type.startswith(("image/", "text/calendar"))]
-    text = email.latest_text[:MAX_TEXT]
-    text = without_forward(text) or text  # a forwarded mail's questions were put to someone else
+    text = (email.own_text or email.latest_text)[:MAX_TEXT]  # a forwarded mail's questions were put to someone else
     return _find_asks(email.subject[:MAX_SENTENCE], text, len(files), email.kind == "invitation")
 
 

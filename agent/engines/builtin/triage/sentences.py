@@ -10,7 +10,6 @@ from agent.mail.message import Email
 MAX_CHARACTERS = 2400
 MAX_SENTENCE_WORDS = 45
 
-FORWARD_MARK = re.compile(r"(?:--\ ?|begin\ )(?:forwarded|original\ message)", re.I | re.X)
 WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\?")
 LINK = re.compile(r"https?://\S+")
 
@@ -58,15 +57,10 @@ FORMS = {
 
 def own_words(email: Email) -> str:
     """What the sender wrote, without any forwarded message. Of a long mail, the start and the end."""
-    text = without_forward(email.latest_text)
+    text = email.own_text
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS * 2 // 3]}\n\n{text[-MAX_CHARACTERS // 3 :]}"
     return text.strip()
-
-
-def without_forward(text: str) -> str:
-    mark = FORWARD_MARK.search(text, 0, MAX_CHARACTERS * 4)
-    return text[: mark.start()].rstrip("- \n") if mark else text
 
 
 def split_sentences(text: str) -> list[str]:
