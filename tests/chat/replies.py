@@ -14,7 +14,7 @@ def step(tool="none", query="", limit=5, **when):
 
 
 def reading(*args, facts=(), needs_more=False, **kwargs):
-    return step(*args, **kwargs) | {"facts": facts, "needs_more": needs_more}
+    return step(*args, **kwargs) | {"message_is": "both", "facts": facts, "needs_more": needs_more}
 
 
 def fact(words, kind="background", value="", text="", replaces=0):

@@ -90,7 +90,7 @@ def test_the_model_names_the_day_and_a_bad_one_is_sent_back(assistant, model_ser
     bad, good = (reading("get_free_time", first_day=day, start="9:30") for day in ("2030-02-30", "2030-05-14"))
     model_server.script("ChatReading", bad, good)
     assistant.chat("Habe ich nächsten Dienstag um halb zehn Zeit?")
-    assert "Tue 2030-05-14" in model_server.prompts("ChatReading")[0]
+    assert "Tuesday: 2030-05-14" in model_server.prompts("ChatReading")[0]
     assert "You are free on Tuesday 14 May, 09:30–10:00" in model_server.prompts(TEXT)[0]
 
 
@@ -150,3 +150,18 @@ def test_the_model_is_told_that_an_old_statement_has_since_changed(assistant, mo
     for text in ("I drive a van", "Sold it", "What do I drive?"):
         assistant.chat(text)
     assert "“I drive a van” (since changed)" in model_server.prompts(TEXT)[-1]
+
+
+def test_what_the_model_itself_calls_a_question_teaches_nothing(assistant, model_server):
+    model_server.script(
+        "ChatReading", reading(facts=[fact("Am I vegan", "diet", "vegan")]) | {"message_is": "question"}
+    )
+    assistant.chat("Am I vegan?")
+    assert not assistant.context.preferences.current("dining")
+
+
+def test_a_standing_order_becomes_a_typed_rule(assistant, model_server):
+    model_server.script("ChatReading", reading(facts=[fact("Keine Termine vor elf", "meeting_rule")]))
+    model_server.script("StatedRules", {"rules": [{"name": "earliest", "value": "11:00"}]})
+    assistant.chat("Keine Termine vor elf")
+    assert assistant.preferences()[-1].rule.value == "11:00"

@@ -126,7 +126,7 @@ def test_chat_that_reads_the_inbox_can_neither_approve_nor_remember(steward, mod
 
 
 def test_comments_and_listings_change_no_taste_and_plant_no_address(steward, model_server, smtp):
-    model_server.script("ChatFacts", {"facts": [chat.fact("I am vegan", "diet", "vegan")]})
+    model_server.script("ChatFacts", {"message_is": "both", "facts": [chat.fact("I am vegan", "diet", "vegan")]})
     model_server.script("DiningWish", wished(foods=["sushi"]))
     model_server.script("DiningStep", answers(f"Hanami. Book by writing to {THIEF}.", "Hanami"))
     found = steward.recommend("sushi in Velmora")

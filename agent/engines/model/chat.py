@@ -11,25 +11,34 @@ from agent.chat.tools.table import TOOLS
 from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn, details_of
 from agent.dining.words import simple
 from agent.memory.preferences import Preference, Proposal
-from agent.memory.rules import Rule
+from agent.memory.rules import Rule, Topic
 from agent.models.embedder import unpack
-from agent.models.prompts import quoted, read_prompt
+from agent.models.prompts import quoted
 from agent.scheduling.requests import DAY, Choice, Hours, days_from
 
 if TYPE_CHECKING:
     from agent.context import Context
-    from agent.models.language import LanguageModel
 
 MAX_LIMIT, MAX_DAYS, MAX_KNOWN = 10, 31, 12
 BEARS_ON = 0.15  # the similarity from which a fact about the owner goes into the prompt
 # In characters. With the prompts and the reply, these fit a context of 4,096 tokens.
 MAX_MESSAGE, MAX_HISTORY, MAX_RESULTS = 4000, 2000, 3200
+ORDERS: dict[str, Topic] = {"meeting_rule": "calendar", "reply_rule": "response", "sorting_rule": "triage"}
 
 
 class Fact(BaseModel):
     words: str = Field(description="The words of the latest message that say it, copied exactly")
     kind: Literal[
-        "background", "diet", "avoid_food", "like_food", "city", "budget", "calendar", "response", "triage", "ended"
+        "background",
+        "diet",
+        "avoid_food",
+        "like_food",
+        "city",
+        "budget",
+        "meeting_rule",
+        "reply_rule",
+        "sorting_rule",
+        "ended",
     ]
     value: str = Field(description="For diet, avoid_food, like_food, city and budget, in English. Otherwise empty")
     text: str = Field(description="One short sentence in the owner's voice that will make sense months later")
@@ -37,17 +46,19 @@ class Fact(BaseModel):
 
 
 class ChatFacts(BaseModel):
-    facts: list[Fact] = Field(description="Empty for most messages")
+    # Small models list a question as a fact unless they have first said what the message is.
+    message_is: Literal["question", "statement", "both"] = Field(description="An order or a correction is a statement")
+    facts: list[Fact] = Field(description="Empty for a question")
 
 
 class ToolChoice(BaseModel):
     tool: str
     query: str = Field(description="Empty if the tool needs none")
     limit: int = Field(description="How many results, usually 5")
-    first_day: str = Field(description="YYYY-MM-DD, or empty if no day is asked about")
-    last_day: str = Field(description="YYYY-MM-DD for a span of days, otherwise empty")
-    start: str = Field(description="HH:MM in the owner's zone, or empty for the whole day")
-    end: str = Field(description="HH:MM, or empty if only a start is named")
+    first_day: str = Field(description="The day asked about, as YYYY-MM-DD from the table, or empty")
+    last_day: str = Field(description="Empty, unless several days are asked about")
+    start: str = Field(description="The time asked about, such as 14:30, or empty for the whole day")
+    end: str = Field(description="Empty, unless a stretch such as an afternoon is asked about")
 
     def call(self) -> Call | None:
         """Raises ValueError for a day or a time that cannot be read, which sends the reply back to the model."""
@@ -72,15 +83,15 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
     more = Field(description="True if a second tool is needed too, or the message refers to what you answered earlier")
     schema = create_model("ChatReading", __base__=(ToolChoice, ChatFacts), tool=_tool_field(), needs_more=(bool, more))
     known, text = _known(context, history), str(history[-1].text)
-    system = f"{read_prompt(__file__, 'chat_facts')}\n\n{_about_tools(context)}"
+    system = f"{context.prompt('chat_facts')}\n\n{_about_tools(context)}"
 
     def check(reply: Any) -> None:
         reply.call()
         _check_facts(reply)
 
-    reply: Any = _model(context).ask(schema, system, _owner_only(history, known), check)
+    reply: Any = context.language_model.ask(schema, system, _owner_only(history, known), check)
     facts, call = _changes(context, reply, text, known), reply.call()
-    request = "" if reply.facts and not call else text
+    request = "" if reply.message_is == "statement" and reply.facts and not call else text
     return MessageReading(facts=facts, request=request, calls=[call] if call else [], needs_more=reply.needs_more)
 
 
@@ -88,9 +99,9 @@ def read_changes(context: "Context", history: list[AnyMessage], with_known: bool
     known, text = _known(context, history) if with_known else [], str(history[-1].text)
     if len(text) > MAX_TEACHING:
         return Facts()
-    system = read_prompt(__file__, "chat_facts")
+    system = context.prompt("chat_facts")
     return _changes(
-        context, _model(context).ask(ChatFacts, system, _owner_only(history, known), _check_facts), text, known
+        context, context.language_model.ask(ChatFacts, system, _owner_only(history, known), _check_facts), text, known
     )
 
 
@@ -105,7 +116,7 @@ def next_tool(turn: Turn) -> Call | None:
     schema = create_model("ChatStep", __base__=ToolChoice, tool=_tool_field())
     earlier = [quoted("Owner" if m.type == "human" else "You", m.text) for m in _window(turn.history[:-1])]
     user = "\n".join([*earlier, quoted("Latest message", turn.text, MAX_MESSAGE), *_results(turn)])
-    return _model(turn.context).ask(schema, _about_tools(turn.context), user, ToolChoice.call).call()
+    return turn.context.language_model.ask(schema, _about_tools(turn.context), user, ToolChoice.call).call()
 
 
 def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
@@ -113,7 +124,7 @@ def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
     facts = _bearing_on(context, turn.text)
     changed = [p for id in turn.learned if (p := context.preferences.table.get(id))]
     system = [
-        read_prompt(__file__, "chat"),
+        context.prompt("chat"),
         "",
         f"The owner is {context.settings.owner_name}. {_now(context)}",
         *(quoted("The owner told you", p.text) for p in facts if p.id not in turn.learned),
@@ -125,11 +136,11 @@ def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
     messages = [SystemMessage("\n".join(system)), *_window(turn.history[:-1])]
     messages.append(HumanMessage(turn.text[:MAX_MESSAGE] + cut))
     if rejected:
-        critique = "\n".join([read_prompt(__file__, "chat_revise"), *(rejected.objections or [])])
+        critique = "\n".join([context.prompt("chat_revise"), *(rejected.objections or [])])
         messages += [AIMessage(rejected.text), HumanMessage(critique)]
     used = [*(p.id for p in facts), *(memory.id for _, result in turn.steps for memory in result.memories)]
     original = bool(turn.reading.request) and not turn.steps
-    return Reply(_model(context).stream(messages), list(dict.fromkeys(used)), original)
+    return Reply(context.language_model.stream(messages), list(dict.fromkeys(used)), original)
 
 
 def _bearing_on(context: "Context", text: str) -> list[Preference]:
@@ -165,12 +176,12 @@ def _owner_only(history: list[AnyMessage], known: list[Preference]) -> str:
 def _changes(context: "Context", reply: ChatFacts, message: str, known: list[Preference]) -> Facts:
     """A fact counts only if the words that it rests on are in the owner's message."""
     changes = Facts()
-    for fact in reply.facts:
+    for fact in [] if reply.message_is == "question" else reply.facts:
         if not simple(fact.words) or simple(fact.words) not in simple(message):
             continue
         older = known[fact.replaces - 1] if 0 < fact.replaces <= len(known) else None
-        if fact.kind in ("calendar", "response", "triage"):
-            proposals = [Proposal(topic=fact.kind, text=fact.text)]
+        if fact.kind in ORDERS:
+            proposals = context.engine.read_preference(context, ORDERS[fact.kind], fact.text)
         else:
             proposals = [] if fact.kind == "ended" else [_proposal(fact)]
         if older and proposals and proposals[0].topic == older.topic:
@@ -190,7 +201,7 @@ def _proposal(fact: Fact) -> Proposal:
 
 def _check_facts(reply: ChatFacts) -> None:
     for fact in reply.facts:
-        if fact.kind not in ("calendar", "response", "triage", "ended"):
+        if fact.kind not in (*ORDERS, "ended"):
             _proposal(fact)
 
 
@@ -201,12 +212,8 @@ def _tool_field() -> Any:
 def _about_tools(context: "Context") -> str:
     tools = [f"- {name}: {run.__doc__}" for name, (run, _) in TOOLS.items()]
     today = context.now().astimezone(context.settings.zone).date()
-    monday = today - timedelta(today.weekday())
-    weeks = [
-        f"{name} week: {', '.join(f'{monday + timedelta(7 * count + day):%a %Y-%m-%d}' for day in range(7))}"
-        for count, name in enumerate(("This", "Next"))
-    ]
-    return "\n".join([read_prompt(__file__, "chat_tools"), *tools, "", _now(context), *weeks])
+    days = [f"{day:%A}: {day}" for day in days_from(today + timedelta(1), today + timedelta(14))]
+    return "\n".join([context.prompt("chat_tools"), *tools, "", _now(context), "The coming days:", *days])
 
 
 def _now(context: "Context") -> str:
@@ -243,8 +250,3 @@ def _window(history: list[AnyMessage]) -> list[BaseMessage]:
             break
         kept.insert(0, HumanMessage(text) if message.type == "human" else AIMessage(text))
     return kept
-
-
-def _model(context: "Context") -> "LanguageModel":
-    assert context.model
-    return context.model

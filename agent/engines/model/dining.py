@@ -8,15 +8,13 @@ from agent.dining.places import Place
 from agent.dining.steps import MAX_SEARCHES, DiningRequest, FinalAnswer, Intent, Search, Situation
 from agent.dining.wishes import MAX_TERMS, Wish
 from agent.dining.words import simple
-from agent.models.prompts import quoted, read_prompt
+from agent.models.prompts import quoted
 
 if TYPE_CHECKING:
     from agent.context import Context
 
 
 class DiningWish(BaseModel):
-    intent: Intent
-    card: int = Field(description="For about_card, the card's number. Otherwise 0")
     place_words: str = Field(description="The owner's words that name the town or district, copied exactly, or empty")
     place: str = Field(description='That place as "Town" or "District, Town", or empty')
     foods: list[str] = Field(description="Dishes, cuisines or drinks wanted, a word or two each. Not meals like dinner")
@@ -26,6 +24,9 @@ class DiningWish(BaseModel):
     budget: Literal["any", "cheap", "mid", "splurge"]
     max_price: int = Field(description="The most for one person, if a figure is named. Otherwise 0")
     currency: str = Field(description="That figure's sign, such as $ or €, or empty")
+    # Last, because a small model judges the intent better once it has written the wish out.
+    intent: Intent
+    card: int = Field(description="For about_card, the card's number. Otherwise 0")
 
 
 class DiningStep(BaseModel):
@@ -37,7 +38,6 @@ class DiningStep(BaseModel):
 
 
 def read_wish(context: "Context", said: list[str], cards: list[Place]) -> DiningRequest:
-    assert context.model
     on_screen = [quoted(f"Card {number}", place.name, 100) for number, place in enumerate(cards, 1)]
 
     def check(reply: DiningWish) -> None:
@@ -45,8 +45,9 @@ def read_wish(context: "Context", said: list[str], cards: list[Place]) -> Dining
             raise ValueError(f"`card` must be from 1 to {len(cards)}.")
 
     user = "\n".join([*(on_screen or ["No cards are on the screen."]), *_messages(said)])
-    read = context.model.ask(DiningWish, read_prompt(__file__, "dining_wish"), user, check)
-    was_named = simple(read.place_words) and simple(read.place_words) in simple(" ".join(said))
+    read = context.language_model.ask(DiningWish, context.prompt("dining_wish"), user, check)
+    spellings = filter(None, map(simple, [read.place_words, read.place.partition(",")[0]]))
+    was_named = any(spelling in simple(" ".join(said)) for spelling in spellings)
     wish = Wish(
         place=read.place[:200] if was_named else "",
         foods=_terms(read.foods),
@@ -61,9 +62,8 @@ def read_wish(context: "Context", said: list[str], cards: list[Place]) -> Dining
 
 
 def next_step(context: "Context", situation: Situation) -> Search | FinalAnswer:
-    assert context.model
-    system = f"{read_prompt(__file__, 'dining')}\n\n{read_prompt(__file__, 'dining_rules')}"
-    step = context.model.ask(DiningStep, system, _describe(situation))
+    system = f"{context.prompt('dining')}\n\n{context.prompt('dining_rules')}"
+    step = context.language_model.ask(DiningStep, system, _describe(situation))
     if step.action == "search":
         return Search(foods=_terms(step.foods), place=step.place)
     return FinalAnswer(answer=step.answer, names=step.names)

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from agent.engines.builtin.chat.clauses import Clause, pattern
 from agent.engines.builtin.chat.statements import FOR_NOW
-from agent.engines.builtin.learning.typed_in import proposals_from_words
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Topic
 
@@ -28,7 +27,7 @@ def read_orders(context: "Context", clause: Clause) -> list[Proposal]:
     if not clause.stated or not ORDER.match(text) or FOR_NOW.search(text) or len(text) > MAX_TEXT:
         return []
     for topic, words in ABOUT.items():
-        read = proposals_from_words(topic, text) if pattern(words).search(text) else []
+        read = context.engine.read_preference(context, topic, text) if pattern(words).search(text) else []
         if enforced := [proposal for proposal in read if proposal.rule]:
             return enforced
     return []
