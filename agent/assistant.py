@@ -1,6 +1,6 @@
 """The public API. docs/api.md lists the methods that will stay; the others serve Steward's own pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
@@ -25,7 +25,7 @@ from agent.runtime.background import Background
 from agent.runtime.forgetting import forget
 from agent.runtime.mail_runner import MailRunner, too_many
 from agent.runtime.traces import Run, execute
-from agent.runtime.turns import WINDOW, LiveTurn, take_turn
+from agent.runtime.turns import WINDOW, LiveTurn, stream_turn, take_turn
 from agent.settings import Settings
 from agent.storage.profile import with_profile
 from agent.storage.records import new_id
@@ -170,6 +170,10 @@ class Assistant:
 
     def chat(self, text: str) -> str:
         return str(self._take(LiveTurn("chat", text)).text)
+
+    def stream_chat(self, text: str) -> Iterator[str]:
+        """Like `chat`, but gives the reply piece by piece as it is written."""
+        return stream_turn(self._take, LiveTurn("chat", text), self.background)
 
     def recommend(self, text: str) -> Recommendation:
         answer = self._take(LiveTurn("dining", text))

@@ -3,7 +3,7 @@
 from datetime import datetime
 from email.utils import parseaddr
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
@@ -15,6 +15,23 @@ Status = Literal["working", "waiting", "done", "failed", "unreadable"]
 MailOrigin = Literal["upload", "mailbox", "sample", "fork"]
 
 _split_author = lru_cache(maxsize=4096)(parseaddr)  # slow, and every rule and check asks who wrote a mail
+
+
+class _Brief(BaseModel):
+    """Prints only a few fields, cut short, so that a list of these fits a notebook's cell."""
+
+    _shown: ClassVar[tuple[str, ...]]
+
+    def __repr_args__(self) -> list[tuple[str, Any]]:
+        return [(name, _shortened(getattr(self, name))) for name in self._shown]
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _shortened(item) for name, item in value.items() if item not in ("", [], None)}
+    if isinstance(value, list):
+        return [_shortened(item) for item in value[:5]] + ["…"] * (len(value) > 5)
+    return f"{value[:59]}…" if isinstance(value, str) and len(value) > 60 else value
 
 
 class Attachment(BaseModel):
@@ -74,8 +91,10 @@ class Choice(BaseModel):
     text: str
 
 
-class Approval(BaseModel):
+class Approval(_Brief):
     """A proposed action that waits for the owner."""
+
+    _shown = ("id", "action", "args")
 
     id: str
     mail_id: str
@@ -94,8 +113,10 @@ class Approval(BaseModel):
         return list(dict.fromkeys(check["objection"] for check in self.details.get("checks", ()) if check["objection"]))
 
 
-class Mail(Email):
+class Mail(_Brief, Email):
     """An email in the inbox."""
+
+    _shown = ("id", "author", "subject", "classification", "status")
 
     origin: MailOrigin = "upload"
     received_at: datetime

@@ -1,6 +1,10 @@
 """One turn of the conversation, for chat and for restaurants."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextvars import copy_context
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
@@ -10,6 +14,7 @@ from agent.chat.recorder import ConversationRecorder
 from agent.context import Context
 from agent.errors import InputError
 from agent.memory.conversation import Entry, storable
+from agent.runtime.background import Background
 from agent.runtime.notes import Note
 from agent.runtime.traces import Run, execute
 
@@ -26,6 +31,7 @@ class LiveTurn:
     notes: list[Note] = field(default_factory=list)
     done: bool = False
     error: str = ""
+    on_token: Callable[[str], None] = lambda _: None
 
     def __post_init__(self) -> None:
         self.text = storable(self.text)
@@ -33,6 +39,11 @@ class LiveTurn:
             raise InputError("Type a message first.")
         if len(self.text) > MAX_MESSAGE:
             raise InputError(f"Keep a message under {MAX_MESSAGE:,} characters.")
+
+    def add(self, note: Note) -> None:
+        self.notes.append(note)
+        if note["kind"] == "token":
+            self.on_token(note["text"])
 
 
 def take_turn(
@@ -50,7 +61,29 @@ def take_turn(
     recorder = ConversationRecorder(context.conversation, conversation)
     # A turn never pauses and the log is its record, so it needs no checkpoints. They would only outlive "Forget".
     unsaved = graph.copy({"checkpointer": None})
-    return execute(unsaved, context, run, given, turn.notes.append, [recorder])["messages"][-1]
+    return execute(unsaved, context, run, given, turn.add, [recorder])["messages"][-1]
+
+
+def stream_turn(take: Callable[[LiveTurn], AIMessage], turn: LiveTurn, background: Background) -> Iterator[str]:
+    """The answer in pieces. The turn runs on a worker thread, so it is finished and logged even if nobody reads on."""
+    tokens: SimpleQueue[str | None] = SimpleQueue()
+    turn.on_token = tokens.put
+    callers = copy_context()  # it carries LangChain's callbacks
+    answer = background.start("click", lambda: callers.run(take, turn))
+    answer.add_done_callback(lambda _: tokens.put(None))
+    return _pieces(iter(tokens.get, None), answer)
+
+
+def _pieces(tokens: Iterator[str], answer: Future[AIMessage]) -> Iterator[str]:
+    """Joined, they are the answer: space at its ends is held back, and what was not streamed comes last."""
+    written, given = "", 0
+    for token in tokens:
+        written += token
+        if piece := written.strip()[given:]:
+            given += len(piece)
+            yield piece
+    if rest := str(answer.result().text)[given:]:
+        yield rest
 
 
 def _as_message(entry: Entry) -> AnyMessage:

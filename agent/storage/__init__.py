@@ -11,12 +11,13 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.base import BaseStore, Op, Result
 from langgraph.store.memory import InMemoryStore
 
+from agent.storage.awaitable import AwaitableStore
 from agent.storage.records import R, Table
 
 ProcessLock = Callable[[str], AbstractContextManager[object]]
 
 
-class ThreadSafeStore(InMemoryStore):
+class ThreadSafeStore(AwaitableStore, InMemoryStore):
     """`InMemoryStore`, whose own search fails if another thread writes meanwhile."""
 
     def __init__(self) -> None:

@@ -16,6 +16,7 @@ from psycopg_pool import ConnectionPool
 
 from agent.errors import InputError, ServiceError
 from agent.storage import Storage
+from agent.storage.awaitable import AwaitableSaver
 from agent.storage.format import FORMAT, check_format, damaged, foreign
 
 Connection = psycopg.Connection[DictRow]
@@ -34,6 +35,10 @@ ADVICE = {
     "disk": "Its disk may be full.",
     "": "Check that it is running, and the host and port in the URL.",
 }
+
+
+class _Saver(AwaitableSaver, PostgresSaver):
+    """The store needs no such help: it is awaitable already."""
 
 
 class _Pool(ConnectionPool[Connection]):
@@ -99,7 +104,7 @@ def open_database(url: str) -> Storage:
             kwargs=options, min_size=1, max_size=4, timeout=WAIT_SECONDS, check=_Pool.check_connection, open=True
         )
         resources.callback(pool.close)
-        saver, store = PostgresSaver(pool), PostgresStore(pool)
+        saver, store = _Saver(pool), PostgresStore(pool)
         with locks.hold("open"), pool.connection() as connection:
             _inspect_or_claim(connection)
             saver.setup()

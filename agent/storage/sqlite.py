@@ -13,6 +13,7 @@ from langgraph.store.sqlite import SqliteStore
 
 from agent.errors import InputError, ServiceError
 from agent.storage import Storage
+from agent.storage.awaitable import AwaitableSaver, AwaitableStore
 from agent.storage.format import FORMAT, check_format, damaged, foreign
 
 DATABASE = "steward.sqlite"
@@ -20,7 +21,7 @@ APPLICATION_ID = int.from_bytes(b"Stwd")
 TABLES = {"store", "checkpoints", "writes"}
 
 
-class _Store(SqliteStore):
+class _Store(AwaitableStore, SqliteStore):
     @contextmanager
     def _cursor(self, *, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
         """Rolls back a batch that fails. LangGraph's own commits the part that was done."""
@@ -29,7 +30,7 @@ class _Store(SqliteStore):
             yield cursor
 
 
-class _Saver(SqliteSaver):
+class _Saver(AwaitableSaver, SqliteSaver):
     @contextmanager
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
         with _explained(), self.lock, self.conn, closing(self.conn.cursor()) as cursor:
