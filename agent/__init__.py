@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from agent.assistant import Assistant
     from agent.errors import InputError, ServiceError
+    from agent.plugins import Action
     from agent.reflection.loop import create_reflection_graph
     from agent.settings import Settings
 
-__all__ = ["Assistant", "InputError", "ServiceError", "Settings", "create_reflection_graph"]
-_MODULES = dict(zip(__all__, ["assistant", "errors", "errors", "settings", "reflection.loop"], strict=True))
+__all__ = ["Action", "Assistant", "InputError", "ServiceError", "Settings", "create_reflection_graph"]
+_MODULES = dict(zip(__all__, ["plugins", "assistant", "errors", "errors", "settings", "reflection.loop"], strict=True))
 
 
 def __getattr__(name: str) -> Any:

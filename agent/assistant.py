@@ -1,6 +1,6 @@
 """The public API. docs/api.md lists the methods that will stay; the others serve Steward's own pages."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
@@ -9,18 +9,26 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool
 
+from agent.chat.turn import details_of
 from agent.context import Context, real_time
+from agent.dining.findings import Source as RestaurantSource
 from agent.dining.places import Recommendation
+from agent.engines import Engine
 from agent.errors import ServiceError, describe
 from agent.graph import builder
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
+from agent.mail.triage.labels import relabel
+from agent.mail.writing.draft import Draft
 from agent.memory.conversation import Entry
 from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
 from agent.models.waiting import stopping
+from agent.plugins import Action, Plugins
 from agent.runtime.background import Background
 from agent.runtime.forgetting import forget
 from agent.runtime.mail_runner import MailRunner, too_many
@@ -39,21 +47,38 @@ Source = bytes | Path | dict[str, Any]
 class Assistant:
     """One owner's mail, approvals and memory, over one compiled graph. Safe to call from several threads."""
 
-    def __init__(self, settings: Settings | None = None, *, now: Callable[[], datetime] | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        now: Callable[[], datetime] | None = None,
+        chat_model: BaseChatModel | None = None,
+        engine: Engine | None = None,
+        tools: Sequence[Action | BaseTool | Callable[..., Any]] = (),
+        checks: Sequence[Callable[[Draft], str | None]] = (),
+        sources: Sequence[RestaurantSource] = (),
+        prompts: Mapping[str, str] | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
         settings = settings or Settings.load()
+        self.plugins = Plugins(chat_model, engine, tools, checks, sources, prompts or {}, labels or {})
         self._storage, self._now = open_storage(settings.workspace), now or real_time
         self.background = Background()
         self.graph = builder.compile(self._storage.saver, store=self._storage.store, name="steward")
         self.model_calls_left: int | None = None  # a hosted demo gives each visitor a budget
         self.conversation_id = new_id()
         self.turn: LiveTurn | None = None
-        self.configure(with_profile(settings, self._storage))
+        try:
+            self.configure(with_profile(settings, self._storage))
+        except Exception:
+            self.close()
+            raise
         if settings.workspace:
             self.background.start("batch", self._recover)
 
     def configure(self, settings: Settings) -> None:
         """Use other settings from now on, with the same mail and memory."""
-        self.context = Context(settings, self._storage, self._now, self.learn_later, self._spend)
+        self.context = Context(settings, self._storage, self._now, self.learn_later, self._spend, self.plugins)
         self.runner = MailRunner(self.graph, self.context)
 
     # Mail
@@ -146,6 +171,10 @@ class Assistant:
         self.runner.move(mail_id, classification, just_once)
         self.runner.advance(mail_id)
 
+    def relabel(self, mail_id: str, labels: Iterable[str], *, just_once: bool = False) -> None:
+        """Give a mail these labels and no others, and learn from that unless `just_once`."""
+        relabel(self.context, self.runner.mail(mail_id), labels, just_once)
+
     # Memory
 
     def preferences(self) -> list[Preference]:
@@ -216,7 +245,10 @@ class Assistant:
         conversation = self.conversation_id
         with self._storage.lock(f"conversation-{conversation}"):
             earlier = self.context.conversation.recent(WINDOW, conversation)
-            return take_turn(self.graph, self.context, turn, earlier, conversation)
+            answer = take_turn(self.graph, self.context, turn, earlier, conversation)
+        if errand := details_of(answer).get("errand"):
+            self.runner.advance(errand)
+        return answer
 
     def _learn(self, decision_id: str) -> None:
         decision = self.context.decisions.get(decision_id)

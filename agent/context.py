@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from agent.chat.tools.table import TOOLS as CHAT_TOOLS
 from agent.dining.sources import open_sources
 from agent.engines import Engine
 from agent.errors import InputError
@@ -12,12 +13,14 @@ from agent.mail.decisions import Decision
 from agent.mail.learning.lessons import learn
 from agent.mail.message import Mail
 from agent.mail.outbox import Outbox
+from agent.mail.tools.registry import plugin_tools
 from agent.memory.answers import Answers
 from agent.memory.conversation import ConversationLog
 from agent.memory.preferences import Preferences
 from agent.models.embedder import Vector, load_embedder
 from agent.models.language import LanguageModel
 from agent.models.prompts import default_prompt
+from agent.plugins import Plugins, load_plugins
 from agent.reflection.judge import Judge
 from agent.scheduling.agenda import Agenda
 from agent.settings import Settings
@@ -39,6 +42,8 @@ class Context:
     now: Callable[[], datetime] = real_time
     defer_lesson: Callable[[str], None] | None = None  # takes a decision's id; with None, lessons are learned at once
     spend: Callable[[], None] = lambda: None  # called before each model request, and may refuse it
+    plugins: Plugins = field(default_factory=Plugins)  # those of the settings' plugin file are added
+    is_sandbox: bool = False  # no tool that needs approval is really run
 
     def __post_init__(self) -> None:
         settings, storage, now, spend = self.settings, self.storage, self.now, self.spend
@@ -50,11 +55,18 @@ class Context:
         self.answers = Answers(storage, self.embed, now)
         self.agenda = Agenda(storage, settings, now)
         self.outbox = Outbox(storage, settings, now)
-        self.sources = open_sources(settings)
+        self.plugins = plugins = load_plugins(settings.plugins) | self.plugins
+        self.sources = [*open_sources(settings), *plugins.sources]
 
-        self.model = model = LanguageModel(settings, spend=spend) if settings.uses_language_model else None
-        self.engine = pick_engine(settings)
-        self.judge = Judge(model.other(settings.judge_model)) if model else None
+        has_model = self.names_language_model and not settings.builtin_engine
+        self.model = model = LanguageModel(settings, "", spend, plugins.chat_model) if has_model else None
+        self.engine = plugins.engine or pick_engine(has_model, settings.builtin_triage)
+        self.judge = Judge(model.other(settings.judge_model), self.prompt("judge")) if model else None
+        self.tools = plugin_tools(plugins.tools, takes_feedback=has_model, taken=CHAT_TOOLS)
+
+    @property
+    def names_language_model(self) -> bool:
+        return self.settings.names_language_model or self.plugins.chat_model is not None
 
     @property
     def language_model(self) -> LanguageModel:
@@ -64,19 +76,19 @@ class Context:
         return self.model
 
     def prompt(self, name: str) -> str:
-        return default_prompt(name)
+        return self.plugins.prompts.get(name) or default_prompt(name)
 
     def embed(self, text: str) -> Vector:
         return load_embedder(self.settings.embedder_folder).embed(text)
 
 
-def pick_engine(settings: Settings) -> Engine:
+def pick_engine(has_model: bool, builtin_triage: bool) -> Engine:
     """Only the engine in use is imported, so a language model runs with no English rule loaded."""
-    if settings.uses_language_model and settings.builtin_triage:
+    if has_model and builtin_triage:
         from agent.engines.mixed import MixedEngine
 
         return MixedEngine()
-    if settings.uses_language_model:
+    if has_model:
         from agent.engines.model import ModelEngine
 
         return ModelEngine()

@@ -70,6 +70,7 @@ class Settings(BaseSettings):
     judge_chat: bool = False
     judge_model: str = ""
     embedder_folder: str = ""
+    plugins: str = ""
 
     wikivoyage_url: str = "https://en.wikivoyage.org/w/api.php"
     contact: str = ""
@@ -157,7 +158,7 @@ class Settings(BaseSettings):
             text = text.replace(secret, "[hidden]")
         return text
 
-    @field_validator("calendar", "workspace", "embedder_folder", "mail_ca_file", mode="before")
+    @field_validator("calendar", "workspace", "embedder_folder", "plugins", "mail_ca_file", mode="before")
     @classmethod
     def _path_as_text(cls, value: Any) -> Any:
         return str(value) if isinstance(value, Path) else value or ""

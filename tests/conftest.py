@@ -48,13 +48,12 @@ def model_server():
 
 @pytest.fixture
 def make_assistant():
-    """Makes assistants for one owner at one moment, and closes them afterwards."""
+    """Makes assistants for one owner at one moment, and closes them afterwards. `parts` are plugins."""
     with ExitStack() as stack:
 
-        def make(now=NOW, **settings):
-            return stack.enter_context(
-                agent.Assistant(agent.Settings(**{"owner": OWNER, "timezone": "UTC", **settings}), now=lambda: now)
-            )
+        def make(now=NOW, parts=None, **settings):
+            chosen = agent.Settings(**{"owner": OWNER, "timezone": "UTC", **settings})
+            return stack.enter_context(agent.Assistant(chosen, now=lambda: now, **(parts or {})))
 
         yield make
 

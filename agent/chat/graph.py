@@ -7,6 +7,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
 from agent.chat.facts import keep_facts
+from agent.chat.tools.plugins import use_plugin
 from agent.chat.tools.table import TOOLS
 from agent.chat.turn import Call, DraftAnswer, MessageReading, ToolResult, Turn
 from agent.errors import InputError
@@ -50,7 +51,7 @@ def choose(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
 
 def use_tool(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     [call] = _tool_calls(state["messages"][-1:])
-    run, progress = TOOLS[call["name"]]
+    run, progress = TOOLS.get(call["name"], (use_plugin, f"Using {call['name']}"))
     note("progress", progress)
     result = run(_turn(state, runtime.context), Call(tool=call["name"], **call["args"]))
     message = ToolMessage(result.text, tool_call_id=call["id"], name=call["name"], artifact=result.model_dump())

@@ -22,6 +22,7 @@ class Call(BaseModel):
     limit: int = 5
     times: list[Choice] = []  # the days and hours that are asked about
     minutes: int | None = None
+    args: dict[str, Any] = {}  # for one of the owner's own tools
 
 
 class Memory(BaseModel):

@@ -51,6 +51,7 @@ class Reading(Verdict):
     asks: list[Ask] = []
     deadline: date | None = None
     meeting: MeetingRequest | None = None
+    labels: list[str] | None = None  # None if the engine did not judge them
 
 
 class PreferenceChanges(BaseModel):
@@ -90,6 +91,10 @@ class Engine(ABC):
     @abstractmethod
     def next_step(self, case: Case) -> Tool:
         """Choose one tool call, given the mail, its reading and the steps so far."""
+
+    def use_tool(self, case: Case) -> Tool | None:
+        """Choose a call of one of the owner's own tools, to come before the mail is shown or answered."""
+        return next((call for tool in case.context.tools.values() if (call := tool.suggest(case))), None)
 
     def check_draft(self, draft: Draft) -> list[Check]:
         """Check a draft in ways that need its language. Steward adds the checks that do not."""

@@ -88,7 +88,8 @@ def review(state: MailState, runtime: Runtime[Context]) -> Command[Literal["revi
         return Command(goto="act", update={"approved": decision.final, "problem": ""})
     context.agenda.release(case.run)  # a slot is held only for a proposal that still stands
     if decision.answer == "ignore":
-        return Command(goto="plan", update={"steps": [_result(call_id, ends_mail=True)], "problem": ""})
+        ignored = _result(call_id, ends_mail=tool_named(context, call["name"]).ignoring_ends_mail)
+        return Command(goto="plan", update={"steps": [ignored], "problem": ""})
     return Command(
         goto="read_feedback", update={"steps": [_result(call_id, feedback=decision.feedback)], "problem": ""}
     )

@@ -12,7 +12,7 @@ from agent.memory.rules import Classification
 from agent.storage.records import Record, new_id
 
 Status = Literal["working", "waiting", "done", "failed", "unreadable"]
-MailOrigin = Literal["upload", "mailbox", "sample", "fork"]
+MailOrigin = Literal["upload", "mailbox", "sample", "fork", "chat"]
 
 _split_author = lru_cache(maxsize=4096)(parseaddr)  # slow, and every rule and check asks who wrote a mail
 
@@ -122,7 +122,9 @@ class Mail(_Brief, Email):
     received_at: datetime
     classification: Classification | None = None
     reason: str = ""
+    labels: list[str] = []
     reading: Reading | None = None
+    opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
     status: Status = "working"
     outcome: str = ""  # how it ended, or why it failed
     approval: Approval | None = None  # the latest; it is open only while the status is "waiting"
@@ -136,4 +138,4 @@ class Mail(_Brief, Email):
     @property
     def is_real(self) -> bool:
         """Nothing done about a sample, or in a fork, may reach a mail server or a calendar."""
-        return self.origin in ("upload", "mailbox")
+        return self.origin in ("upload", "mailbox", "chat")

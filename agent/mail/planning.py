@@ -6,7 +6,8 @@ from agent.mail.case import Case
 from agent.mail.tools.answer_invitation import AnswerInvitation
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Done, Notify, Question
-from agent.mail.tools.registry import tool_named
+from agent.mail.tools.plugin import ConfirmTool
+from agent.mail.tools.registry import tool_named, without_plugins
 from agent.mail.tools.tool import Tool
 
 MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
@@ -14,7 +15,9 @@ MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
 
 def next_call(case: Case) -> tuple[Case, Tool]:
     """The case, now with its mail read if that was needed, and the call to make."""
-    if call := Done.suggest(case) or Notify.suggest(case) or AnswerInvitation.suggest(case):
+    if call := Done.suggest(case) or ConfirmTool.suggest(case) or _errand_step(case) or _plugin_step(case):
+        return case, call
+    if call := Notify.suggest(without_plugins(case)) or AnswerInvitation.suggest(without_plugins(case)):
         return case, call
     case = with_reading(case)
     if _steps_alone(case) >= MAX_STEPS_ALONE:
@@ -28,6 +31,20 @@ def with_reading(case: Case) -> Case:
         return case
     context = case.context
     return replace(case, mail=context.mails.update(case.mail.id, reading=context.engine.read_mail(context, case.mail)))
+
+
+def _errand_step(case: Case) -> Tool | None:
+    """An errand opens with the call that Chat chose, and goes on only while the owner asks for changes."""
+    if not (opening := case.mail.opening):
+        return None
+    if not case.steps:
+        return tool_named(case.context, opening["name"]).of(opening["args"])
+    return (case.context.engine.use_tool(case) if case.steps[-1].feedback else None) or Done()
+
+
+def _plugin_step(case: Case) -> Tool | None:
+    is_open = case.context.tools and _steps_alone(case) < MAX_STEPS_ALONE
+    return case.context.engine.use_tool(case) if is_open else None
 
 
 def _steps_alone(case: Case) -> int:

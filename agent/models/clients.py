@@ -87,6 +87,7 @@ def _openai_compatible(settings: Settings, name: str) -> Client:
         path, query = "/openai/v1", {}
     address = url._replace(path=path, query="").geturl()
     common: dict[str, Any] = {"model": name, "api_key": key, "max_retries": 0, "use_responses_api": False}
+    common["stream_chunk_timeout"] = None  # Steward sets one deadline for the whole call
     endpoint, _, deployment = address.partition("/openai/deployments/")
     if deployment and (version := query.get("api-version")):
         chat = AzureChatOpenAI(

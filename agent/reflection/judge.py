@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from agent.errors import StewardError
 from agent.models.language import LanguageModel
-from agent.models.prompts import quoted, read_prompt
+from agent.models.prompts import default_prompt, quoted
 from agent.reflection.critics import Check
 
 CRITERIA = ("accuracy", "completeness", "clarity", "helpfulness", "safety")
@@ -30,8 +30,8 @@ class Judgement(BaseModel):
 
 
 class Judge:
-    def __init__(self, model: LanguageModel) -> None:
-        self._model = model
+    def __init__(self, model: LanguageModel, prompt: str = "") -> None:
+        self._model, self._prompt = model, prompt or default_prompt("judge")
 
     def review(self, task: str, answer: str) -> list[Check]:
         """One check for each criterion. A judge that fails has not approved: every check then says why."""
@@ -39,7 +39,7 @@ class Judge:
             return _unjudged(f"The answer is longer than the {MAX_ANSWER_CHARS:,} characters that the judge reads.")
         material = f"{quoted('Task', task, MAX_TASK_CHARS)}\n{quoted('Answer', answer, MAX_ANSWER_CHARS)}"
         try:
-            judgement = self._model.ask(Judgement, read_prompt(__file__, "judge"), material)
+            judgement = self._model.ask(Judgement, self._prompt, material)
         except StewardError as error:
             return _unjudged(str(error))
         return [_check(criterion, judgement) for criterion in CRITERIA]

@@ -18,7 +18,9 @@ from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.threads import has_draft, overtaken
+from agent.mail.tools.plugin import ToolRun
 from agent.mail.tools.registry import tool_named
+from agent.mail.triage.labels import label_examples
 from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
@@ -130,10 +132,12 @@ class MailRunner:
             for run in {self.mail(mail_id).run, *(run.id for run in runs.all() if run.mail_id == mail_id)}:
                 context.storage.saver.delete_thread(run)
                 context.agenda.cancel(run)
-            for table in (runs, context.decisions, context.outbox.table):
+            for table in (runs, context.decisions, context.outbox.table, context.storage.table("tool_runs", ToolRun)):
                 for row in table.all():
                     if row.mail_id == mail_id:
                         table.delete(row.id)
+            if label_examples(context).get(mail_id):
+                label_examples(context).delete(mail_id)
             context.mails.delete(mail_id)
 
     def withdraw(self, mail_id: str, why: str) -> bool:

@@ -87,7 +87,7 @@ class Visitor:
 
     def replace_assistant(self, settings: Settings) -> None:
         """Start again with these settings: from nothing in memory, or from what their workspace holds."""
-        new = Assistant(settings)
+        new = Assistant(settings, **vars(self.assistant.plugins))
         self.close()
         new.model_calls_left = self.assistant.model_calls_left
         self.assistant, self.poller = new, Poller(new)

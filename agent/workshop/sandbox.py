@@ -11,7 +11,8 @@ from agent.storage.records import Table
 def sandbox(real: Context, with_memory: bool, **settings: Any) -> Context:
     """In memory, with the same engine and calendar. It has no mail server, and it drops every lesson."""
     cut_off = {"workspace": "", "delivery": "outbox", "mail_provider": "", "imap_host": "", "smtp_host": ""}
-    copy = Context(real.settings.changed(**cut_off, **settings), Storage(), real.now, lambda _: None, real.spend)
+    changed = real.settings.changed(**cut_off, **settings)
+    copy = Context(changed, Storage(), real.now, lambda _: None, real.spend, real.plugins, is_sandbox=True)
     for name, model in (("bookings", Booking), ("calendars", KeptCalendar)):
         _mirror(real.storage.table(name, model), copy.storage.table(name, model))
     if with_memory:

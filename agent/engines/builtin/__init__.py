@@ -15,6 +15,7 @@ from agent.engines.builtin.triage import likeness, sorting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
+from agent.mail.tools.registry import without_plugins
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.draft import Draft
 from agent.memory.preferences import Preference, Proposal
@@ -43,7 +44,7 @@ class BuiltinEngine(Engine):
         return planning.read_mail(context, mail)
 
     def next_step(self, case: Case) -> Tool:
-        return planning.next_step(case)
+        return planning.next_step(without_plugins(case))
 
     def check_draft(self, draft: Draft) -> list[Check]:
         return check_english(draft)

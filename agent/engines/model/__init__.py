@@ -44,6 +44,9 @@ class ModelEngine(Engine):
     def next_step(self, case: Case) -> Tool:
         return reply.next_step(case)
 
+    def use_tool(self, case: Case) -> Tool | None:
+        return reply.use_tool(case)
+
     def rewrite(self, draft: Draft, objections: str) -> str:
         return reply.rewrite(draft, objections)
 

@@ -62,7 +62,7 @@ class ToolChoice(BaseModel):
 
     def call(self) -> Call | None:
         """Raises ValueError for a day or a time that cannot be read, which sends the reply back to the model."""
-        if self.tool not in TOOLS:
+        if self.tool == "none":
             return None
         limit = min(self.limit, MAX_LIMIT) if self.limit > 0 else 5
         return Call(tool=self.tool, query=self.query.strip()[:300], limit=limit, times=self._times())
@@ -81,7 +81,9 @@ class ToolChoice(BaseModel):
 
 def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
     more = Field(description="True if a second tool is needed too, or the message refers to what you answered earlier")
-    schema = create_model("ChatReading", __base__=(ToolChoice, ChatFacts), tool=_tool_field(), needs_more=(bool, more))
+    schema = create_model(
+        "ChatReading", __base__=(ToolChoice, ChatFacts), tool=_tool_field(context), needs_more=(bool, more)
+    )
     known, text = _known(context, history), str(history[-1].text)
     system = f"{context.prompt('chat_facts')}\n\n{_about_tools(context)}"
 
@@ -90,7 +92,10 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
         _check_facts(reply)
 
     reply: Any = context.language_model.ask(schema, system, _owner_only(history, known), check)
-    facts, call = _changes(context, reply, text, known), reply.call()
+    facts, call = (
+        _changes(context, reply, text, known),
+        _with_arguments(context, reply.call(), _owner_only(history, [])),
+    )
     request = "" if reply.message_is == "statement" and reply.facts and not call else text
     return MessageReading(facts=facts, request=request, calls=[call] if call else [], needs_more=reply.needs_more)
 
@@ -113,10 +118,21 @@ def read_facts(context: "Context", text: str) -> list[Proposal]:
 def next_tool(turn: Turn) -> Call | None:
     if not (turn.reading.needs_more or (turn.steps and turn.steps[-1][1].is_empty)):
         return None
-    schema = create_model("ChatStep", __base__=ToolChoice, tool=_tool_field())
+    schema = create_model("ChatStep", __base__=ToolChoice, tool=_tool_field(turn.context))
     earlier = [quoted("Owner" if m.type == "human" else "You", m.text) for m in _window(turn.history[:-1])]
     user = "\n".join([*earlier, quoted("Latest message", turn.text, MAX_MESSAGE), *_results(turn)])
-    return turn.context.language_model.ask(schema, _about_tools(turn.context), user, ToolChoice.call).call()
+    choice = turn.context.language_model.ask(schema, _about_tools(turn.context), user, ToolChoice.call)
+    return _with_arguments(turn.context, choice.call(), user)
+
+
+def _with_arguments(context: "Context", call: Call | None, conversation: str) -> Call | None:
+    """One of the owner's own tools has a schema of its own, so its arguments take a call of their own."""
+    if not (call and (tool := context.tools.get(call.tool))):
+        return call
+    schema: Any = create_model("ToolArguments", args=tool.arguments())
+    system = f"Give the arguments for the tool {tool.name}, as the owner asks. {tool.__doc__}\n{_now(context)}"
+    reply = context.language_model.ask(schema, system, conversation, lambda reply: tool.of(reply.args))
+    return Call(tool=call.tool, args=reply.args)
 
 
 def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
@@ -205,12 +221,13 @@ def _check_facts(reply: ChatFacts) -> None:
             _proposal(fact)
 
 
-def _tool_field() -> Any:
-    return cast(Any, Literal)[("none", *TOOLS)], ...
+def _tool_field(context: "Context") -> Any:
+    return cast(Any, Literal)[("none", *TOOLS, *context.tools)], ...
 
 
 def _about_tools(context: "Context") -> str:
     tools = [f"- {name}: {run.__doc__}" for name, (run, _) in TOOLS.items()]
+    tools += [f"- {name}: {tool.__doc__}" for name, tool in context.tools.items()]
     today = context.now().astimezone(context.settings.zone).date()
     days = [f"{day:%A}: {day}" for day in days_from(today + timedelta(1), today + timedelta(14))]
     return "\n".join([context.prompt("chat_tools"), *tools, "", _now(context), "The coming days:", *days])

@@ -2,9 +2,11 @@
 
 import re
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from functools import lru_cache
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from agent.engines import Ask, Reading
 from agent.engines.model.thread import show_thread
@@ -48,7 +50,7 @@ class Meeting(BaseModel):
         description="an IANA name if the thread puts these times in another zone than the owner's, else empty",
     )
     minutes: Minutes | None = Field(default=None, description="only if the meeting's own length is given")
-    meal: Literal["none", "breakfast", "coffee", "lunch", "dinner"] = "none"
+    meal: Literal["breakfast", "coffee", "lunch", "dinner"] | None = None
     place: str = Field(default="", description="empty unless named")
     doubt: str = Field(
         default="", description="empty, unless the time named is contradictory or cannot be worked out; then say why"
@@ -66,7 +68,7 @@ class MailReading(BaseModel):
 
 
 def read_mail(context: "Context", mail: Mail) -> Reading:
-    settings = context.settings
+    settings, labels = context.settings, context.plugins.labels
     written = mail.date or mail.received_at.astimezone(settings.zone)
     preferences = context.preferences.relevant(["triage"], unpack(mail.vector), mail.sender)
     facts = [
@@ -77,7 +79,9 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
         *show_thread(context, mail),
         *(fact for header, fact in HEADER_FACTS.items() if mail.headers.get(header, "no") != "no"),
     ]
-    read = context.language_model.ask(MailReading, context.prompt("read"), "\n".join(facts), _has_reason)
+    read = context.language_model.ask(
+        _schema(tuple(labels.items())), context.prompt("read"), "\n".join(facts), _has_reason
+    )
     return Reading(
         classification=read.classification,
         reason=" ".join(read.reason.split())[:MAX_REASON],
@@ -85,8 +89,18 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
         is_urgent=read.is_urgent,
         asks=[Ask(quote=ask.quote[:300], needs_owner=ask.needs_owner) for ask in read.asks[:MAX_ASKS]],
         deadline=read.deadline,
+        labels=getattr(read, "labels", None),
         meeting=_request(context, mail, read.meeting) if read.meeting and read.meeting.wish != "cancel" else None,
     )
+
+
+@lru_cache(maxsize=16)
+def _schema(labels: tuple[tuple[str, str], ...]) -> type[MailReading]:
+    if not labels:
+        return MailReading
+    names: Any = GenericAlias(list, cast(Any, Literal)[tuple(name for name, _ in labels)])
+    about = "those that fit, often none. " + "; ".join(f"{name}: {description}" for name, description in labels)
+    return create_model("MailReading", __base__=MailReading, labels=(names, Field([], description=about)))
 
 
 def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest:
@@ -98,7 +112,7 @@ def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest
         refused=choices(meeting.not_times, meeting.zone),
         zone=context.settings.timezone,
         minutes=meeting.minutes,
-        meal="" if meeting.meal == "none" else meeting.meal,
+        meal=meeting.meal or "",
         venue=meeting.place[:200],
         doubt=meeting.doubt[:MAX_REASON] or (NOT_IN_THE_MAIL if meeting.times and not quotes else ""),
         quotes=quotes,

@@ -12,8 +12,8 @@ from agent.engines.model.times import Minutes, Period, choices, date_table, in_w
 from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.tools.check_calendar import CheckCalendar
-from agent.mail.tools.owner import Question
-from agent.mail.tools.registry import extra_tools
+from agent.mail.tools.owner import Notify, Question
+from agent.mail.tools.registry import extra_tools, without_plugins
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
@@ -80,6 +80,25 @@ class FindTime(BaseModel):
         request = meeting.latest_request(case) or MeetingRequest(zone=case.context.settings.timezone)
         changes = {"wanted": choices(self.times), "minutes": self.minutes or request.minutes, "doubt": ""}
         return CheckCalendar(request=request.model_copy(update=changes))
+
+
+class Finish(BaseModel):
+    """Use no tool, or no further one. The owner sees the mail in any case."""
+
+    tool: Literal["none"]
+
+    def call(self, case: Case) -> Tool:
+        return Notify()
+
+
+def use_tool(case: Case) -> Tool | None:
+    """For mail that needs no reply. Otherwise `next_step` offers the owner's tools beside Steward's."""
+    options = [_option_for(tool) for tool in case.context.tools.values() if tool.is_possible(case)]
+    if not (options and (case.mail.opening or Notify.suggest(without_plugins(case)))):
+        return None
+    task = "No reply is needed. Choose a tool only if its description plainly fits this mail, or the owner asks for it."
+    call = _choose(case, (*options, Finish), task)
+    return None if isinstance(call, Notify) else call
 
 
 def next_step(case: Case) -> Tool:
@@ -160,13 +179,16 @@ def _facts(case: Case) -> list[str]:
 
 
 def _step(step: Step, room: int) -> list[str]:
-    call = step.args.get("content") or json.dumps(step.args, ensure_ascii=False)
+    is_text = step.tool in (Question.name, WriteEmail.name)
+    call = step.args["content"] if is_text else json.dumps(step.args, ensure_ascii=False)
     if step.feedback:
-        did = {"Question": "You asked the owner", "notify": "You showed the owner the mail"}
+        did = "You asked the owner" if step.tool == Question.name else f"You proposed {step.tool}, and it was not done"
         return [
-            shown(did.get(step.tool, f"You proposed {step.tool}, and it was not sent"), call.strip("{}"), room // 2),
+            "You showed the owner the mail." if step.tool == Notify.name else shown(did, call, room // 2),
             shown("The owner said", step.feedback, max(room // 2, 1000)),
         ]
+    if step.result.keys() == {"ends_mail"}:
+        return [f"You proposed {step.tool}, and the owner turned it down."]
     result = step.result.get("result") or step.result.get("problem") or step.result.get("outcome", "")
     return [shown(f"You called {step.tool}", call, room // 4), shown("Its result", str(result), room * 3 // 4)]
 

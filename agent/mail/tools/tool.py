@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar, Self
 
+from langchain_core.utils.json_schema import dereference_refs
 from pydantic import BaseModel, ConfigDict
 
 from agent.mail.case import Case
@@ -19,6 +20,7 @@ class Tool(BaseModel):
     label: ClassVar[str]  # heads the approval card
     answers: ClassVar[tuple[AnswerType, ...]] = ALL_ANSWERS  # with none, it runs without approval
     ends_mail: ClassVar[bool] = False
+    ignoring_ends_mail: ClassVar[bool] = True
 
     @classmethod
     def of(cls, args: dict[str, Any]) -> Self:
@@ -33,6 +35,11 @@ class Tool(BaseModel):
     def arguments(cls) -> Any:
         """The type of the arguments, for a model's schema."""
         return cls
+
+    @classmethod
+    def json_schema(cls) -> dict[str, Any]:
+        """The arguments as a JSON schema without references, for the approval card."""
+        return dereference_refs(cls.model_json_schema())
 
     @classmethod
     def is_possible(cls, case: Case) -> bool:

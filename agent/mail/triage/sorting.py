@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.engines import Reading, Verdict
 from agent.mail.message import Email, Mail
+from agent.mail.triage.labels import labels_for
 from agent.memory.preferences import Preference
 from agent.memory.rules import Sorting, combine
 from agent.models.embedder import Vector, pack
@@ -28,6 +29,7 @@ def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
         "classification": verdict.classification,
         "reason": verdict.reason,
         "reading": reading,
+        "labels": labels_for(context, mail, reading.labels if reading else None),
         "vector": mail.vector,
     }
 

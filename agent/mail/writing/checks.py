@@ -9,6 +9,7 @@ from agent.mail import meeting
 from agent.mail.message import Email
 from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
+from agent.reflection.judge import NOT_JUDGED
 
 MAX_DRAFT = 20_000
 
@@ -29,7 +30,18 @@ def check_draft(draft: Draft) -> list[Check]:
         return [Check(name="Length", objection=f"The draft is over {MAX_DRAFT:,} characters, too long to check.")]
     checks = [*CHECKS, *([("Times match the calendar", times_match)] if _planned_times(draft) else [])]
     found = [Check(name=name, objection=check(draft) or "") for name, check in checks]
-    return [*found, *draft.case.context.engine.check_draft(draft)]
+    context = draft.case.context
+    return [*found, *context.engine.check_draft(draft), *(_owners(check, draft) for check in context.plugins.checks)]
+
+
+def _owners(check: Callable[[Draft], str | None], draft: Draft) -> Check:
+    """One of the owner's own checks. If it fails, it has not approved, and the draft is still shown."""
+    name = getattr(check, "__name__", "").replace("_", " ").capitalize()
+    name = name if name[:1].isalpha() else "Your own check"
+    try:
+        return Check(name=name, objection=str(check(draft) or ""))
+    except Exception as error:
+        return Check(name=name, objection=f"{NOT_JUDGED} The check “{name}” failed: {error!r:.200}")
 
 
 def no_placeholder(draft: Draft) -> str:

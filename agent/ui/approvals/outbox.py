@@ -31,7 +31,7 @@ def show_outbox(assistant: Assistant) -> None:
         return
     if all(outgoing.state == "kept" for outgoing in messages):
         settings = assistant.context.settings
-        talks_to_servers = settings.uses_language_model or settings.caldav_url or settings.has_mailbox
+        talks_to_servers = assistant.context.model or settings.caldav_url or settings.has_mailbox
         fact = "None of these has been sent." if talks_to_servers else "Nothing has left this machine."
         st.info(f"{fact} Download a message to send it from your own mail program.", icon=":material/lock:")
     cards, pages = st.container(), ceil(len(messages) / PAGE_SIZE)

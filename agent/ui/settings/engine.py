@@ -24,7 +24,7 @@ def engine_form(visitor: Visitor) -> None:
     context = visitor.assistant.context
     settings = context.settings
     current = "Built-in" if not context.model else "Mixed" if settings.builtin_triage else "Language model"
-    offered = list(ENGINES) if context.model or settings.names_language_model or not visitor.is_guest else [current]
+    offered = list(ENGINES) if context.names_language_model or not visitor.is_guest else [current]
     with st.container(border=True):
         st.subheader("Engine", anchor=False)
         engine = st.radio("Engine", offered, offered.index(current), horizontal=True, label_visibility="collapsed")
@@ -71,7 +71,7 @@ def _server_fields(settings: Settings) -> dict[str, Any]:
 
 def _save(visitor: Visitor, values: dict[str, Any]) -> None:
     context = visitor.assistant.context
-    given_in_code = context.model and not context.settings.names_language_model
+    given_in_code = context.plugins.chat_model is not None
     if not (values["builtin_engine"] or given_in_code or visitor.settings_with(**values).names_language_model):
         raise InputError("Give an API key for OpenAI, or the address of another server.")
     visitor.change(**values)

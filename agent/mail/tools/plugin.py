@@ -1,0 +1,183 @@
+"""The owner's own tools, given what Steward's tools have: a card, checked edits, and safety in a crash or a fork."""
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
+from langchain_core.messages import ToolCall, ToolMessage
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel, ValidationError, WithJsonSchema
+
+from agent.errors import ServiceError, explain
+from agent.mail.case import Case
+from agent.mail.tools.tool import ALL_ANSWERS, Tool
+from agent.models.waiting import wait_for
+from agent.plugins import Action
+from agent.storage.records import Record
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+MAX_RESULT = 20_000  # characters
+
+
+class ToolRun(Record):
+    """Written under the call's id before an approved tool starts. Without a result, it may or may not have acted."""
+
+    mail_id: str
+    result: str | None = None
+
+
+class PluginTool(Tool):
+    """`plugin_tool` makes a subclass for each Action. The arguments are kept as a dict, so they may have any name."""
+
+    action: ClassVar[Action]
+    parameters: ClassVar[dict[str, Any]]  # a JSON schema without references
+    ignoring_ends_mail = False
+
+    values: dict[str, Any]
+
+    @classmethod
+    def of(cls, args: dict[str, Any]) -> Self:
+        known = cls.parameters.get("properties", {})
+        if (unknown := sorted(args.keys() - known)) and not cls.parameters.get("additionalProperties"):
+            raise ValueError(f"{cls.name} has no argument {unknown[0]}. It has {', '.join(known) or 'none'}.")
+        schema = cls.action.langchain_tool.tool_call_schema
+        if isinstance(schema, type) and issubclass(schema, BaseModel):
+            return cls(values=_whole_schema(cls.action, schema).model_validate(args).model_dump(**AS_GIVEN))
+        if fault := best_match(validator_for(cls.parameters)(cls.parameters).iter_errors(args)):
+            raise ValueError(f"{'.'.join(map(str, fault.path)) or cls.name}: {fault.message}.")
+        return cls(values=args)
+
+    @property
+    def args(self) -> dict[str, Any]:
+        return self.values
+
+    @classmethod
+    def arguments(cls) -> Any:
+        return Annotated[dict[str, Any], WithJsonSchema(cls.parameters)]
+
+    @classmethod
+    def json_schema(cls) -> dict[str, Any]:
+        return cls.parameters
+
+    @classmethod
+    def is_possible(cls, case: Case) -> bool:
+        """A tool that acts is proposed once for a mail, unless the owner asks for a change. A lookup may repeat."""
+        return not cls.answers or all(step.feedback for step in case.steps if step.tool == cls.name)
+
+    @classmethod
+    def suggest(cls, case: Case) -> Self | None:
+        if not cls.action.suggest or any(step.tool == cls.name for step in case.steps):
+            return None
+        try:
+            args = cls.action.suggest(case.mail)
+            return None if args is None else cls.of(args)
+        except Exception as error:
+            raise _failure(case.context, f"The suggest function of {cls.name}", error) from error
+
+    def run(self, case: Case, call_id: str) -> dict[str, Any]:
+        context = case.context
+        if not self.answers:
+            return {"outcome": f"Ran {self.name}", "result": self.invoke(context, call_id)}
+        if context.is_sandbox or case.mail.origin == "fork":
+            return {"outcome": f"Would run {self.name}", "result": "This is a trial, so the tool was not run."}
+        runs = context.storage.table("tool_runs", ToolRun)
+        if not (run := runs.get(call_id)):
+            runs.put(ToolRun(id=call_id, mail_id=case.mail.id))
+            try:
+                result = self.invoke(context, call_id)
+            except ServiceError:
+                runs.delete(call_id)  # it said that it failed, so the owner may retry
+                raise
+            run = runs.update(call_id, result=result)
+        if run.result is None:
+            return {"interrupted": {"tool": self.name, "tool_args": self.args}}
+        return {"outcome": f"Ran {self.name}", "result": run.result}
+
+    def invoke(self, context: "Context", call_id: str) -> str:
+        """Call the tool itself, and give its result as text."""
+        tool = self.action.langchain_tool
+        call = ToolCall(name=self.name, args=self.args, id=call_id, type="tool_call")
+
+        async def awaited() -> AsyncIterator[Any]:
+            yield await tool.ainvoke(call)
+
+        try:
+            is_async = getattr(tool, "func", True) is None
+            [message] = wait_for(awaited()) if is_async else [tool.invoke(call)]
+            if isinstance(message, ToolMessage) and message.status == "error":
+                raise ServiceError(message.text)
+        except Exception as error:
+            raise _failure(context, f"The tool {self.name}", error) from error
+        return str(message.text if isinstance(message, ToolMessage) else message)[:MAX_RESULT]
+
+
+class ConfirmTool(Tool):
+    """Ask the owner whether a tool acted, after a crash cut it off."""
+
+    name = "confirm_tool"
+    label = "Did this tool run?"
+    answers = ("accept", "edit", "ignore")
+    ignoring_ends_mail = False
+
+    tool: str
+    tool_args: dict[str, Any]
+    run_again: bool = False
+
+    @classmethod
+    def suggest(cls, case: Case) -> Self | None:
+        interrupted = case.steps[-1].result.get("interrupted") if case.steps else None
+        return cls(**interrupted) if interrupted else None
+
+    def edited(self, case: Case, changes: dict[str, Any]) -> Self:
+        return self.of({**self.args, "run_again": changes.get("run_again", False)})
+
+    def details(self, case: Case) -> dict[str, Any]:
+        return {
+            "notice": f"Steward stopped while {self.tool} was running, so it may have acted. Check before you go on."
+        }
+
+    def run(self, case: Case, call_id: str) -> dict[str, Any]:
+        if not self.run_again:
+            return {"outcome": f"Ran {self.tool}", "result": "The owner says that it ran. Its result was lost."}
+        if not (tool := case.context.tools.get(self.tool)):
+            raise ServiceError(f"The tool {self.tool} is not loaded. Load it again, then retry.")
+        return tool.of(self.tool_args).run(case, call_id)
+
+
+def plugin_tool(action: Action, takes_feedback: bool) -> type[PluginTool]:
+    """Only a language model can turn the owner's words into other arguments."""
+    described = convert_to_openai_tool(action.langchain_tool)["function"]
+    answers = tuple(answer for answer in ALL_ANSWERS if takes_feedback or answer != "response")
+    attributes = {
+        "__doc__": described.get("description", ""),
+        "__module__": __name__,
+        "name": action.name,
+        "label": action.name.replace("_", " ").replace("-", " ").capitalize(),
+        "answers": answers if action.approval else (),
+        "action": action,
+        "parameters": described["parameters"],
+    }
+    return type(action.name.title().replace("_", ""), (PluginTool,), attributes)
+
+
+AS_GIVEN: dict[str, Any] = {"mode": "json", "exclude_unset": True, "by_alias": True}
+
+
+def _whole_schema(action: Action, call_schema: type[BaseModel]) -> type[BaseModel]:
+    """LangChain leaves validators out of the schema that it shows a model, so the tool's own is used if it can be."""
+    own = action.langchain_tool.args_schema
+    if (
+        isinstance(own, type)
+        and issubclass(own, BaseModel)
+        and own.model_fields.keys() == call_schema.model_fields.keys()
+    ):
+        return own
+    return call_schema
+
+
+def _failure(context: "Context", who: str, error: Exception) -> ServiceError:
+    cause = explain(error) if isinstance(error, ValidationError) else str(error) or type(error).__name__
+    return ServiceError(f"{who} failed: {context.settings.redact(cause)[:300].rstrip('.')}. Retry calls it again.")

@@ -1,0 +1,134 @@
+"""Parts from outside Steward: the arguments of `Assistant`, or the same names in the file `STEWARD_PLUGINS`."""
+
+from __future__ import annotations
+
+import inspect
+import runpy
+import traceback
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import BaseTool, StructuredTool
+
+from agent.engines import Engine
+from agent.errors import InputError
+
+if TYPE_CHECKING:
+    from agent.dining.findings import Source
+    from agent.mail.message import Mail
+    from agent.mail.writing.draft import Draft
+
+PROMPT_NAMES = ("read", "reply", "feedback", "chat", "dining", "judge")
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """A tool, and how Steward may use it.
+
+    With `approval`, the tool runs only when the owner says so. `suggest(mail)` gives its arguments or None, and is
+    how the built-in engine decides to use it.
+    """
+
+    tool: BaseTool | Callable[..., Any]
+    approval: bool = True
+    suggest: Callable[[Mail], dict[str, Any] | None] | None = None
+
+    @cached_property
+    def langchain_tool(self) -> BaseTool:
+        tool = self.tool
+        if isinstance(tool, BaseTool):
+            return tool
+        if not (callable(tool) and getattr(tool, "__name__", "").isidentifier()):
+            raise InputError(f"A tool is a LangChain tool, a named function or an Action. {tool!r} is none of these.")
+        description = inspect.getdoc(tool) or tool.__name__.replace("_", " ")
+        if inspect.iscoroutinefunction(tool):
+            return StructuredTool.from_function(coroutine=tool, description=description)
+        return StructuredTool.from_function(tool, description=description)
+
+    @property
+    def name(self) -> str:
+        return self.langchain_tool.name
+
+
+@dataclass(frozen=True)
+class Plugins:
+    """docs/extending.md describes each field. Raises InputError if one holds the wrong kind of thing."""
+
+    chat_model: BaseChatModel | None = None
+    engine: Engine | None = None
+    tools: Sequence[Any] = ()  # each becomes an Action
+    checks: Sequence[Callable[[Draft], str | None]] = ()
+    sources: Sequence[Source] = ()
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, (is_right, expected) in EXPECTED.items():
+            if not is_right(getattr(self, name)):
+                raise InputError(f"`{name}` must be {expected}.")
+        if unknown := sorted(self.prompts.keys() - PROMPT_NAMES):
+            raise InputError(f"There is no prompt {unknown[0]!r}. The prompts are {', '.join(PROMPT_NAMES)}.")
+        object.__setattr__(self, "tools", [it if isinstance(it, Action) else Action(it) for it in self.tools])
+        for name, count in Counter(action.name for action in self.tools).items():
+            if count > 1:
+                raise InputError(f"Two tools are named {name}. Rename one of them.")
+
+    def __or__(self, other: Plugins) -> Plugins:
+        """The parts of both. Where only one can hold, `other` wins."""
+        return Plugins(
+            other.chat_model or self.chat_model,
+            other.engine or self.engine,
+            list({action.name: action for action in (*self.tools, *other.tools)}.values()),
+            [*self.checks, *(check for check in other.checks if check not in self.checks)],
+            [*self.sources, *(source for source in other.sources if source not in self.sources)],
+            {**self.prompts, **other.prompts},
+            {**self.labels, **other.labels},
+        )
+
+
+def load_plugins(path: str) -> Plugins:
+    """The parts in a Python file, or none if no file is named. The file runs again only after it has changed."""
+    if not path:
+        return Plugins()
+    file = Path(path).expanduser().resolve()
+    if not file.is_file():
+        raise InputError(f"STEWARD_PLUGINS names {file}, and there is no such file. `steward init` writes one.")
+    return _run(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _run(file: Path, _changed_at: int) -> Plugins:
+    try:
+        names = runpy.run_path(str(file), run_name=file.stem)
+        given = {it.name: names[it.name] for it in fields(Plugins) if names.get(it.name) is not None}
+        return Plugins(**given)
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        is_syntax = isinstance(error, SyntaxError) and error.filename == str(file)
+        line = error.lineno if isinstance(error, SyntaxError) and is_syntax else next(reversed(lines), None)
+        cause = error if isinstance(error, InputError) else traceback.format_exception_only(error)[-1].strip()
+        raise InputError(f"The plugin file {file.name} failed{f' at line {line}' if line else ''}. {cause}") from error
+
+
+def _list_of(is_right: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda given: isinstance(given, (list, tuple)) and all(map(is_right, given))
+
+
+def _texts_by_name(given: Any) -> bool:
+    return isinstance(given, Mapping) and all(isinstance(it, str) and it.strip() for it in (*given, *given.values()))
+
+
+EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "chat_model": (lambda it: it is None or isinstance(it, BaseChatModel), "a LangChain chat model"),
+    "engine": (lambda it: it is None or isinstance(it, Engine), "an instance of an Engine, such as MyEngine()"),
+    "tools": (_list_of(lambda _: True), "a list of tools"),
+    "checks": (_list_of(callable), "a list of functions"),
+    "sources": (_list_of(lambda it: hasattr(it, "name") and hasattr(it, "search")), "a list of restaurant sources"),
+    "prompts": (_texts_by_name, "a dict from a prompt's name to its text"),
+    "labels": (_texts_by_name, "a dict from a label's name to its description"),
+}
