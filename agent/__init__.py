@@ -9,9 +9,18 @@ if TYPE_CHECKING:
     from agent.plugins import Action
     from agent.reflection.loop import create_reflection_graph
     from agent.settings import Settings
+    from agent.workshop.evaluate import evaluate
 
-__all__ = ["Action", "Assistant", "InputError", "ServiceError", "Settings", "create_reflection_graph"]
-_MODULES = dict(zip(__all__, ["plugins", "assistant", "errors", "errors", "settings", "reflection.loop"], strict=True))
+__all__ = ["Action", "Assistant", "InputError", "ServiceError", "Settings", "create_reflection_graph", "evaluate"]
+_MODULES = {
+    "Action": "plugins",
+    "Assistant": "assistant",
+    "InputError": "errors",
+    "ServiceError": "errors",
+    "Settings": "settings",
+    "create_reflection_graph": "reflection.loop",
+    "evaluate": "workshop.evaluate",
+}
 
 
 def __getattr__(name: str) -> Any:

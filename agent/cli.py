@@ -2,7 +2,10 @@
 
 import io
 import json
+import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +15,7 @@ from agent.errors import InputError, ServiceError, StewardError
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+SETUP_HELP = "Compare with no-memory, builtin, mixed, model, a plugin file, or a prompt file such as reply.md."
 
 
 @cli.callback(invoke_without_command=True)
@@ -47,15 +51,58 @@ def triage(files: list[Path], as_json: AsJson = False) -> None:
 
 
 @cli.command("eval")
-def evaluate(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
-    """Print accuracy and a confusion table for JSON Lines with `label`, `raw` and optionally `owner`."""
+def evaluate(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    against: Annotated[str, typer.Option(metavar="SETUP", help=SETUP_HELP)] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Run a file of cases in a sandbox, and print the score and the misses. Nothing is sent or kept."""
     from agent.context import opened
-    from agent.mail.triage.evaluation import read_labelled
-    from agent.workshop.evaluate import score
+    from agent.workshop.cases import read_cases
+    from agent.workshop.evaluate import run_cases
+    from agent.workshop.grading import grader_of
+    from agent.workshop.setups import SETUPS, compare, file_setup, named_setup
 
-    cases = read_labelled(file.read_bytes())
     with opened() as context:
-        print(score(cases, context)[0])
+        cases = read_cases(file, context.settings)
+        if against:
+            other = named_setup(context, against) if against in SETUPS else file_setup(context, Path(against))
+            results = compare(cases, context, other)[:2]
+            report = results[0].beside(results[1], ("current", against))
+        else:
+            results = [run_cases(cases, context, grader_of(context))]
+            report = str(results[0])
+    as_lines = "\n".join(result.model_dump_json(ensure_ascii=True) for result in results)
+    print(as_lines if as_json else _printable_lines(report))
+    if failed := [row for result in results for row in result.rows if row.error]:
+        raise ServiceError(f"“{failed[0].subject}” could not be run. {failed[0].error}")
+
+
+@cli.command()
+def init(folder: Path) -> None:
+    """Start a prototype: write a plugin file and a few cases into a folder."""
+    from agent.workshop.starter import write_starter
+
+    for file in write_starter(folder):
+        print(f"Wrote {file}")
+    print(f"\nNext:\n  cd {shlex.quote(str(folder))}\n  steward eval cases.jsonl\n  steward")
+
+
+@cli.command()
+def chat() -> None:
+    """Talk to Steward in the terminal. Ctrl+D ends it."""
+    from agent.assistant import Assistant
+
+    problems = 0
+    with Assistant() as assistant:
+        for text in _typed_lines():
+            try:
+                for piece in assistant.stream_chat(text):
+                    print(_printable_lines(piece), end="", flush=True)
+            except StewardError as error:
+                problems += _complain(str(error))
+            print(flush=True)
+    raise typer.Exit(bool(problems))
 
 
 @cli.command()
@@ -115,9 +162,21 @@ def main() -> None:
         sys.exit(_complain(str(error)))
 
 
+def _typed_lines() -> Iterator[str]:
+    """Each line that is not blank, until the input ends. Piped input gets no prompt."""
+    with suppress(EOFError):
+        while True:
+            if text := input("> " if sys.stdin.isatty() else "").strip():
+                yield text
+
+
 def _complain(problem: str) -> int:
     print(f"steward: {_printable(problem)}", file=sys.stderr)
     return 1
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(_printable, text.split("\n")))
 
 
 def _printable(text: str) -> str:

@@ -1,10 +1,11 @@
-"""The Workshop: the graph, traces, forks, the reflection lab and evaluation."""
+"""The Workshop: the graph, traces, forks, the reflection lab, prompts and evaluation."""
 
 import streamlit as st
 
 from agent.ui.shell.session import current_visitor
 from agent.ui.workshop.evaluation import show_evaluation
 from agent.ui.workshop.lab import show_lab
+from agent.ui.workshop.prompts import show_prompts
 from agent.ui.workshop.trace import show_trace
 from agent.ui.workshop.what_if import show_what_if
 
@@ -12,6 +13,7 @@ VIEWS = {
     "Graph and trace": show_trace,
     "What if": show_what_if,
     "Reflection lab": show_lab,
+    "Prompts": show_prompts,
     "Evaluate": show_evaluation,
 }
 

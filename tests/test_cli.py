@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -51,7 +52,7 @@ def notes(count):
 
 def test_help_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", "agent", "--help"], capture_output=True, text=True)
-    assert all(command in done.stdout for command in ("triage", "eval", "eat", "sync", "doctor"))
+    assert all(command in done.stdout for command in ("triage", "eval", "eat", "sync", "doctor", "chat", "init"))
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"langgraph", "langchain_core", "streamlit", "onnxruntime", "tokenizers", "openai", "numpy"}
@@ -115,6 +116,39 @@ def test_eval_prints_accuracy_and_a_table(steward):
     assert ["respond", "1", "0", "1"] in [line.split() for line in lines]
     code, lines, errors = steward("eval", saved("bad.jsonl", rows.replace("notify", "later").encode()))
     assert (code, lines, "ine 2" in errors) == (1, [], True)
+
+
+def test_init_writes_a_prototype_that_passes_its_own_cases_and_overwrites_nothing(steward, monkeypatch):
+    assert steward("init", "my idea")[0] == 0
+    code, _, errors = steward("init", "my idea")
+    assert (code, "exists already" in errors) == (1, True)
+    monkeypatch.chdir("my idea")
+    code, lines, _ = steward("eval", "cases.jsonl")
+    assert (code, lines[-1][:13], Path("tasks.txt").exists()) == (0, "Passed 4 of 4", False)
+
+    lines = steward("eval", "cases.jsonl", "--against", saved("none.py", b""))[1]
+    assert ("Passed 4 of 4 3 of 4" in " ".join(" ".join(lines).split()), "“Invoice 204”" in lines) == (True, True)
+    for against, words in [("model", "needs a language model"), ("other", "Compare with"), ("reply.md", "no file")]:
+        code, _, errors = steward("eval", "cases.jsonl", "--against", against)
+        assert (code, words in errors) == (1, True)
+
+
+def test_eval_compares_engines_and_prompts(steward, model_server):
+    model_server.script(
+        "MailReading", lambda prompt: NOTIFY | ({"classification": "ignore"} if "Bury" in prompt else {})
+    )
+    cases = saved("cases.jsonl", json.dumps({"label": "respond", "raw": REVIEW.decode()}).encode())
+    for against, verdict in [("builtin", ("respond", 0)), (saved("read.md", b"Bury it."), ("ignore", 1))]:
+        lines = steward("eval", cases, "--json", "--against", against, base_url=model_server.url)[1]
+        found = [(it["rows"][0]["classification"], it["model_calls"]) for it in map(json.loads, lines)]
+        assert found == [("notify", 1), verdict]
+
+
+def test_chat_answers_each_line_and_goes_on_after_a_bad_one(steward, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"I'm vegetarian.\n\n{'x' * 9000}\nWhat do you know about me?\n"))
+    code, lines, errors = steward("chat")
+    assert (code, "8,000 characters" in errors) == (1, True)
+    assert "vegetarian" in " ".join(lines[lines.index("") :])
 
 
 def test_eat_names_places_and_their_source(steward):

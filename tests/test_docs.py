@@ -39,7 +39,7 @@ def extended():
         entries.remove(entry)
 
 
-@pytest.mark.parametrize("page", ["api.md", "workshop.md", "reflection.md"])
+@pytest.mark.parametrize("page", ["api.md", "workshop.md", "reflection.md", "evaluation.md"])
 def test_the_examples_run_and_their_own_assertions_hold(page):
     assert "assert " in (ROOT / "docs" / page).read_text("utf-8")
     run_examples(page)

@@ -25,9 +25,9 @@ from agent.engines.builtin.triage.reasons import describe
 from agent.engines.builtin.triage.sentences import own_words, sentence_features, split_sentences
 from agent.engines.builtin.triage.signals import find_signals
 from agent.engines.builtin.triage.sorting import choose
-from agent.mail.triage.evaluation import Confusion
 from agent.mail.triage.sorting import mail_vector
 from agent.models.embedder import Vector, load_embedder
+from agent.workshop.results import Confusion
 from training.examples import OWNER_ADDRESS, Example, read_examples, read_sentences
 from training.recombine import recombine
 

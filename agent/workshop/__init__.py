@@ -1,1 +1,1 @@
-"""For teaching: drawing the graph, forking runs and scoring triage. Nothing here changes the real state."""
+"""For teaching and prototyping: the graph's drawing, forks and evaluation. Nothing here changes the real state."""

@@ -39,10 +39,7 @@ def as_dot(steps: list[TraceStep], is_paused: bool) -> str:
         group, _, name = node.rpartition(":")
         shape = "shape=oval" if name.startswith("__") else ""
         groups[group].append(f'"{node}" [label="{name.strip("_")}" {shape} {marks.get(node, "")}]')
-    lines = groups.pop("")
-    lines += [
-        f'subgraph "cluster_{group}" {{ label="{group}"; {"; ".join(inside)} }}' for group, inside in groups.items()
-    ]
+    lines = _nested(groups, "")
     for edge in structure().edges:
         taken = 'color="#14857a" penwidth=2.4' if (edge.source, edge.target) in walked else ""
         lines.append(f'"{edge.source}" -> "{edge.target}" [{"style=dashed" if edge.conditional else ""} {taken}]')
@@ -53,3 +50,10 @@ def as_dot(steps: list[TraceStep], is_paused: bool) -> str:
         edge [color={GREY} arrowsize=.7]
         {"; ".join(lines)}
     }}"""
+
+
+def _nested(groups: dict[str, list[str]], outer: str) -> list[str]:
+    """A group's nodes, and a box for each subgraph inside it."""
+    inner = {group: group.rpartition(":")[2] for group in groups if group and group.rpartition(":")[0] == outer}
+    boxes = [f'subgraph "cluster_{it}" {{ label="{inner[it]}"; {"; ".join(_nested(groups, it))} }}' for it in inner]
+    return [*groups[outer], *boxes]

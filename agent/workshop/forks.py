@@ -13,6 +13,8 @@ from agent.mail.tools.registry import tool_named
 from agent.runtime.mail_runner import MailRunner
 from agent.runtime.traces import Run, thread
 from agent.runtime.turns import LiveTurn, take_turn
+from agent.workshop.cases import EvalCase
+from agent.workshop.evaluate import run_cases
 from agent.workshop.sandbox import sandbox
 
 ANSWERED = {"accept": "You accepted.", "edit": "You edited it.", "response": "You said:", "ignore": "You ignored it."}
@@ -70,6 +72,7 @@ def fork_mail(real: Context, run: Run, at: Pause | None, answer: dict[str, Any] 
     runner = MailRunner(builder.compile(context.storage.saver, store=context.storage.store), context)
     origin = "fork" if mail.is_real else mail.origin
     fresh = {"origin": origin, "status": "working", "approval": None, "outcome": "", "run": run.id}
+    context.mails.put_all([earlier for earlier in real.mails.all() if earlier.sent_at < mail.sent_at])  # its thread
     context.mails.put(mail.model_copy(update=fresh if at else {**fresh, "classification": None}))
     forked = runner.advance(mail.id, at.steps if at else ())
     if answer and forked.approval:
@@ -87,6 +90,20 @@ def fork_turn(real: Context, run: Run, text: str, with_memory: bool) -> Course:
     earlier = [entry for entry in entries if with_memory and entry.id in run.entry_ids]
     turn = LiveTurn("dining" if run.kind == "dining" else "chat", text)
     return Course(take_turn(builder.compile(), context, turn, earlier, "fork").text)
+
+
+def try_mail(setup: Context, case: EvalCase) -> Course:
+    """What would become of a mail that is not in the inbox."""
+    [row] = run_cases([case], setup).rows
+    if row.error:
+        raise ServiceError(row.error)
+    summary = [f"Sorted as {row.classification}. {row.reason}", *(f"Objection: {it}" for it in row.objections)]
+    return Course("\n".join(summary), [ToolCall(name=it["name"], args=it["args"], id=None) for it in row.proposals])
+
+
+def try_message(setup: Context, text: str, about_dining: bool) -> Course:
+    """What a message would get, as the first of a new conversation."""
+    return fork_turn(setup, Run(kind="dining" if about_dining else "chat", title=text, at=setup.now()), text, True)
 
 
 def answer_to(context: Context, run: Run) -> Course:

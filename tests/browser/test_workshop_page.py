@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.support.app import go, press, settle, visit
+from tests.support.app import go, press, running_app, settle, upload, visit
+from tests.support.mail import reading, step
 
 
 def open_workshop(browser, url, view=None):
@@ -28,6 +29,8 @@ def test_a_fork_leaves_the_outbox_unchanged(browser, app):
     settle(page)
     press(page, "Run the fork")
     expect(page.get_by_text("I've sent you an invitation")).to_be_visible()
+    page.get_by_text("Ignore", exact=True).click()
+    expect(page.get_by_role("heading", name="The fork")).to_have_count(0)
     go(page, "Approvals")
     expect(page.get_by_role("button", name="Outbox 0")).to_be_visible()
     expect(page.get_by_role("heading", name="Invitation", exact=True)).to_be_visible()
@@ -45,9 +48,31 @@ def test_the_lab_checks_for_real_with_no_model(browser, app):
 
 def test_evaluation_draws_two_charts(browser, app):
     page = open_workshop(browser, app, "Evaluate")
-    press(page, "Run triage")
+    press(page, "Run the evaluation")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
+    upload(page, ("cases.jsonl", b'{"label": "later"}'))
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(0)
+    press(page, "Run the evaluation")
+    expect(page.get_by_role("alert").filter(has_text="Line 1")).to_be_visible()
     assert page.remote == []
+
+
+def test_a_prompt_is_tried_beside_the_old_one_and_the_edit_is_kept(browser, model_server, tmp_path):
+    model_server.script("MailReading", reading())
+    model_server.script("NextStep", lambda it: step("Question", content="Aye?" if "pirate" in it else "Yes or no?"))
+    with running_app(tmp_path, base_url=model_server.url) as url:
+        page = visit(browser, f"{url}/workshop")
+        page.get_by_text("Prompts", exact=True).click()
+        page.get_by_label("Chooses the next step").fill("Write like a pirate.")
+        page.keyboard.press("Control+Enter")
+        settle(page)
+        press(page, "Run old and new")
+        for question in ("Yes or no?", "Aye?"):
+            expect(page.get_by_text(question)).to_be_visible()
+        page.get_by_text("Chat", exact=True).last.click()
+        expect(page.get_by_role("heading", name="New wording")).to_have_count(0)
+        page.get_by_text("Reply", exact=True).click()
+        expect(page.get_by_label("Chooses the next step")).to_have_value("Write like a pirate.")
 
 
 def test_reset_gives_a_clean_start(browser, app):

@@ -7,8 +7,9 @@ from agent.runtime import visitors as hosting
 from agent.runtime.doctor import examine
 from agent.runtime.traces import Run
 from agent.runtime.visitors import GUEST_FIELDS, Visitors, is_exposed
-from agent.workshop.evaluate import compare, sample_cases
+from agent.workshop.evaluate import run_cases
 from agent.workshop.forks import fork_mail
+from agent.workshop.setups import sample_cases
 from tests.support.mail import NOTICE, QUESTION, REVIEW
 from tests.support.model_server import READY, ModelServer
 
@@ -127,7 +128,7 @@ def test_the_budget_holds_through_forks_tests_engine_changes_and_reset(demo, mod
     with pytest.raises(ServiceError, match="used up"):
         guest.assistant.chat("Tell me a story")
     with pytest.raises(ServiceError, match="used up"):
-        compare(sample_cases(guest.assistant.context), guest.assistant.context, practise=False)
+        run_cases(sample_cases(guest.assistant.context), guest.assistant.context)
     assert len(model_server.requests) == 3
     assert demo.visit("another", hosted=True).assistant.receive(REVIEW)[0].status == "waiting"
 

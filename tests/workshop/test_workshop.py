@@ -2,14 +2,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from agent.mail.reading.mime import read_message
-from agent.mail.triage.evaluation import Labelled
 from agent.runtime.traces import Run
 from agent.samples.inbox import add_samples, has_samples, remove_samples
 from agent.storage.records import EVERYTHING
+from agent.workshop.cases import read_cases
 from agent.workshop.drawing import PAUSED, as_dot, structure
-from agent.workshop.evaluate import compare, sample_cases
 from agent.workshop.forks import answer_to, course_of, fork_mail, fork_turn, pauses
+from agent.workshop.setups import compare, named_setup, sample_cases
 from tests.support.mail import ACCEPT, MEETING, NOW, REVIEW, edit, raw_mail, respond, step
 
 
@@ -43,6 +42,18 @@ def test_an_old_pause_can_be_answered_otherwise(assistant):
     [again] = fork_mail(assistant.context, run, invitation, respond("Make it 15 minutes"), True).proposals
     [real] = course_of(assistant.context, run, invitation).proposals
     assert (again["args"]["duration_minutes"], real["name"], len(assistant.sent())) == (15, "write_email", 2)
+
+
+def test_a_fork_keeps_the_feedback_read_before_it_and_does_not_read_it_again(assistant, monkeypatch):
+    assistant.receive(MEETING)
+    assistant.decide(assistant.pending()[0].id, respond("Make it 15 minutes"), just_once=True)
+    [run], engine, read = runs(assistant), type(assistant.context.engine), []
+    _, second = pauses(assistant.context, run.id)
+    original = engine.read_feedback
+    monkeypatch.setattr(engine, "read_feedback", lambda *given: read.append(given[2].feedback) or original(*given))
+    [again] = fork_mail(assistant.context, run, second, respond("Make it Friday"), True).proposals
+    assert (again["args"]["duration_minutes"], again["args"]["start"][:10]) == (15, "2031-03-07")
+    assert read == ["Make it Friday"]
 
 
 def test_a_fork_can_run_without_learned_memory(assistant):
@@ -87,8 +98,9 @@ def test_practice_improves_the_score_and_leaves_memory_alone(assistant):
     author = "Build Bot <bot@ci.example>"
     builds = [raw_mail(f"Build {n} passed", f"Build {n} passed. All tests are green.", author) for n in range(6)]
     before = assistant.preferences()
-    result = compare([Labelled(read_message(raw), "ignore", "") for raw in builds], assistant.context, practise=True)
-    assert (result.before.accuracy, result.after.accuracy, result.after.total) == (0, 1, 3)
+    cases = read_cases([{"mail": raw, "label": "ignore"} for raw in builds], assistant.context.settings)
+    result = compare(cases, assistant.context, assistant.context, practise=True)
+    assert (result.before.accuracy, result.after.accuracy, result.after.checked) == (0, 1, 3)
     assert assistant.preferences() == before
 
 
@@ -97,7 +109,7 @@ def test_practice_improves_the_score_and_leaves_memory_alone(assistant):
 def test_the_samples_show_each_action_on_any_day(make_assistant, day, hour, zone):
     assistant = make_assistant(datetime(2031, 3, 3 + day, hour, 5, tzinfo=UTC), timezone=zone)
     mails = assistant.advance(add_samples(assistant))
-    assert [mail.classification for mail in mails] == [case.label for case in sample_cases(assistant.context)]
+    assert [mail.classification for mail in mails] == [case.expected.label for case in sample_cases(assistant.context)]
     actions = [approval.action for approval in assistant.pending()]
     assert set(actions) == {"schedule_meeting", "write_email", "Question", "notify", "answer_invitation"}
     assert actions.count("schedule_meeting") == 3
@@ -122,8 +134,8 @@ def test_moved_samples_are_scored_against_the_owners_label(assistant):
     for number, mail in enumerate(builds):
         assistant.correct(mail.id, "ignore", just_once=number > 0)
     assistant.wait()
-    result = compare(sample_cases(assistant.context), assistant.context, practise=False)
-    assert (result.before.counts["ignore", "notify"], result.after.accuracy) == (3, 1)
+    result = compare(sample_cases(assistant.context), named_setup(assistant.context, "no-memory"), assistant.context)
+    assert (result.before.confusion.counts["ignore", "notify"], result.after.accuracy) == (3, 1)
 
 
 def test_forgetting_blanks_its_own_traces_and_leaves_the_rest(assistant):

@@ -4,14 +4,14 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from langchain_core.messages import ToolCall
 
 from agent.context import Context
 from agent.mail.tools.registry import tool_named
 from agent.runtime.traces import Run
-from agent.ui.shell.session import job_result, start_job
+from agent.ui.workshop.jobs import result_for
+from agent.ui.workshop.results import as_text, show_call, show_courses
 from agent.ui.workshop.trace import choose_run
-from agent.workshop.forks import Course, Pause, answer_to, course_of, fork_mail, fork_turn, pauses
+from agent.workshop.forks import Pause, answer_to, course_of, fork_mail, fork_turn, pauses
 
 ANSWERS = {"response": "Give feedback", "edit": "Edit", "accept": "Accept", "ignore": "Ignore"}
 
@@ -24,21 +24,17 @@ def show_what_if(context: Context) -> None:
     with st.container(border=True):
         if run.kind == "mail":
             at = _choose_pause(context, run)
-            work = partial(fork_mail, context, run, at, _choose_answer(context, at) if at else None)
+            change = _choose_answer(context, at) if at else None
+            work = partial(fork_mail, context, run, at, change)
         else:
-            work = partial(fork_turn, context, run, st.text_input("Ask instead", run.title))
-        key = f"fork-{run.id}-{at and at.call['id']}"
+            change = st.text_input("Ask instead", run.title)
+            work = partial(fork_turn, context, run, change)
         with st.container(horizontal=True, vertical_alignment="center"):
             asked = st.button("Run the fork", type="primary", icon=":material/fork_right:")
             forget = st.checkbox("Without learned memory")
-    if asked:
-        start_job(key, work, not forget)
-        st.rerun()
-    if forked := job_result(key, "Running the fork…"):
+    if forked := result_for(context, "fork", (run.id, at, change, forget), asked, partial(work, not forget)):
         happened = course_of(context, run, at) if run.kind == "mail" else answer_to(context, run)
-        for column, title, course in zip(st.columns(2), ("What happened", "The fork"), (happened, forked), strict=True):
-            with column.container(border=True, height="stretch"):
-                _show_course(title, course)
+        show_courses({"What happened": happened, "The fork": forked})
 
 
 def _choose_pause(context: Context, run: Run) -> Pause | None:
@@ -53,7 +49,7 @@ def _choose_answer(context: Context, at: Pause) -> dict[str, Any]:
     id, allowed = at.call["id"], [kind for kind in ANSWERS if kind in tool_named(context, at.call["name"]).answers]
     proposal, answer = st.columns(2)
     with proposal:
-        _show_call(at.call)
+        show_call(at.call)
     with answer:
         kind = st.radio("Answer", allowed, format_func=ANSWERS.__getitem__, horizontal=True, key=f"kind-{id}")
         if kind == "response":
@@ -63,26 +59,8 @@ def _choose_answer(context: Context, at: Pause) -> dict[str, Any]:
             }
         if kind == "edit":
             fields = {
-                name: st.text_area(name, _as_text(value), "content", key=f"fork-{name}-{id}")
+                name: st.text_area(name, as_text(value), "content", key=f"fork-{name}-{id}")
                 for name, value in at.call["args"].items()
             }
             return {"type": kind, "args": {"args": fields}}
     return {"type": kind}
-
-
-def _show_course(title: str, course: Course) -> None:
-    st.subheader(title, anchor=False)
-    st.text(course.summary)
-    for call in course.proposals:
-        _show_call(call)
-
-
-def _show_call(call: ToolCall) -> None:
-    lines = [
-        value if name == "content" else f"{name}: {_as_text(value)}" for name, value in call["args"].items() if value
-    ]
-    st.code("\n".join([f"{call['name']}", *lines]), language=None, wrap_lines=True)
-
-
-def _as_text(value: Any) -> str:
-    return ", ".join(value) if isinstance(value, list) else str(value)
