@@ -12,6 +12,7 @@ from langgraph.store.base import BaseStore, Op, Result
 from langgraph.store.memory import InMemoryStore
 
 from agent.storage.awaitable import AwaitableStore
+from agent.storage.indexes import Indexes
 from agent.storage.records import R, Table
 
 ProcessLock = Callable[[str], AbstractContextManager[object]]
@@ -36,7 +37,7 @@ class _NamedLock:
 
 
 class Storage:
-    """In memory by default. A workspace passes its own saver, store and a lock that other processes respect.
+    """In memory by default. A workspace passes its own saver, store, indexes and a lock that other processes respect.
 
     Graph state holds only plain values and messages, so that any saver can keep it with no registered types.
     """
@@ -47,11 +48,13 @@ class Storage:
         store: BaseStore | None = None,
         process_lock: ProcessLock = nullcontext,
         resources: ExitStack | None = None,
+        indexes: Indexes | None = None,
     ) -> None:
         self.saver = saver or InMemorySaver()
         self.store = store or ThreadSafeStore()
         self._process_lock = process_lock
         self._resources = resources or ExitStack()
+        self._indexes = indexes
         self._guard = threading.Lock()
         self._locks: WeakValueDictionary[str, _NamedLock] = WeakValueDictionary()
         self._tables: dict[str, Table[Any]] = {}
@@ -59,7 +62,7 @@ class Storage:
     def table(self, name: str, model: type[R]) -> Table[R]:
         with self._guard:
             if name not in self._tables:
-                self._tables[name] = Table(self.store, name, model, self.lock)
+                self._tables[name] = Table(self.store, name, model, self.lock, self._indexes)
             return self._tables[name]
 
     @contextmanager

@@ -18,6 +18,7 @@ from agent.errors import InputError, ServiceError
 from agent.storage import Storage
 from agent.storage.awaitable import AwaitableSaver
 from agent.storage.format import FORMAT, check_format, damaged, foreign
+from agent.storage.postgres_indexes import PostgresIndexes
 
 Connection = psycopg.Connection[DictRow]
 
@@ -110,7 +111,7 @@ def open_database(url: str) -> Storage:
             saver.setup()
             store.setup()
             connection.execute("UPDATE steward_workspace SET ready = true WHERE NOT ready")
-        return Storage(saver, store, locks.hold, resources.pop_all())
+        return Storage(saver, store, locks.hold, resources.pop_all(), PostgresIndexes(pool))
 
 
 def _inspect_or_claim(connection: Connection) -> None:

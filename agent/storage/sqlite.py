@@ -15,10 +15,12 @@ from agent.errors import InputError, ServiceError
 from agent.storage import Storage
 from agent.storage.awaitable import AwaitableSaver, AwaitableStore
 from agent.storage.format import FORMAT, check_format, damaged, foreign
+from agent.storage.sqlite_indexes import SqliteIndexes
 
 DATABASE = "steward.sqlite"
 APPLICATION_ID = int.from_bytes(b"Stwd")
 TABLES = {"store", "checkpoints", "writes"}
+CHECKED_AT_OPEN = 4 * 2**20  # bytes; the check reads the whole file, so a larger one is left to doctor and backup
 
 
 class _Store(AwaitableStore, SqliteStore):
@@ -47,7 +49,7 @@ def open_folder(folder: Path) -> Storage:
             with lock("open"), _explained():
                 if not path.exists() and not _log_of(path).exists():
                     _create(path)
-                _inspect(path)
+                inspect(path)
                 store = _Store(resources.enter_context(closing(_connect(path, synchronous="FULL"))))
                 # Checkpoints share the store's log, so the store's next flush to disk takes them along.
                 saver = _Saver(resources.enter_context(closing(_connect(path, synchronous="NORMAL"))))
@@ -57,7 +59,7 @@ def open_folder(folder: Path) -> Storage:
             raise InputError(
                 f"{folder} cannot be a workspace: {error.strerror}. Choose a folder that you can write to."
             ) from None
-        return Storage(saver, store, lock, resources.pop_all())
+        return Storage(saver, store, lock, resources.pop_all(), SqliteIndexes(store._cursor))
 
 
 def empty_log(storage: Storage) -> None:
@@ -85,7 +87,8 @@ def _create(path: Path) -> None:
     new.replace(path)
 
 
-def _inspect(path: Path) -> None:
+def inspect(path: Path, thoroughly: bool = False) -> None:
+    """Refuse a file that is not a sound workspace, without changing it."""
     where = str(path.parent)
     if not path.exists():
         raise damaged(where, f"{DATABASE} is missing")
@@ -97,7 +100,8 @@ def _inspect(path: Path) -> None:
             if tables and connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
                 raise foreign(str(path))
             check_format(connection.execute("PRAGMA user_version").fetchone()[0], where)
-            if not tables >= TABLES or connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            in_full = thoroughly or path.stat().st_size <= CHECKED_AT_OPEN
+            if not tables >= TABLES or (in_full and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)):
                 raise damaged(where, f"parts of {DATABASE} are missing or garbled")
     except sqlite3.OperationalError:  # busy or unreadable, which is not damage
         raise
@@ -132,4 +136,6 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT:
+            raise ServiceError(f"The workspace is damaged: {error}. Restore a backup.") from error
         raise ServiceError(f"The workspace could not be read or written: {error}. Check the disk.") from error

@@ -64,6 +64,56 @@ def test_tables_agree_with_a_dict(views):
     check()
 
 
+class Letter(Record):
+    state: str | None = "new"
+    urgent: bool = False
+    tags: list[str] = []
+
+
+def test_queries_agree_with_a_filter_over_a_dict(views):
+    storages = views(), views()
+    words = st.sampled_from(["new", "1", "é'\"%s", "".join(map(str, range(3000)))])
+    letters = st.builds(Letter, id=st.sampled_from("abcde"), state=words, urgent=st.booleans(), tags=st.lists(words))
+
+    @settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])
+    @given(st.lists(letters | st.sampled_from("abcde"), min_size=6, max_size=15), st.sets(words, max_size=2))
+    def check(writes, wanted):
+        name, expected = new_id(), {}
+        writer, reader = (storage.table(name, Letter) for storage in storages)
+        for turn, write in enumerate(writes):
+            if isinstance(write, str):
+                writer.delete_all([write])
+                expected.pop(write, None)
+            else:
+                expected[write.id] = writer.put(write)
+            if turn < 2:  # so that the indexes are made over records that exist
+                continue
+            held = list(expected.values())
+            assert reader.where(state=wanted) == [it for it in held if it.state in wanted]
+            assert list(reader.scan(tags=wanted)) == [it for it in held if wanted & set(it.tags)]
+            assert reader.count(urgent=True, state="new") == sum(it.urgent and it.state == "new" for it in held)
+            assert reader.latest(2, skip=1) == held[::-1][1:3]
+            assert reader.get_all("ea") == [expected[id] for id in "ea" if id in expected]
+
+    check()
+
+
+def test_a_record_from_before_a_field_existed_is_found_by_its_default(views):
+    storage = views()
+    storage.store.put(("steward", "letters"), "old", {"id": "old", "_position": 0})
+    table = storage.table("letters", Letter)
+    assert (table.ids(state="new", urgent=False), table.ids(urgent=True), table.get("\0")) == (["old"], [], None)
+
+
+def test_a_query_reads_only_what_it_finds(workspace, opened):
+    opened(workspace).table("letters", Letter).put_all([Letter(id="wanted", urgent=True), Letter(id="other")])
+    storage = opened(workspace)
+    storage.store.put(("steward", "letters"), "other", {"tags": 7, "_position": 1})  # reading this would fail
+    table = storage.table("letters", Letter)
+    table.update("wanted", state="seen")
+    assert ([it.state for it in table.where(urgent=True)], len(table)) == (["seen"], 2)
+
+
 def test_a_large_batch_comes_back_whole_and_in_order(views):
     rows = [Row(id=str(-n)) for n in range(2500)]
     views().table("rows", Row).put_all(rows)
