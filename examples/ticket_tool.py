@@ -1,6 +1,7 @@
 """A tool of your own. It gets an approval card, checked edits, a trace and crash safety."""
 
 from agent import Action, Assistant
+from agent.mail.message import Mail
 
 
 def create_ticket(title: str, priority: int = 3) -> str:
@@ -9,7 +10,7 @@ def create_ticket(title: str, priority: int = 3) -> str:
     return "Ticket T-1 is open."
 
 
-def suggest(mail):
+def suggest(mail: Mail) -> dict | None:
     """A language model goes by the docstring above. The built-in engine asks this function."""
     return {"title": mail.subject} if "[alert]" in mail.subject.lower() else None
 

@@ -8,6 +8,7 @@ import streamlit as st
 from agent.mail.message import Mail
 from agent.memory.rules import Classification
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
+from agent.ui.inbox.labels import show_labels, with_chosen_label
 from agent.ui.shell.session import current_assistant, in_background
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import CLASSES, show_mail, show_row
@@ -48,6 +49,7 @@ def choose_mails() -> list[Mail]:
             "Search", placeholder="Search", icon=":material/search:", key="inbox_search", label_visibility="collapsed"
         )
     chosen = mails if wanted == "all" else [mail for mail in mails if mail.classification == wanted]
+    chosen = with_chosen_label(assistant, chosen)
     for word in query.casefold().split():
         chosen = [mail for mail in chosen if word in f"{mail.author} {mail.subject} {mail.text}".casefold()]
     return chosen
@@ -70,6 +72,7 @@ def show_actions(mail: Mail) -> None:
             if name != mail.classification:
                 st.button(f"Move to {label}", f"move-{name}-{mail.id}", on_click=move, args=(mail.id, name))
         st.checkbox("Just this once", key=f"once-{mail.id}", help="Move this mail, and learn nothing from it.")
+    show_labels(assistant, mail)
     if mail.outcome:
         st.caption(plain(mail.outcome))
 
@@ -82,7 +85,7 @@ else:
     listing, pane = st.columns([11, 10], gap="medium")
     with listing:
         chosen = choose_mails()
-        view = st.session_state["inbox_filter"], st.session_state["inbox_search"]  # a new view starts on page 1
+        view = [st.session_state.get(f"inbox_{it}") for it in ("filter", "search", "label")]  # each starts on page 1
         rows, pages = st.container(gap="xsmall"), ceil(len(chosen) / PAGE_SIZE)
         page = st.pagination(pages, key=f"page-{view}") if pages > 1 else 1
     shown = chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]

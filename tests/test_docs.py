@@ -1,76 +1,42 @@
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from agent import Settings
-from agent.dining import sources
-from agent.mail.tools import registry
-from agent.mail.writing import checks
-from tests.support.mail import REVIEW, edit, raw_mail, step
+from tests.support.mail import raw_mail
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def python_blocks(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+
+
 def run_examples(page):
     """Runs a page's Python blocks in order, and gives the names that they define."""
     names = {"__name__": __name__}
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    assert blocks
-    for block in blocks:
+    for block in python_blocks(page):
         exec(compile(block, page, "exec"), names)
     return names
 
 
-@pytest.fixture
-def extended():
-    """The examples of extending.md, registered as it says."""
-    names = run_examples("extending.md")
-    additions = [
-        (registry.CHOICES, names["ForwardInvoice"]),
-        (checks.CHECKS, ("It stays calm", names["stays_calm"])),
-        (sources.SOURCES, lambda settings: names["Favourites"]()),
-    ]
-    for entries, entry in additions:
-        entries.insert(-1, entry)
-    yield
-    for entries, entry in additions:
-        entries.remove(entry)
-
-
-@pytest.mark.parametrize("page", ["api.md", "workshop.md", "reflection.md", "evaluation.md"])
+@pytest.mark.parametrize("page", ["api.md", "extending.md", "workshop.md", "reflection.md", "evaluation.md"])
 def test_the_examples_run_and_their_own_assertions_hold(page):
     assert "assert " in (ROOT / "docs" / page).read_text("utf-8")
     run_examples(page)
 
 
-@pytest.mark.parametrize("engine", ["assistant", "model_assistant"])
-def test_the_new_tool_waits_for_approval(extended, engine, request, model_server):
-    model_server.script("MailReading", {"classification": "respond", "reason": "A request."})
-    reply = step("write_email", content="The invoice will be paid by Friday.")
-    model_server.script("NextStep", step("forward_invoice", args={"note": "For you."}), reply)
-    assistant = request.getfixturevalue(engine)
-    assistant.receive(raw_mail("Invoice 17", "Could you pay the invoice by Friday?"))
-    [approval] = assistant.pending()
-    assert (approval.action, assistant.sent()) == ("forward_invoice", [])
-    assistant.decide(approval.id, edit(note="Urgent."))
-    [message] = assistant.sent()
-    assert (message["To"], message.get_content().split()[0]) == ("accounts@example.com", "Urgent.")
-    assert assistant.pending()[0].action == "write_email"
-
-
-def test_the_new_critic_gets_a_draft_rewritten(extended, model_assistant, model_server):
-    model_server.script("MailReading", {"classification": "respond", "reason": "A request."})
-    drafts = [f"Thanks{mark} I'll review the contract draft by Friday{mark}" for mark in "!."]
-    model_server.script("NextStep", *(step("write_email", content=draft) for draft in drafts))
-    model_assistant.receive(REVIEW)
-    assert "at most one exclamation mark" in model_server.prompts()[-1]
-    assert "!" not in model_assistant.pending()[0].args["content"]
-
-
-def test_the_new_source_answers_while_another_fails(extended, make_assistant):
-    found = make_assistant().recommend("pizza in Lyon")
+def test_the_examples_of_extending_work_as_a_plugin_file(make_assistant):
+    Path("my_plugins.py").write_text("\n".join(python_blocks("extending.md")[1:-1]), "utf-8")
+    assistant = make_assistant(plugins="my_plugins.py")
+    assert assistant.receive(raw_mail("Invoice 17", "The payment is overdue."))[0].labels == ["Billing"]
+    assert list(assistant.context.tools) == ["order_status"]
+    assert assistant.context.plugins.checks[0](SimpleNamespace(content="Yes! Now!"))
+    assert "pirate" in assistant.context.prompt("reply")
+    found = assistant.recommend("pizza in Lyon")
     assert (found.places[0].name, found.address) == ("Chez Exemple", "1 Rue Imaginaire")
     assert "Wikivoyage" in found.failures[0]
 

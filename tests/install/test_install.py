@@ -1,6 +1,7 @@
 """Steward as a user installs it: in a clean environment, outside the checkout, with no extras."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -41,6 +42,14 @@ def command(request, tmp_path_factory):
     return home / "env/bin/steward"
 
 
+@pytest.fixture(scope="module")
+def python_for_examples(wheel, tmp_path_factory):
+    home = tmp_path_factory.mktemp("examples")
+    subprocess.run([UV, "venv", "--python", sys.executable, "env"], cwd=home, check=True)
+    subprocess.run([UV, "pip", "install", "--python", "env", wheel, "langchain-mcp-adapters"], cwd=home, check=True)
+    return home / "env/bin/python"
+
+
 def environment(**settings):
     kept = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
     return kept | {f"STEWARD_{name.upper()}": value for name, value in settings.items()}
@@ -61,6 +70,20 @@ def test_triage(command):
     Path("mail.eml").write_bytes(REVIEW)
     printed = subprocess.check_output([command, "triage", "mail.eml"], env=environment(owner=OWNER), text=True)
     assert printed.startswith("respond  Ines Duarte | Contract draft")
+
+
+@pytest.mark.parametrize(
+    ("example", "words"),
+    [
+        ("ticket_tool.py", "Ticket opened: [ALERT] Disk full (priority 1)"),
+        ("mcp_tools.py", "Ran add_task"),
+        ("own_engine.py", "notify - You read everything from the school."),
+    ],
+)
+def test_the_examples_run_outside_the_checkout(python_for_examples, example, words):
+    script = Path(shutil.copytree(ROOT / "examples", "examples"), example)
+    assert len(script.read_text().splitlines()) < 30
+    assert words in subprocess.check_output([python_for_examples, script], env=environment(), text=True)
 
 
 def test_a_missing_extra_is_named(command):

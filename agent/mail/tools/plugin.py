@@ -1,6 +1,8 @@
 """The owner's own tools, given what Steward's tools have: a card, checked edits, and safety in a crash or a fork."""
 
+import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from jsonschema.exceptions import best_match
@@ -53,6 +55,20 @@ class PluginTool(Tool):
     @property
     def args(self) -> dict[str, Any]:
         return self.values
+
+    def edited(self, case: Case, changes: dict[str, Any]) -> Self:
+        """Agent Inbox sends every edited value as text, so "3" must do for a number, and "[1]" for a list."""
+        try:
+            return super().edited(case, changes)
+        except ValueError:
+            return super().edited(case, {name: self._parsed(name, value) for name, value in changes.items()})
+
+    def _parsed(self, name: str, value: Any) -> Any:
+        schema = self.parameters.get("properties", {}).get(name, {})
+        if isinstance(value, str) and not validator_for(schema)(schema).is_valid(value):
+            with suppress(ValueError):
+                return json.loads(value)
+        return value
 
     @classmethod
     def arguments(cls) -> Any:

@@ -11,7 +11,7 @@ from agent.storage.records import Record, Table
 if TYPE_CHECKING:
     from agent.context import Context
 
-FITS = 0.25  # the similarity of a mail to a label's description from which it gets the label
+FITS = 0.3  # the similarity of a mail to a label's description from which it gets the label
 ALIKE, ALIKE_FROM_ONE_SENDER = 0.55, 0.4  # the similarity from which a correction on one mail holds for another
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.errors import InputError
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.editors import EDITORS
@@ -24,7 +25,12 @@ APPROVE = {"outbox": "Approve", "drafts": "Approve and save to Drafts", "send": 
 
 
 def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
-    tool = tool_named(assistant.context, approval.action)
+    try:
+        tool = tool_named(assistant.context, approval.action)
+    except InputError as missing:
+        st.error(plain(str(missing)))
+        st.button("Start over", f"again-{approval.id}", on_click=in_background, args=(assistant.redraft, mail.id))
+        return
     st.subheader(tool.label, anchor=False)
     if notice := approval.details.get("notice"):
         st.warning(plain(notice), icon=":material/warning:")

@@ -1,0 +1,43 @@
+"""The owner's labels in the Inbox. Nothing is drawn unless some were given."""
+
+from collections import Counter
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.mail.message import Mail
+from agent.ui.widgets.text import plain
+
+
+def with_chosen_label(assistant: Assistant, mails: list[Mail]) -> list[Mail]:
+    if not (labels := assistant.context.plugins.labels):
+        return mails
+    counts = Counter(label for mail in mails for label in mail.labels)
+    chosen = st.pills(
+        "Label",
+        list(labels),
+        format_func=lambda label: f"{plain(label)} {counts[label]}",
+        key="inbox_label",
+        label_visibility="collapsed",
+    )
+    return [mail for mail in mails if chosen in mail.labels] if chosen else mails
+
+
+def show_labels(assistant: Assistant, mail: Mail) -> None:
+    if not (labels := assistant.context.plugins.labels) or not mail.classification:
+        return
+    key = f"labels-{mail.id}-{mail.labels}"
+
+    def save() -> None:
+        assistant.relabel(mail.id, st.session_state[key], just_once=st.session_state.get(f"once-{mail.id}", False))
+
+    st.pills(
+        "Labels",
+        list(dict.fromkeys([*labels, *mail.labels])),
+        selection_mode="multi",
+        default=mail.labels,
+        format_func=plain,
+        key=key,
+        on_change=save,
+        help="Change them, and similar mail is labelled the same way from now on.",
+    )

@@ -1,0 +1,50 @@
+from playwright.sync_api import expect
+
+from tests.support.app import go, press, running_app, settle, upload, visit
+from tests.support.mail import raw_mail
+
+PLUGINS = '''
+from pathlib import Path
+from typing import Literal
+
+from agent import Action
+
+
+def file_claim(title: str, tags: list[str], euros: float, days: int = 30, level: Literal["low", "high"] = "low",
+               is_private: bool = False, split: dict[str, int] | None = None):
+    """File an **expense** claim."""
+    Path("claim.txt").write_text(repr([title, tags, euros, days, level, is_private, split]))
+
+
+def suggest(mail):
+    return {"title": mail.subject, "tags": ["rail"], "euros": 12.5} if "Fare" in mail.subject else None
+
+
+tools = [Action(file_claim, suggest=suggest)]
+labels = {"Billing": "Invoices, payments and refunds", "Boats": "Sailing and harbours"}
+'''
+
+
+def test_a_plugin_file_gives_a_card_and_labels(browser, tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGINS)
+    with running_app(tmp_path, plugins="mine.py") as url:
+        page = visit(browser, url)
+        expect(page.get_by_role("button", name="Remove samples").first).to_be_visible(timeout=120_000)
+        settle(page)
+        press(page, "Remove samples")
+        upload(
+            page, ("fare.eml", raw_mail("Fare refund", "Please approve the payment of my invoice."))
+        )
+        expect(page.get_by_text("Billing 1")).to_be_visible()
+        page.get_by_text("Boats", exact=True).click()
+        expect(page.get_by_text("Boats 1")).to_be_visible()
+        expect(page.get_by_text("Billing 1")).to_be_visible()
+        go(page, "Approvals")
+        expect(page.get_by_text("File an **expense** claim.")).to_be_visible()
+        page.get_by_label("Days").fill("7")
+        page.get_by_text("Is private").click()
+        settle(page)
+        press(page, "Approve")
+        expect(page.get_by_role("heading", name="File claim")).to_have_count(0)
+        settle(page)
+    assert (tmp_path / "claim.txt").read_text() == repr(["Fare refund", ["rail"], 12.5, 7, "low", True, None])
