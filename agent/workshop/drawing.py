@@ -27,11 +27,10 @@ def as_dot(steps: list[TraceStep], is_paused: bool) -> str:
     marks = {step.node: VISITED for step in path}
     if path and (is_paused or path[-1].error):
         marks[path[-1].node] = PAUSED if is_paused else FAILED
-    names = [
-        "__start__",
-        *(step.node for step in path),
-        *([] if is_paused or not path or path[-1].error else ["__end__"]),
-    ]
+    names = ["__start__", *(step.node for step in path)]
+    if path and not (is_paused or path[-1].error):
+        own_end = f"{names[-1].rpartition(':')[0]}:__end__"  # a subgraph with several ways out has one
+        names += [end for end in (own_end, "__end__") if end in nodes]
     walked = {(a, b) for a, b in pairwise(names) if a != b}
 
     groups = defaultdict(list)

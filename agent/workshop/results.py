@@ -57,9 +57,15 @@ class Row(BaseModel):
     @property
     def summary(self) -> str:
         """The result on one line."""
-        reply = self.reply and f"“{' '.join(self.reply.split())}”"
-        done = [self.classification, *self.tools, self.meeting and f"{self.meeting:%a %d %b %H:%M}", reply]
-        return " ".join(self.misses) or " · ".join(filter(None, done))
+        last = self.proposals[-1]["args"] if self.proposals else {}
+        words = " ".join(str(last.get("content", "")).split())  # of a reply, or of a question to the owner
+        done = [*self.tools, self.meeting and f"{self.meeting:%a %d %b %H:%M}", words and f"“{words}”"]
+        return " · ".join(filter(None, [" ".join(self.misses) or self.classification, *done, *self.objections]))
+
+    @property
+    def outcome(self) -> object:
+        """What is compared between two runs. It leaves out reasons, which a model words anew each time."""
+        return self.classification, self.passed, self.tools, self.proposals, self.objections
 
 
 class Evaluation(BaseModel):
@@ -107,7 +113,7 @@ class Evaluation(BaseModel):
     def differences(self, other: "Evaluation") -> list[tuple[Row, Row]]:
         """The cases that came out otherwise in another evaluation of the same cases."""
         pairs = zip(self.rows, other.rows, strict=True)
-        return [(a, b) for a, b in pairs if (a.summary, a.proposals) != (b.summary, b.proposals)]
+        return [(a, b) for a, b in pairs if a.outcome != b.outcome]
 
     def beside(self, other: "Evaluation", names: tuple[str, str] = ("before", "after")) -> str:
         """A report on two evaluations of the same cases: their totals, and each case in which they differ."""

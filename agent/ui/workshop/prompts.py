@@ -65,10 +65,14 @@ def _edit(context: Context, name: str) -> str:
     edits, key = st.session_state.setdefault("prompt-edits", {}), f"prompt-{name}"
     st.session_state.setdefault(key, edits.get(name, context.prompt(name)))
     label = f"{PURPOSES[name]} Steward adds the facts and the shape of the answer."
-    edits[name] = st.text_area(label, height=240, max_chars=MAX_PROMPT, key=key)
-    if edits[name] != context.prompt(name):
-        restore = {key: context.prompt(name)}
-        st.button("Restore the old wording", type="tertiary", on_click=st.session_state.update, args=(restore,))
+    edits[name] = st.text_area(label, height=200, max_chars=MAX_PROMPT, key=key)
+    st.button(
+        "Restore the old wording",
+        type="tertiary",
+        icon=":material/undo:",
+        on_click=lambda: st.session_state.update({key: context.prompt(name)}),
+        disabled=edits[name] == context.prompt(name),
+    )
     return edits[name]
 
 

@@ -53,7 +53,7 @@ def show_comparison(result: Comparison, names: tuple[str, str]) -> None:
             for column, row in zip(st.columns(2), (left, right), strict=True):
                 column.badge(RESULTS[row.passed], color="orange" if row.misses else "green" if row.passed else "gray")
                 column.text(row.summary)
-    with st.expander("Every case"):
+    with st.expander("Every case", expanded=len(shown) > ROWS_IN_FULL):
         sides = [
             {"Mail": a.subject, "Left": RESULTS[a.passed], "Left in full": a.summary}
             | {"Right": RESULTS[b.passed], "Right in full": b.summary}

@@ -62,5 +62,6 @@ def _choose_answer(context: Context, at: Pause) -> dict[str, Any]:
                 name: st.text_area(name, as_text(value), "content", key=f"fork-{name}-{id}")
                 for name, value in at.call["args"].items()
             }
-            return {"type": kind, "args": {"args": fields}}
+            changes = {name: text for name, text in fields.items() if text != as_text(at.call["args"][name])}
+            return {"type": kind, "args": {"args": changes}}
     return {"type": kind}
