@@ -123,7 +123,7 @@ class Assistant:
     def cancel(self) -> None:
         """Stop the work on mail. Each unfinished mail is kept as failed, for `retry`."""
         mails = self.context.mails
-        working = [mail for mail in mails.all() if mail.status == "working"]
+        working = mails.where(status="working")
         with stopping((mail.run for mail in working), CANCELLED):
             for mail in reversed(working):  # those still in the queue come first
                 with self._storage.lock(f"mail-{mail.id}"):
@@ -155,7 +155,7 @@ class Assistant:
 
     def pending(self) -> list[Approval]:
         """The approvals that wait for the owner, oldest first."""
-        waiting = [mail.approval for mail in self.context.mails.all() if mail.status == "waiting" and mail.approval]
+        waiting = [mail.approval for mail in self.context.mails.where(status="waiting") if mail.approval]
         return sorted(waiting, key=lambda approval: approval.order)
 
     def decide(self, approval_id: str, answer: dict[str, Any], *, just_once: bool = False) -> None:
@@ -260,10 +260,10 @@ class Assistant:
     def _recover(self) -> None:
         """Go on with whatever a crash cut off."""
         self.context.outbox.recover()
-        self.advance(self.context.mails.all())  # first, since the graph reads the feedback that a lesson needs
-        for decision in self.context.decisions.all():
-            if decision.lesson == "pending":
-                self.learn_later(decision.id)
+        # Mail comes first, since the graph reads the feedback that a lesson needs.
+        self.advance(self.context.mails.where(status="working"))
+        for decision_id in self.context.decisions.ids(lesson="pending"):
+            self.learn_later(decision_id)
 
     def _spend(self) -> None:
         with self._storage.lock("model-budget"):

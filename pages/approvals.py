@@ -17,9 +17,9 @@ from agent.ui.widgets.text import counted, plain
 assistant = current_assistant()
 context = assistant.context
 # Drafts and questions come before notifications, and a mail keeps its place from invitation to reply.
-open_mails = [mail for mail in context.mails.all()[::-1] if mail.approval]
+open_mails = [mail for mail in context.mails.where(status=("waiting", "working", "failed"))[::-1] if mail.approval]
 open_mails.sort(key=lambda mail: mail.classification == "notify")
-outgoing = context.outbox.table.all()
+outgoing = context.outbox.table
 
 
 def choose_mail() -> Mail:
@@ -75,7 +75,7 @@ def show_waiting() -> None:
 if (decided := context.mails.get(st.session_state.pop("just_decided", ""))) and decided.status == "done":
     st.toast(f"**{plain(decided.outcome)}:** {plain(decided.subject)}", icon=":material/check:")
 show_lessons(assistant)
-if troubled := sum(message.state in ("refused", "unknown") for message in outgoing):
+if troubled := outgoing.count(state=("refused", "unknown")):
     st.warning(f"{counted(troubled, 'message')} in the outbox may not have gone out.", icon=":material/outbox:")
 
 views = {"waiting": f"Waiting {len(open_mails)}", "outbox": f"Outbox {len(outgoing)}", "history": "History"}

@@ -52,16 +52,19 @@ class Mailbox:
         with self._storage.lock("mailbox"), connect_imap(self._settings) as imap:
             recent, position = self._few_days_ago(), self._position(imap.open_inbox())
             if new := imap.unanswered(position.last_uid, position.since):
-                ours = self._own_message_ids()
-                needs_nothing = ours | imap.replied_to(position.recent, except_by=ours)
+                answered = imap.replied_to(position.recent, except_by=self._is_ours)
                 if imap.open_inbox() != position.validity:
                     return
                 for listed in new:
                     if should_stop():
                         return
-                    self._hand_over(_download(imap, listed), listed.uid, position, needs_nothing, handle)
+                    self._hand_over(_download(imap, listed), listed.uid, position, answered, handle)
             if recent > position.recent:
                 self._positions.update(position.id, recent=recent)
+
+    def unhandled(self) -> set[str]:
+        """The ids of the mails that are not yet marked as read on the server."""
+        return {row.mail_id for row in self._rows()}
 
     def mark_handled(self, mail_ids: Iterable[str]) -> int:
         """Mark mail as read on the server, and as answered if a reply was really sent. Gives how many were new."""
@@ -69,7 +72,7 @@ class Mailbox:
         if not any(row.mail_id in wanted for row in self._rows()):
             return 0
         with self._storage.lock("mailbox"), connect_imap(self._settings) as imap:
-            validity, replied = imap.open_inbox(readonly=False), self._really_answered()
+            validity, replied = imap.open_inbox(readonly=False), self._really_answered(wanted)
             rows = [row for row in self._rows() if row.mail_id in wanted and row.validity == validity]
             for row in rows:
                 imap.add_flags(row.uid, ["\\Seen", "\\Answered"] if row.mail_id in replied else ["\\Seen"])
@@ -84,10 +87,13 @@ class Mailbox:
         since = min(row.since for row in rows)
         with connect_imap(self._settings) as imap:
             validity, flagged = imap.open_inbox(), imap.flagged_answered(since)
-            replied_to = imap.replied_to(since, except_by=self._own_message_ids())
+            replied_to = imap.replied_to(since, except_by=self._is_ours)
         # A server may set the flag by itself for an invitation that Steward sent, while the reply still waits.
         by_flag = {row.mail_id for row in rows if row.validity == validity and row.uid in flagged}
-        return (by_flag - self._really_answered()) | {row.mail_id for row in rows if row.message_id in replied_to}
+        by_flag -= self._really_answered(by_flag)
+        return by_flag | {
+            row.mail_id for row in rows if row.message_id in replied_to
+        }
 
     def check(self) -> str:
         """Log in and look at the inbox. Raises ServiceError."""
@@ -101,12 +107,12 @@ class Mailbox:
         item: Email | Unreadable | None,
         uid: int,
         position: Position,
-        needs_nothing: set[str],
+        answered: set[str],
         handle: Handler,
     ) -> None:
         if isinstance(item, Unreadable):
             handle(item)
-        elif item and (message_id := item.message_id.strip("<>")) not in needs_nothing:
+        elif item and (message_id := item.message_id.strip("<>")) not in answered and not self._is_ours(message_id):
             handle(item)
             self._unhandled.put(
                 Unhandled(
@@ -141,11 +147,11 @@ class Mailbox:
         account = self._account
         return [row for row in self._unhandled.all() if row.account == account]
 
-    def _own_message_ids(self) -> set[str]:
-        return {outgoing.message_id for outgoing in self._outbox.all()}
+    def _is_ours(self, message_id: str) -> bool:
+        return bool(self._outbox.count(message_id=message_id))
 
-    def _really_answered(self) -> set[str]:
-        return {outgoing.mail_id for outgoing in self._outbox.all() if outgoing.state == "sent"}
+    def _really_answered(self, mail_ids: set[str]) -> set[str]:
+        return {outgoing.mail_id for outgoing in self._outbox.where(mail_id=mail_ids) if outgoing.state == "sent"}
 
     def _few_days_ago(self) -> date:
         # IMAP compares dates in the server's own zone, which may be up to twelve hours behind UTC.

@@ -26,6 +26,7 @@ from agent.storage import Storage
 from agent.storage.records import Record
 
 State = Literal["kept", "queued", "sending", "sent", "drafted", "refused", "unknown"]
+UNSETTLED = ("queued", "sending", "refused", "unknown")
 
 ASK_THE_OWNER = (
     "Steward stopped, or the connection broke, while this was on its way. It may have been sent. "
@@ -61,7 +62,7 @@ class Outgoing(Record):
 
     @property
     def is_settled(self) -> bool:
-        return self.state in ("kept", "sent", "drafted")
+        return self.state not in UNSETTLED
 
 
 class Outbox:
@@ -118,9 +119,8 @@ class Outbox:
 
     def recover(self) -> None:
         """Finish what a crash cut off. A send that another live process has in hand is waited for and left alone."""
-        for outgoing in self.table.all():
-            if outgoing.state in ("queued", "sending") or outgoing.owes_copy:
-                self.deliver(outgoing.id)
+        for id in dict.fromkeys([*self.table.ids(state=("queued", "sending")), *self.table.ids(owes_copy=True)]):
+            self.deliver(id)
 
     def check(self) -> str:
         """Log in wherever approved mail would go, and say what approval does. Raises ServiceError."""

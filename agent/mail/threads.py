@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 from agent.mail.message import Email, Mail
 from agent.mail.reading.mime import read_message
 from agent.scheduling.invitations import read_invitation
+from agent.storage.records import Table
 
 if TYPE_CHECKING:
     from agent.context import Context
+
+RECENT = 300  # mails searched for an update to an invitation, when the update came first
 
 _read_invitation = lru_cache(maxsize=256)(read_invitation)  # each new invitation is compared with all that wait
 
@@ -23,13 +26,10 @@ def earlier_messages(context: "Context", mail: Mail) -> list[Email]:
     """
     if not (ids := set(mail.references)):
         return []
-    received = [
-        other
-        for other in context.mails.all()
-        if other.message_id in ids or (not ids.isdisjoint(other.references) and other.sent_at < mail.sent_at)
-    ]
-    answered = {other.id for other in received}
-    outbox = [it for it in context.outbox.table.all() if it.mail_id in answered or f"<{it.message_id}>" in ids]
+    received = context.mails.where(message_id=ids)
+    received += [other for other in context.mails.where(references=ids) if other.sent_at < mail.sent_at]
+    outbox = context.outbox.table.where(mail_id={other.id for other in received})
+    outbox += context.outbox.table.where(message_id={id.strip("<>") for id in ids})
     sent = [read_message(outgoing.eml) for outgoing in outbox if outgoing.is_settled]
     found = {it.message_id: it for it in (*sent, *received) if it.id != mail.id and mail.sender in _people(it)}
     return sorted(found.values(), key=lambda message: message.date or mail.sent_at)
@@ -41,6 +41,15 @@ def _people(email: Email) -> set[str]:
 
 def has_draft(mail: Mail) -> bool:
     return bool(mail.status == "waiting" and mail.approval and mail.approval.action != "notify")
+
+
+def rivals(mails: Table[Mail], mail: Mail) -> list[Mail]:
+    """The mails that could overtake this one or be overtaken by it, found without reading the whole inbox."""
+    found = mails.where(status="waiting") if mail.references or mail.calendar else []
+    if has_draft(mail):
+        found += mails.where(references={mail.message_id, *mail.references[:1]})
+        found += mails.latest(RECENT) if mail.calendar else []
+    return list({other.id: other for other in found}.values())
 
 
 def overtaken(mail: Mail, inbox: Sequence[Mail]) -> Iterator[tuple[Mail, Mail]]:

@@ -17,7 +17,7 @@ from agent.mail.decisions import Decision
 from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
-from agent.mail.threads import has_draft, overtaken
+from agent.mail.threads import has_draft, overtaken, rivals
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.tools.registry import tool_named
 from agent.mail.triage.labels import label_examples
@@ -76,7 +76,7 @@ class MailRunner:
     def decide(self, approval_id: str, answer: Any, just_once: bool = False) -> str:
         """Record the answer and return the mail's id. The mail is then working, and `advance` carries it out."""
         run = approval_id.rpartition("-")[0]
-        mail_id = next((mail.id for mail in self.context.mails.all() if mail.run == run), "")
+        mail_id = next(iter(self.context.mails.ids(run=run)), "")
         with self._lock(mail_id):
             if self.context.decisions.get(approval_id):
                 raise InputError("That approval has already been decided.")
@@ -191,7 +191,7 @@ class MailRunner:
         """Withdraw drafts that a newer message in this mail's thread has overtaken."""
         if not (mail.references or mail.calendar or has_draft(mail)):
             return mail
-        for older, newer in list(overtaken(mail, self.context.mails.all())):
+        for older, newer in list(overtaken(mail, rivals(self.context.mails, mail))):
             if self.mail(newer.id).classification == "ignore":  # or the question in the older mail would be buried
                 self.restart(newer.id, classification="notify", reason="It follows a mail that waited for your reply.")
                 self.advance(newer.id)

@@ -9,6 +9,7 @@ from agent.assistant import Assistant
 from agent.errors import InputError, describe
 from agent.mail.mailbox import Mailbox
 from agent.mail.message import Email, Mail
+from agent.mail.outbox import UNSETTLED
 from agent.mail.reading.files import Unreadable
 
 LONGEST_PAUSE = 1800  # seconds between tries while they keep failing
@@ -59,11 +60,11 @@ def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: Fa
     answered = mailbox.answered_elsewhere(drafted)
     report.withdrawn = sum(assistant.withdraw(id, "you answered this thread elsewhere") for id in answered)
 
-    mails, outbox = context.mails.all(), context.outbox.table.all()
-    done = {mail.id for mail in mails if mail.status == "done"}
-    report.marked_read = mailbox.mark_handled(done - {item.mail_id for item in outbox if not item.is_settled})
+    outbox = context.outbox.table.where(state=UNSETTLED)
+    done = {mail.id for mail in context.mails.get_all(mailbox.unhandled()) if mail.status == "done"}
+    report.marked_read = mailbox.mark_handled(done - {item.mail_id for item in outbox})
     report.waiting = len(assistant.pending())
-    report.stuck = sum(mail.status == "failed" for mail in mails)
+    report.stuck = context.mails.count(status="failed")
     report.stuck += sum(item.state in ("refused", "unknown") for item in outbox)
     return report
 

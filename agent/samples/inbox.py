@@ -42,13 +42,12 @@ def add_samples(assistant: Assistant) -> list[Mail]:
 
 
 def has_samples(assistant: Assistant) -> bool:
-    return any(mail.origin == "sample" for mail in assistant.context.mails.all())
+    return bool(assistant.context.mails.count(origin="sample"))
 
 
 def remove_samples(assistant: Assistant) -> None:
-    for mail in assistant.context.mails.all():
-        if mail.origin == "sample":
-            assistant.runner.discard(mail.id)
+    for mail_id in assistant.context.mails.ids(origin="sample"):
+        assistant.runner.discard(mail_id)
     for booking in assistant.context.storage.table("bookings", Booking).all():
         if booking.event.uid.endswith("@steward.example"):  # a sample invitation that was accepted
             assistant.context.agenda.cancel(booking.id)

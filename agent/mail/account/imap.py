@@ -2,7 +2,7 @@
 
 import imaplib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, timedelta
 from email import message_from_bytes, policy
@@ -67,7 +67,7 @@ class Imap:
         with self._explained():
             self._command("STORE", str(uid), "+FLAGS.SILENT", f"({' '.join(flags)})")
 
-    def replied_to(self, since: date, except_by: set[str]) -> set[str]:
+    def replied_to(self, since: date, except_by: Callable[[str], bool]) -> set[str]:
         """The Message-IDs of mail with a later message of its thread in Sent. This leaves the inbox."""
         if not (sent := self.find_folder("Sent")):
             return set()
@@ -75,7 +75,7 @@ class Imap:
             self._box.folder.set(sent, readonly=True)
             uids = self._search(AND(date_gte=since - timedelta(days=1)))
         replies = map(message_from_bytes, self._sections(uids, "HEADER.FIELDS (MESSAGE-ID IN-REPLY-TO REFERENCES)"))
-        others = [reply for reply in replies if except_by.isdisjoint(ids_in(reply, "Message-ID"))]
+        others = [reply for reply in replies if not any(map(except_by, ids_in(reply, "Message-ID")))]
         return {id for reply in others for id in ids_in(reply, "In-Reply-To", "References")}
 
     def file_once(self, role: Role, message: bytes, message_id: str) -> None:

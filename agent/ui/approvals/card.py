@@ -34,7 +34,7 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     st.subheader(tool.label, anchor=False)
     if notice := approval.details.get("notice"):
         st.warning(plain(notice), icon=":material/warning:")
-    if any(it.mail_id == mail.id and not it.id.startswith(mail.run) for it in assistant.context.outbox.table.all()):
+    if any(not id.startswith(mail.run) for id in assistant.context.outbox.table.ids(mail_id=mail.id)):
         st.warning("You have answered this mail before. See the outbox.", icon=":material/history:")
     changes = EDITORS.get(approval.action, any_tool)(assistant.context, mail, approval)
     answer: dict[str, Any] | None = None

@@ -5,7 +5,7 @@ from math import ceil
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.mail.outbox import Outgoing
+from agent.mail.outbox import UNSETTLED, Outgoing
 from agent.ui.shell.session import in_background
 from agent.ui.widgets.text import plain, short_time
 
@@ -24,19 +24,19 @@ ANSWERS = {"accept": "Accepted", "edit": "Edited", "response": "Answered", "igno
 
 
 def show_outbox(assistant: Assistant) -> None:
-    messages = assistant.context.outbox.table.all()[::-1]
-    messages.sort(key=lambda outgoing: outgoing.is_settled)
+    table = assistant.context.outbox.table
+    messages = list(dict.fromkeys([*table.ids(state=UNSETTLED)[::-1], *table.ids()[::-1]]))
     if not messages:
         st.info("Nothing has been approved yet.", icon=":material/outbox:")
         return
-    if all(outgoing.state == "kept" for outgoing in messages):
+    if table.count(state="kept") == len(messages):
         settings = assistant.context.settings
         talks_to_servers = assistant.context.model or settings.caldav_url or settings.has_mailbox
         fact = "None of these has been sent." if talks_to_servers else "Nothing has left this machine."
         st.info(f"{fact} Download a message to send it from your own mail program.", icon=":material/lock:")
     cards, pages = st.container(), ceil(len(messages) / PAGE_SIZE)
     page = st.pagination(pages, key="outbox-page") if pages > 1 else 1
-    for outgoing in messages[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+    for outgoing in table.get_all(messages[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]):
         with cards.container(border=True):
             _show_outgoing(assistant, outgoing)
 
@@ -53,7 +53,7 @@ def show_history(assistant: Assistant) -> None:
             "With": decision.feedback or decision.moved_to or "",
             "Learned": "Just this once" if decision.just_once else " ".join(decision.learned),
         }
-        for decision in context.decisions.all()[::-1][:HISTORY_SHOWN]
+        for decision in context.decisions.latest(HISTORY_SHOWN)
     ]
     if rows:
         st.dataframe(rows, hide_index=True)

@@ -12,6 +12,7 @@ from agent.mail.learning.lessons import undo
 from agent.mail.message import Mail
 from agent.mail.triage.corrections import mails_to_move
 from agent.memory.rules import Classification
+from agent.storage.records import Table
 from agent.ui.shell.session import current_visitor, in_background, until_changed
 from agent.ui.widgets.text import counted, plain
 
@@ -21,7 +22,7 @@ REDRAFTS = {"response": "write_email", "calendar": "schedule_meeting"}
 
 def show_lessons(assistant: Assistant) -> None:
     dismissed = current_visitor().dismissed
-    news = [decision for decision in _news(assistant.context.decisions.all()) if decision.id not in dismissed]
+    news = [decision for decision in _news(assistant.context.decisions) if decision.id not in dismissed]
     with st.container(key="lessons"):
         for decision in news[-MOST_BANNERS:]:
             with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"lesson-{decision.id}"):
@@ -29,14 +30,11 @@ def show_lessons(assistant: Assistant) -> None:
                 st.button("Close", f"close-{decision.id}", type="tertiary", on_click=dismissed.add, args=(decision.id,))
 
 
-def _news(decisions: list[Decision]) -> list[Decision]:
+def _news(decisions: Table[Decision]) -> list[Decision]:
     """Lessons that failed, and what the mail last decided on has taught."""
-    latest = next((decision.mail_id for decision in reversed(decisions) if not decision.just_once), "")
-    return [
-        decision
-        for decision in decisions
-        if decision.lesson == "failed" or (decision.mail_id == latest and _has_news(decision))
-    ]
+    latest = [decision.mail_id for decision in decisions.latest(1, just_once=False)]
+    news = [*decisions.where(lesson="failed"), *filter(_has_news, decisions.where(mail_id=latest))]
+    return sorted({decision.id: decision for decision in news}.values(), key=lambda decision: decision.order)
 
 
 def _has_news(decision: Decision) -> bool:
