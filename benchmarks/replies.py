@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from agent.engines.builtin.replies.brief import Brief
+
 from agent.engines.builtin.replies.composer import compose_reply
 from agent.mail.message import Email
 from agent.mail.writing.checks import check_draft

@@ -6,7 +6,7 @@ import streamlit as st
 
 from agent.errors import InputError
 from agent.mail.message import Mail
-from agent.ui.approvals.card import show_card
+from agent.ui.approvals.card import guard_the_page, show_card
 from agent.ui.approvals.outbox import show_history, show_outbox
 from agent.ui.shell.session import current_assistant, in_background, until_changed
 from agent.ui.widgets.learned_banner import show_lessons
@@ -68,6 +68,7 @@ def show_waiting() -> None:
                 offer_to_clear()
         else:
             st.status("Steward is working on the next step…", state="running")
+    guard_the_page(mail)
     if context.settings.delivery == "outbox":
         st.caption(":material/lock: Approved mail goes to the local outbox. It does not leave this machine.")
 

@@ -70,7 +70,9 @@ class Feedback(BaseModel):
     title: str = ""
     guests: list[str] = []
     rules: list[Rule] = []  # these apply at once, whether or not they are also learned
-    say: list[str] = []  # finished sentences for the reply
+    answers: dict[int, str] = {}  # by the number of the sender's question, or under 0 for the mail as a whole
+    say: list[str] = []  # finished sentences to add to the reply
+    changes: list[tuple[str, str]] = []  # words of the draft, each with what replaces it
     lasting: PreferenceChanges = PreferenceChanges()
     not_understood: str = ""
 

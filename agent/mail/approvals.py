@@ -1,6 +1,7 @@
 """Asking the owner and reading the answer, in the shapes that LangChain's Agent Inbox uses."""
 
 import re
+from difflib import SequenceMatcher
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,8 +10,10 @@ from agent.errors import InputError, explain
 from agent.mail.case import Case
 from agent.mail.decisions import Decision
 from agent.mail.tools.tool import Tool
+from agent.mail.tools.write_email import WriteEmail
 
 MAX_FEEDBACK = 4000
+MAX_COMPARED = 500  # words
 _CONFIG = {"allow_accept": "accept", "allow_edit": "edit", "allow_respond": "response", "allow_ignore": "ignore"}
 
 
@@ -36,31 +39,47 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
     kind = answer.get("type") if isinstance(answer, dict) else None
     if kind not in call.answers:
         raise InputError(f"The answer to {call.name} must have one of these types: {', '.join(call.answers)}.")
-    final = _approved(case, call, answer) if kind in ("accept", "edit") else None
+    try:
+        final = _as_edited(case, call, kind, answer)
+        if kind in ("accept", "edit"):
+            final.verify(case)
+    except ValueError as error:
+        raise InputError(explain(error) if isinstance(error, ValidationError) else str(error)) from None
+    feedback = _feedback(answer.get("args")) if kind == "response" else ""
+    choices = [choice.text for choice in case.mail.approval.choices] if case.mail.approval else []
+    if kind == "edit" and isinstance(call, WriteEmail) and isinstance(final, WriteEmail):
+        # Picking another ready-made reply corrects nothing. Only what was then changed in it can teach.
+        picked = max([call.content, *choices], key=lambda text: _likeness(text, final.content))
+        call = call.model_copy(update={"content": picked})
     return Decision(
         id=approval_id,
         mail_id=case.mail.id,
         at=case.now,
         action=call.name,
-        answer="accept" if final == call else kind,
+        answer="accept" if kind == "edit" and final == call else kind,
         proposed=call.args,
-        final=final.args if final is not None else {},
-        feedback=_feedback(answer.get("args")) if kind == "response" else "",
-        just_once=just_once,
+        final=final.args if kind in ("accept", "edit") or final != call else {},
+        feedback=feedback,
+        just_once=just_once or feedback in choices,
     )
 
 
-def _approved(case: Case, call: Tool, answer: dict[str, Any]) -> Tool:
-    try:
-        if answer["type"] == "edit":
-            changes = answer["args"].get("args") if isinstance(answer.get("args"), dict) else None
-            if not isinstance(changes, dict):
-                raise ValueError('An edit has the form {"type": "edit", "args": {"args": {...}}}.')
-            call = call.edited(case, changes)
-        call.verify(case)
-    except ValueError as error:
-        raise InputError(explain(error) if isinstance(error, ValidationError) else str(error)) from None
-    return call
+def _as_edited(case: Case, call: Tool, kind: str, answer: dict[str, Any]) -> Tool:
+    """A response may carry the owner's hand edits too, so that they are what gets revised."""
+    if kind == "edit":
+        changes = answer["args"].get("args") if isinstance(answer.get("args"), dict) else None
+        if not isinstance(changes, dict):
+            raise ValueError('An edit has the form {"type": "edit", "args": {"args": {...}}}.')
+        return call.edited(case, changes)
+    if kind != "response" or not (edits := answer.get("edits")):
+        return call
+    if not isinstance(edits, dict) or "edit" not in call.answers:
+        raise ValueError('"edits" holds the changed arguments of an action that can be edited.')
+    return call.edited(case, edits)
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one.split()[:MAX_COMPARED], other.split()[:MAX_COMPARED]).ratio()
 
 
 def _feedback(text: Any) -> str:

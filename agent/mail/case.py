@@ -31,6 +31,11 @@ class Step:
         return self.result.get("args", self.proposed)
 
     @property
+    def edits(self) -> dict[str, Any]:
+        """The arguments that the owner changed by hand."""
+        return {name: value for name, value in self.args.items() if value != self.proposed.get(name)}
+
+    @property
     def was_done(self) -> bool:
         return "outcome" in self.result
 

@@ -23,7 +23,7 @@ class Decision(Record):
     action: str  # the approval's action, or "move"
     answer: AnswerType | Literal["move"]
     proposed: dict[str, Any] = {}  # the arguments shown; for a move, {"classification": where the mail was}
-    final: dict[str, Any] = {}  # the arguments approved
+    final: dict[str, Any] = {}  # the arguments approved, or as edited by hand before a response
     feedback: str = ""  # the owner's words in a response
     moved_to: Classification | None = None
     just_once: bool = False
@@ -31,10 +31,11 @@ class Decision(Record):
     lesson: LessonState = "none"
     changes: PreferenceChanges | None = None  # what the feedback asks for, from its reading until it is learned
     learned: list[str] = []  # the texts of the preferences that changed
-    not_applied: str = ""  # feedback kept word for word, because this engine cannot act on it
+    not_applied: str = ""  # the part of the feedback that the engine could not act on
     error: str = ""
 
     def as_answer(self) -> dict[str, Any]:
         """The decision in Agent Inbox's shape, to resume the graph with."""
         args = {"edit": {"action": self.action, "args": self.final}, "response": self.feedback}
-        return {"type": self.answer, "args": args.get(self.answer)}
+        edits = {"edits": self.final} if self.answer == "response" and self.final else {}
+        return {"type": self.answer, "args": args.get(self.answer), **edits}

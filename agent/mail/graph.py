@@ -14,6 +14,7 @@ from agent.context import Context
 from agent.errors import InputError
 from agent.mail.approvals import read_answer, request_for
 from agent.mail.case import Case, Step, case_of, open_call
+from agent.mail.edits import read_with_edits, with_edits
 from agent.mail.learning.lessons import keep_lesson, record
 from agent.mail.planning import next_call, with_reading
 from agent.mail.tools.owner import Done
@@ -53,11 +54,12 @@ def triage(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan
 def plan(state: MailState, runtime: Runtime[Context]) -> Command[Literal["reflect", "review", "act"]]:
     """Choose the next tool call. A reply is checked before the owner sees it."""
     case, call = next_call(_case(state, runtime))
+    call = with_edits(case, call)
     if not isinstance(call, WriteEmail):
         return Command(goto="review" if call.answers else "act", update=_propose(case, call))
     checks = review_draft(Draft(call.to, call.content, case))
     if mendable(checks):
-        return Command(goto="reflect", update={"approved": call.args, "details": _shown(checks)})
+        return Command(goto="reflect", update={"approved": call.args, "details": _details(case, call, checks)})
     return Command(goto="review", update=_propose(case, call, checks))
 
 
@@ -68,7 +70,9 @@ def reflect(state: MailState, runtime: Runtime[Context]) -> Command[Literal["rev
     revision = Revision(Draft(call.to, call.content, case), {call.content: checks})
     content = reflection_loop.invoke({"messages": [("user", case.mail.subject)]}, context=revision)["messages"][-1].text
     call = call.model_copy(update={"content": str(content)})
-    return Command(goto="review", update=_propose(case, call, revision.checks(call.content)))
+    update = _propose(case, call, revision.checks(call.content))
+    update["details"] |= {name: state["details"][name] for name in ("choices", "notice") if name in state["details"]}
+    return Command(goto="review", update=update)
 
 
 def review(state: MailState, runtime: Runtime[Context]) -> Command[Literal["review", "act", "read_feedback", "plan"]]:
@@ -90,9 +94,8 @@ def review(state: MailState, runtime: Runtime[Context]) -> Command[Literal["revi
     if decision.answer == "ignore":
         ignored = _result(call_id, ends_mail=tool_named(context, call["name"]).ignoring_ends_mail)
         return Command(goto="plan", update={"steps": [ignored], "problem": ""})
-    return Command(
-        goto="read_feedback", update={"steps": [_result(call_id, feedback=decision.feedback)], "problem": ""}
-    )
+    said = _result(call_id, feedback=decision.feedback, args=decision.final or call["args"])
+    return Command(goto="read_feedback", update={"steps": [said], "problem": ""})
 
 
 def read_feedback(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan"]]:
@@ -101,7 +104,7 @@ def read_feedback(state: MailState, runtime: Runtime[Context]) -> Command[Litera
     while step := _unread(case):
         with keep_lesson(context, step.id) as learn:
             earlier = replace(case, steps=case.steps[: case.steps.index(step)])
-            learn(feedback := context.engine.read_feedback(earlier, step))
+            learn(feedback := read_with_edits(earlier, step))
         understood = feedback.model_dump(mode="json", exclude={"lasting"}, exclude_defaults=True)
         results.append(_result(step.id, understood=understood))
         case = case_of(context, case.mail, case.run, [*state["steps"], *results])
@@ -131,11 +134,18 @@ def _propose(case: Case, call: Tool, checks: list[Check] | None = None) -> dict[
     # The id is the same if a crash repeats this step. It also names the approval and the outgoing message.
     tool_call = ToolCall(name=call.name, args=call.args, id=f"{case.run}-{len(case.steps)}")
     message = AIMessage(call.confirmation if isinstance(call, ScheduleMeeting) else "", tool_calls=[tool_call])
-    return {"steps": [message], "details": call.details(case) | _shown(checks or []), "approved": call.args}
+    return {"steps": [message], "details": _details(case, call, checks or []), "approved": call.args}
 
 
-def _shown(checks: list[Check]) -> dict[str, Any]:
-    return {"checks": [check.model_dump() for check in checks]} if checks else {}
+def _details(case: Case, call: Tool, checks: list[Check]) -> dict[str, Any]:
+    """What the card shows. After feedback that was not followed, a row of passed checks would mislead."""
+    said = next((step for step in reversed(case.steps) if tool_named(case.context, step.tool).answers), None)
+    not_applied = ""
+    if said and said.feedback:
+        is_unchanged = (said.tool, said.args) == (call.name, call.args) and not said.understood.rules
+        not_applied = said.understood.not_understood or (said.feedback if is_unchanged else "")
+    shown = [check.model_dump() for check in checks if not (not_applied and check.passed)]
+    return call.details(case) | {"checks": shown, "not_applied": not_applied}
 
 
 def _result(call_id: str, /, **result: Any) -> ToolMessage:

@@ -43,10 +43,10 @@ def test_a_forwarded_meeting_counts_if_the_owner_is_asked_to_come(assistant):
 @pytest.mark.parametrize(
     ("text", "action", "words"),
     [
-        ("Send me the sandbox key by Friday.", "write_email", "get back to you by Friday"),
+        ("Send me the sandbox key by Friday.", "write_email", "send that over by Friday"),
         ("I'd be grateful for your thoughts on the brochure.", "write_email", "send you my comments"),
         ("I need to know which cost centre pays for the van.", "Question", "which cost centre"),
-        ("The van is blue now.", "Question", "can't tell what this mail needs"),
+        ("The van is blue now.", "Question", "found no question"),
     ],
 )
 def test_a_request_needs_no_please_or_question_mark(assistant, text, action, words):

@@ -22,3 +22,8 @@ def sentences(text: str) -> list[str]:
     """Wrapped lines are joined, and each item of a list stands alone."""
     lines = BULLET.sub("", WRAPPED_LINE.sub(" ", text.replace("\r", ""))).splitlines()
     return [sentence for line in lines for sentence in SENTENCE_END.split(" ".join(line.split())) if sentence]
+
+
+def verbose(pattern: str) -> re.Pattern[str]:
+    """A pattern for any letter case, in which a space that counts is written with a backslash."""
+    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)

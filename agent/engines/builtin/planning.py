@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from agent.engines import Ask, Reading
 from agent.engines.builtin.meetings import meeting_step, requested_meeting
-from agent.engines.builtin.replies.arranging import besides_the_meeting
-from agent.engines.builtin.replies.asks import find_asks, question_for_owner
-from agent.engines.builtin.replies.brief import brief_of
-from agent.engines.builtin.replies.composer import compose_reply
+from agent.engines.builtin.replies.answers import question_about
+from agent.engines.builtin.replies.arranging import open_asks
+from agent.engines.builtin.replies.asks import ROUTINE, find_asks, is_english, is_urgent
+from agent.engines.builtin.replies.composer import owner_answers, write_reply
+from agent.engines.builtin.replies.timing import deadline_of
+from agent.mail import meeting
 from agent.mail.case import Case
 from agent.mail.message import Mail
-from agent.mail.tools.owner import Question
 from agent.mail.tools.registry import CHOICES
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
@@ -21,31 +22,29 @@ if TYPE_CHECKING:
 
 
 def read_mail(context: "Context", mail: Mail) -> Reading:
-    asks, sent_at = find_asks(mail), mail.date or mail.received_at.astimezone(context.settings.zone)
+    sent_at = mail.date or mail.received_at.astimezone(context.settings.zone)
+    deadline = deadline_of(mail, sent_at)
     return Reading(
         classification=mail.classification or "respond",
         reason=mail.reason,
-        is_urgent=asks.is_urgent,
-        asks=[Ask(quote=ask.text, needs_owner=ask.kind == "fact") for ask in asks.questions],
+        is_urgent=is_urgent(mail),
+        asks=[Ask(quote=ask.text, needs_owner=ask.kind not in ROUTINE) for ask in find_asks(mail)],
+        deadline=deadline[1].date() if deadline else None,
         meeting=requested_meeting(mail, sent_at, context.settings),
     )
 
 
 def next_step(case: Case) -> Tool:
-    """The first tool that has something to propose. There is always a reply."""
-    own = {ScheduleMeeting: meeting_step, Question: _question, WriteEmail: _reply}
+    """The first tool that has something to propose. There is always a question or a reply."""
+    own = {ScheduleMeeting: meeting_step, WriteEmail: _ask_or_reply}
     return next(call for tool in CHOICES if (call := own.get(tool, tool.suggest)(case)))
 
 
-def _question(case: Case) -> Tool | None:
-    if any(step.feedback for step in case.steps):
-        return None
-    asks = find_asks(case.mail)
-    if not (asks.questions or asks.reports_problem or asks.news or asks.materials or case.steps):
-        return Question(content="I can't tell what this mail needs from you. What should I answer?")
-    question = question_for_owner(case.mail, besides_the_meeting(brief_of(case)))
-    return Question(content=question[:2000]) if question else None
-
-
-def _reply(case: Case) -> Tool:
-    return WriteEmail.reply(case, compose_reply(brief_of(case)))
+def _ask_or_reply(case: Case) -> Tool:
+    """A decision is the owner's, so they are asked before anything is written."""
+    asks = open_asks(case)
+    has_times = meeting.booked(case) or meeting.offers(case) or meeting.is_declined(case)
+    has_spoken = any(step.understood.say or step.tool == WriteEmail.name for step in case.steps)
+    if owner_answers(case) or has_spoken or (has_times and not asks) or not is_english(case.mail):
+        return write_reply(case)
+    return question_about(asks, case.mail)

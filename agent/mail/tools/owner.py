@@ -2,12 +2,19 @@
 
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from agent.mail.case import Case
 from agent.mail.message import Choice
 from agent.mail.tools.answer_invitation import free_cancelled_time, invitation_has_passed
 from agent.mail.tools.tool import Tool
+
+
+class Part(BaseModel):
+    """One of several questions that are put at once. The answers come back as numbered lines."""
+
+    text: str
+    choices: list[Choice] = []
 
 
 class Question(Tool):
@@ -19,9 +26,10 @@ class Question(Tool):
 
     content: str = Field(min_length=1, max_length=2000)
     choices: list[Choice] = Field(default=[], exclude=True)
+    parts: list[Part] = Field(default=[], exclude=True)
 
     def details(self, case: Case) -> dict[str, Any]:
-        return {"choices": [choice.model_dump() for choice in self.choices]}
+        return {"choices": [it.model_dump() for it in self.choices], "parts": [it.model_dump() for it in self.parts]}
 
 
 class Notify(Tool):

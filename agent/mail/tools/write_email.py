@@ -1,15 +1,20 @@
 """The reply."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from pydantic import Field, field_validator
 
 from agent.mail import meeting
 from agent.mail.case import Case
+from agent.mail.message import Choice
 from agent.mail.outgoing import build_reply, parse_recipients, reply_address, reply_subject
 from agent.mail.tools.tool import Tool
+from agent.mail.writing.checks import offers_are_free
+from agent.mail.writing.draft import Draft
 
 MAX_CONTENT = 50_000
+EMPTY = "The reply is empty. Write something, or choose Ignore to send nothing."
 
 
 class WriteEmail(Tool):
@@ -20,8 +25,10 @@ class WriteEmail(Tool):
     ends_mail = True
 
     to: str
-    subject: str = Field(min_length=1, max_length=1000)
-    content: str = Field(min_length=1, max_length=MAX_CONTENT)
+    subject: str = Field(max_length=1000)
+    content: str = Field(max_length=MAX_CONTENT)
+    choices: list[Choice] = Field(default=[], exclude=True)  # other complete replies
+    notice: str = Field(default="", exclude=True)
 
     @field_validator("subject")
     @classmethod
@@ -29,20 +36,39 @@ class WriteEmail(Tool):
         return one_line(subject)
 
     @classmethod
-    def reply(cls, case: Case, content: str) -> Self:
+    def reply(cls, case: Case, content: str, choices: Sequence[Choice] = ()) -> Self:
         """An engine gives the words. The recipient and the subject come from the mail."""
-        return cls(to=reply_address(case.mail), subject=reply_subject(case.mail)[:1000], content=content)
+        if not content.strip():
+            raise ValueError(EMPTY)
+        return cls.unwritten(case, content, "").model_copy(update={"choices": list(choices)})
+
+    @classmethod
+    def unwritten(cls, case: Case, start: str, why: str) -> Self:
+        """A reply that is left for the owner to write, with a notice that says why."""
+        return cls(to=reply_address(case.mail), subject=reply_subject(case.mail)[:1000], content=start, notice=why)
 
     def verify(self, case: Case) -> None:
         parse_recipients(self.to)
+        if not self.subject:
+            raise ValueError("The reply needs a subject.")
+        if not self.content:
+            raise ValueError(EMPTY)
+        if objection := offers_are_free(Draft(self.to, self.content, case)):
+            raise ValueError(objection)
 
     def details(self, case: Case) -> dict[str, Any]:
+        return {
+            "notice": self.notice or self._about_the_meeting(case),
+            "choices": [it.model_dump() for it in self.choices],
+        }
+
+    def _about_the_meeting(self, case: Case) -> str:
         is_booked, request = case.done(meeting.SCHEDULE_MEETING), meeting.open_request(case)
         if is_booked and case.steps[-1].understood.meeting:
-            return {"notice": "The invitation has been approved already, so its time stays as it is."}
+            return "The invitation has been approved already, so its time stays as it is."
         if not is_booked and meeting.availability(case).get("slot"):
-            return {"notice": "No invitation goes with this reply."}
-        return {"notice": request.doubt if request and meeting.offers(case) else ""}  # why the time was not booked
+            return "No invitation goes with this reply."
+        return request.doubt if request and meeting.offers(case) else ""  # why the time was not booked
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         send(case, call_id, self.to, self.subject, self.content)

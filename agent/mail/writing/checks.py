@@ -28,7 +28,13 @@ CLOCK = re.compile(r"(?<![\d:+-])(\d{1,2}):(\d\d)(?!\d)")
 def check_draft(draft: Draft) -> list[Check]:
     if len(draft.content) > MAX_DRAFT:
         return [Check(name="Length", objection=f"The draft is over {MAX_DRAFT:,} characters, too long to check.")]
-    checks = [*CHECKS, *([("Times match the calendar", times_match)] if _planned_times(draft) else [])]
+    if not draft.content.strip():
+        return []
+    checks = [
+        *CHECKS,
+        *([("Times match the calendar", times_match)] if _planned_times(draft) else []),
+        *([("Offered times are free", offers_are_free)] if meeting.offers(draft.case) else []),
+    ]
     found = [Check(name=name, objection=check(draft) or "") for name, check in checks]
     context = draft.case.context
     return [*found, *context.engine.check_draft(draft), *(_owners(check, draft) for check in context.plugins.checks)]
@@ -89,6 +95,23 @@ def times_match(draft: Draft) -> str:
         wrong = [words for words in wrong if written[words][0] not in hours]
     starts = " or ".join(f"{moment:%H:%M}" for moment in planned[::2])
     return f"The calendar has {starts}, but the draft gives {', '.join(wrong[:5])}." if wrong else ""
+
+
+def offers_are_free(draft: Draft) -> str:
+    """A reply may wait for days, so this is checked again when it is shown and when it is approved."""
+    case, length = draft.case, timedelta(minutes=meeting.availability(draft.case).get("minutes", 0))
+    for offer in meeting.offers(case):
+        day, clock = (
+            rf"(?<![\d:]){offer.day}(?![\d:])",
+            rf"(?<!\d)0?(?:{offer.hour}|{offer.hour % 12 or 12})[:.]{offer:%M}",
+        )
+        if not any(re.search(day, line) and re.search(clock, line) for line in draft.content.splitlines()):
+            continue
+        clashes = case.context.agenda.conflicts(offer, offer + length, ignoring=case.run)
+        if clashes or offer < case.now:
+            why = f"is now taken by “{clashes[0].title}”" if clashes else "has passed"
+            return f"{offer:%A %d %B at %H:%M} {why}. Take it out of the reply, or start over for new times."
+    return ""
 
 
 def find_links(text: str) -> list[str]:

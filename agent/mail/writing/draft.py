@@ -34,6 +34,7 @@ class Draft:
         context, meeting = self.case.context, booked(self.case)
         held = [it.text for it in context.preferences.current("response", "background") if it.covers(self.mail.sender)]
         said = [step.feedback for step in self.case.steps]
+        said += [str(step.edits.get("content", "")) for step in self.case.steps]
         return "\n".join(
             [context.settings.owner, *held, *said, *([meeting.title, meeting.location] if meeting else [])]
         )

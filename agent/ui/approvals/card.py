@@ -1,26 +1,32 @@
 """One approval, with the buttons that answer it."""
 
+import hashlib
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from agent.assistant import Assistant
 from agent.errors import InputError
+from agent.mail.case import Case
+from agent.mail.edits import save_edits, saved_edits
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.editors import EDITORS
 from agent.ui.approvals.fields import kept
+from agent.ui.approvals.question import ask
 from agent.ui.approvals.tool_form import any_tool
 from agent.ui.shell.session import errors_shown, in_background
 from agent.ui.widgets.text import plain
 
 # For each action: the label of the feedback box, its hint, and its button.
 FEEDBACK = {
-    "Question": ("Your answer", "Steward writes the reply from it", "Draft the reply"),
     "notify": ("Or reply to it", "What should the reply say?", "Draft a reply"),
     "schedule_meeting": ("Or say what to change", "Make it 30 minutes. I like meetings after 2pm.", "Revise"),
-    "write_email": ("Or say what to change", "Shorter and less formal", "Revise"),
+    "write_email": ("Or give your answer, or say what to change", "Shorter and less formal", "Revise"),
 }
+SCRIPT = Path(__file__).with_name("card.js").read_text()
 APPROVE = {"outbox": "Approve", "drafts": "Approve and save to Drafts", "send": "Approve and send"}
 
 
@@ -36,11 +42,14 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
         st.warning(plain(notice), icon=":material/warning:")
     if any(not id.startswith(mail.run) for id in assistant.context.outbox.table.ids(mail_id=mail.id)):
         st.warning("You have answered this mail before. See the outbox.", icon=":material/history:")
-    changes = EDITORS.get(approval.action, any_tool)(assistant.context, mail, approval)
+    if not_applied := approval.details.get("not_applied"):
+        st.warning(f"Not applied: “{plain(not_applied)}”. You can make the change by hand.", icon=":material/edit:")
     answer: dict[str, Any] | None = None
-
-    if approval.action == "Question":
-        answer = _earlier_answer(assistant, approval) or _feedback(approval)
+    changes: dict[str, Any] = {}
+    if approval.action != "Question":
+        changes = _edit(assistant, mail, approval)
+    elif (words := ask(assistant.context, approval)) is not None:
+        answer = {"type": "response", "args": words}
     with st.container(horizontal=True, vertical_alignment="center"):
         delivery = assistant.context.settings.delivery if mail.is_real else "outbox"
         label = "Mark as seen" if approval.action == "notify" else APPROVE[delivery]
@@ -53,7 +62,7 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
             st.button("Start over", f"again-{approval.id}", "Draft afresh, with today's memory and calendar.", **again)
         once = st.checkbox("Just this once", key=f"once-{approval.id}", help="Do it, and learn nothing from it.")
     if "response" in tool.answers and approval.action != "Question":
-        answer = _feedback(approval) or answer
+        answer = _feedback(approval, changes) or answer
 
     if answer:
         with errors_shown():
@@ -62,18 +71,26 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
             st.rerun()
 
 
-def _feedback(approval: Approval) -> dict[str, Any] | None:
+def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any]:
+    """Draw the action's editor, and give its arguments. Edits are saved, since a reload empties the fields."""
+    context, edits = assistant.context, saved_edits(approval)
+    details = approval.details | {"proposed": approval.args}
+    edited = approval.model_copy(update={"args": approval.args | edits, "details": details})
+    changes = edits | EDITORS.get(approval.action, any_tool)(context, mail, edited)
+    with suppress(ValueError):  # a half-typed value is explained when the owner approves it
+        call = tool_named(context, approval.action).of(approval.args)
+        save_edits(context, approval, call.edited(Case(context, mail), changes).args)
+    return changes
+
+
+def _feedback(approval: Approval, edits: dict[str, Any]) -> dict[str, Any] | None:
     label, hint, button = FEEDBACK.get(approval.action, ("Or say what to change", "", "Revise"))
     with st.form(f"feedback-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_input(label, placeholder=hint, **kept(approval, "words"))
-        submitted = st.form_submit_button(button, type="primary" if approval.action == "Question" else "secondary")
-    return {"type": "response", "args": text} if submitted else None
+        return {"type": "response", "args": text, "edits": edits} if st.form_submit_button(button) else None
 
 
-def _earlier_answer(assistant: Assistant, approval: Approval) -> dict[str, Any] | None:
-    for number, text in enumerate(assistant.context.answers.similar(approval.args["content"])):
-        if st.button(
-            f"Answer as before: {plain(text[:200])}", f"earlier-{number}-{approval.id}", icon=":material/history:"
-        ):
-            return {"type": "response", "args": text}
-    return None
+def guard_the_page(mail: Mail) -> None:
+    """Stop held keys from repeating, and go back to the top when another mail is shown."""
+    shown = hashlib.sha256(mail.id.encode()).hexdigest()  # so that nothing from a mail gets into a script
+    st.html(f'<script>{SCRIPT}stewardShow("{shown}")</script>', unsafe_allow_javascript=True)

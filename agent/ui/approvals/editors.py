@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from agent.context import Context
-from agent.mail.meeting import offers
-from agent.mail.message import Approval, Mail
-from agent.mail.writing.checks import check_draft
+from agent.mail.edits import saved_edits
+from agent.mail.message import Approval, Choice, Mail
+from agent.mail.writing.checks import check_draft, offers_are_free
 from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
-from agent.ui.approvals.fields import kept
+from agent.ui.approvals.fields import choice_button, kept
 from agent.ui.approvals.invitation import invitation, invitation_answer
 from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
@@ -26,26 +26,34 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
         "subject": right.text_input("Subject", approval.args["subject"], **kept(approval, "subject")),
         "content": st.text_area("Text", approval.args["content"], "content", **kept(approval, "content")),
     }
+    _other_replies(approval, args["content"] or "")
     case = current_assistant().runner.case(mail)
-    if any(offer < case.now for offer in offers(case)):
-        st.warning("A time that this draft offers has passed. Start over for new ones.", icon=":material/schedule:")
-    if args == approval.args:
-        show_checks([Check.model_validate(check) for check in approval.details.get("checks", [])])
-    else:
-        show_checks(check_draft(Draft(args["to"] or "", args["content"] or "", case)))
+    checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
+    if args != approval.args or saved_edits(approval):
+        checks = check_draft(Draft(args["to"] or "", args["content"] or "", case))
+    elif objection := offers_are_free(Draft(args["to"] or "", args["content"] or "", case)):
+        checks = [Check(name="", objection=objection), *(check for check in checks if not check.passed)]
+    show_checks(checks)
     return args
 
 
-def question(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
-    st.text(approval.args["content"])
-    return {}
+def _other_replies(approval: Approval, shown: str) -> None:
+    """A button for each of the other complete replies, and one that leads back to the draft."""
+    if not approval.choices:
+        return
+    field, draft = kept(approval, "content")["key"], approval.details["proposed"]["content"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Other replies:", width="content")
+        for number, choice in enumerate([*approval.choices, Choice(label="First draft", text=draft)], 1):
+            if choice.text != draft or shown != draft:
+                put = {"on_click": st.session_state.update, "args": ({field: choice.text},)}
+                choice_button(approval, number, choice, disabled=choice.text == shown, **put)
 
 
 EDITORS: dict[str, Editor] = {
     "write_email": reply,
     "schedule_meeting": invitation,
     "answer_invitation": invitation_answer,
-    "Question": question,
 }
 
 

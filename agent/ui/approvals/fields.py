@@ -2,9 +2,18 @@
 
 from typing import Any
 
-from agent.mail.message import Approval
+import streamlit as st
+
+from agent.mail.message import Approval, Choice
+from agent.ui.widgets.text import plain
 
 
 def kept(approval: Approval, name: str) -> dict[str, Any]:
     """Widget options that keep an edit while the owner looks at another card or page."""
     return {"key": f"{name}-{approval.id}", "persist_state": "session"}
+
+
+def choice_button(approval: Approval, number: int, choice: Choice, **options: Any) -> bool:
+    """A button that its number's key also presses."""
+    shortcut = str(number) if number < 10 else None
+    return st.button(plain(choice.label), f"choice-{number}-{approval.id}", shortcut=shortcut, **options)

@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.mail.edits import saved_edits
 from agent.mail.threads import has_draft
 from agent.runtime.visitors import Visitor
 from agent.settings import WEEKDAYS
@@ -132,9 +133,15 @@ def _save(visitor: Visitor, key: str, **values: Any) -> None:
 
 
 def _redraft_for_free(assistant: Assistant) -> None:
-    """Drafts carry the owner's name and hours. With a language model, the owner decides which are worth the calls."""
+    """Drafts carry the owner's name and hours. Those that the owner has edited are left alone, and so are all
+    with a language model, where the owner decides which are worth the calls.
+    """
     if not assistant.context.model:
-        drafts = [mail.id for mail in assistant.undecided() if has_draft(mail)]
+        drafts = [
+            mail.id
+            for mail in assistant.undecided()
+            if has_draft(mail) and mail.approval and not saved_edits(mail.approval)
+        ]
         assistant.background.start("batch", assistant.redraft, *drafts)
 
 

@@ -46,6 +46,7 @@ def _check_draft(context: Context) -> None:
 
 def _check_code(context: Context) -> None:
     code = st.text_area("Python for Pyright to check. It is never run.", CODE, 200, key="lab-code")
+    _forget_if_changed("lab-pyright", code)
     if st.button("Check the code", type="primary"):
         start_job("lab-pyright", check_code, code if "```" in code else f"```python\n{code}\n```")
         st.rerun()
@@ -58,7 +59,7 @@ def _answer(context: Context) -> None:
     if (
         context.model
         and context.judge
-        and (asked := _ask("A question", "Why does a LangGraph node restart on resume?"))
+        and (asked := _ask("lab-answer", "A question", "Why does a LangGraph node restart on resume?"))
     ):
         start_job("lab-answer", answer_question, context.model, context.judge, *asked)
         st.rerun()
@@ -66,16 +67,26 @@ def _answer(context: Context) -> None:
 
 
 def _write(context: Context) -> None:
-    if context.model and (asked := _ask("A coding task", "Write a typed function that merges overlapping intervals.")):
+    if context.model and (
+        asked := _ask("lab-write", "A coding task", "Write a typed function that merges overlapping intervals.")
+    ):
         start_job("lab-write", write_code, context.model, *asked)
         st.rerun()
     _show_result(context, "lab-write", "markdown")
 
 
-def _ask(label: str, example: str) -> tuple[str, int] | None:
+def _ask(key: str, label: str, example: str) -> tuple[str, int] | None:
     task = st.text_area(label, example)
     rounds = st.slider("Rounds at most", 1, MOST_ROUNDS, 3, width=260)
+    _forget_if_changed(key, task, rounds)
     return (task, rounds) if st.button("Run the loop", type="primary") else None
+
+
+def _forget_if_changed(key: str, *given: object) -> None:
+    """A result is shown only beside the input that it came from."""
+    if st.session_state.get(f"{key}-given") != given:
+        st.session_state.pop(key, None)
+    st.session_state[f"{key}-given"] = given
 
 
 def _show_result(context: Context, key: str, language: str | None) -> None:

@@ -3,35 +3,73 @@
 import re
 
 from agent.engines import Feedback, PreferenceChanges
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.learning.reply_edits import style_from_edit
 from agent.engines.builtin.learning.title_edits import title_template
-from agent.engines.builtin.learning.wishes import Understood, read_wishes
+from agent.engines.builtin.learning.wishes import Understood, read_answer, read_wishes
 from agent.engines.builtin.meetings import read_meeting_feedback
+from agent.engines.builtin.replies.answers import question_about
+from agent.engines.builtin.replies.arranging import open_asks
+from agent.engines.builtin.replies.composer import WHOLE_MAIL
 from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.wording import proposals_for
-from agent.memory.preferences import MAX_TEXT, Proposal
+from agent.mail.tools.owner import Notify, Question
+from agent.mail.tools.write_email import WriteEmail
 from agent.memory.rules import Rule
 from agent.settings import Settings
 
-NO_REPLY = re.compile(r"^\W*(no need to (reply|answer|respond)|(don['’]?t|do not) (reply|answer|respond))\W*$", re.I)
+NO_REPLY = verbose(
+    r"""(?:no,?\ )?(?:no\ need\ to|don['’]?t|do\ not)\ (?:reply|answer|respond|send)
+    (?:\ (?:to\ )?(?:it|this|that|anything))?\W*
+    | no\ reply(?:\ needed)?\W*"""
+)
+PLAIN_NO = verbose(r"(?:no|nope|nah)(?:,?\ (?:thanks|thank\ you))?\W*")
+REFUSAL = verbose(r"(?:no[,.]|I'm\ afraid\ I\ have\ to\ decline)(?!.*\b(?:but|instead)\b)")
+NUMBERED = re.compile(r"(?:^|(?<=\s))([1-9])[.)]\s+")
 
 
 def read_feedback(case: Case, step: Step) -> Feedback:
     text, is_invitation = step.feedback, step.tool == meeting.SCHEDULE_MEETING
-    understood = read_wishes(text, step.tool) if is_invitation or step.tool == "write_email" else Understood()
+    if NO_REPLY.fullmatch(text) or (PLAIN_NO.fullmatch(text) and step.tool in (WriteEmail.name, Notify.name)):
+        return Feedback(wants_no_reply=True)
+    if is_invitation and PLAIN_NO.fullmatch(text):
+        return Feedback(declines_meeting=True)
+    if step.tool == Question.name and step.args["content"] == question_about(open_asks(case), case.mail).content:
+        return _answers(text, len(open_asks(case)))
     declines, revised = read_meeting_feedback(case, step)
+    if is_invitation or step.tool == WriteEmail.name:
+        understood = read_wishes(text, step.tool, step.args.get("content", ""), bool(meeting.latest_request(case)))
+    else:  # the answer to a question about the meeting is for scheduling, and not for the sender
+        understood = Understood() if step.tool == Question.name and (declines or revised) else read_answer(text)
+    refuses_offers = bool(meeting.offers(case) and REFUSAL.match(understood.answer))
     return Feedback(
-        wants_no_reply=bool(NO_REPLY.match(text)),
-        declines_meeting=declines,
-        meeting=revised,
+        declines_meeting=declines or refuses_offers,
+        meeting=None if refuses_offers or understood.changes else revised,
         title=understood.title,
         guests=understood.guests,
         rules=understood.rules,
+        answers={WHOLE_MAIL: understood.answer} if understood.answer else {},
         say=understood.say,
-        lasting=_lasting(understood, case, is_invitation),
+        changes=understood.changes,
+        lasting=_lasting(understood, case),
         not_understood=understood.leftover,
+    )
+
+
+def _answers(text: str, questions: int) -> Feedback:
+    """Several questions are answered by number, as the card does it, or with a line each."""
+    lead, *numbered = NUMBERED.split(text)
+    numbers, lines = [int(number) for number in numbered[::2]], list(filter(str.strip, text.splitlines()))
+    if questions > 1 and not lead.strip() and numbers == sorted(set(numbers) & set(range(questions + 1))):
+        parts = dict(zip(numbers, numbered[1::2], strict=True))
+    else:
+        parts = dict(enumerate(lines, 1)) if len(lines) == questions > 1 else {WHOLE_MAIL: text}
+    read = {number: read_answer(words) for number, words in parts.items()}
+    return Feedback(
+        answers={number: it.answer for number, it in read.items() if it.answer},
+        rules=[rule for it in read.values() for rule in it.rules],
     )
 
 
@@ -45,13 +83,10 @@ def read_edit(correction: Correction, settings: Settings) -> PreferenceChanges:
     return PreferenceChanges(add=proposals_for(rules, correction.known))
 
 
-def _lasting(understood: Understood, case: Case, is_invitation: bool) -> PreferenceChanges:
+def _lasting(understood: Understood, case: Case) -> PreferenceChanges:
     sender = case.mail.sender
     known = [it for it in case.context.preferences.current("response", "calendar") if it.covers(sender)]
-    scope, words = sender if understood.for_sender else "", understood.lasting_leftover
-    add = proposals_for(understood.lasting_rules, known, scope)
-    if 0 < len(words) <= MAX_TEXT:  # a language model can use it later
-        add.append(Proposal(topic="calendar" if is_invitation else "response", text=words, scope=scope))
     return PreferenceChanges(
-        add=add, retire=[it.id for it in known if it.rule and it.rule.subject in understood.lifted]
+        add=proposals_for(understood.lasting_rules, known, sender if understood.for_sender else ""),
+        retire=[it.id for it in known if it.rule and it.rule.subject in understood.lifted],
     )

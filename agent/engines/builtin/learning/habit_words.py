@@ -1,14 +1,15 @@
 """The ways that people state a habit about meetings, as against a wish for this one meeting."""
 
 import re
-from datetime import time
+from datetime import UTC
 
-from agent.engines.builtin.replies.mentions import CLOCK, CLOCKS, DAYS, LENGTHS, MONTH, clock_readings, find_lengths
-from agent.engines.builtin.replies.patterns import verbose
+from agent.engines.builtin.english import NEGATION, verbose
+from agent.engines.builtin.replies.timing import ANY_DAY, time_phrases
+from agent.engines.builtin.times.requests import find_times
 from agent.memory.rules import Rule
 from agent.settings import WEEKDAYS
 
-HOUR = rf"(?:{CLOCK}|lunch(?:time)?|\d{{1,2}}\b(?!\ ?(?:min|hour|h\b|{MONTH})))"
+HOUR = r"(?:noon|midday|lunch(?:time)?|\d{1,2}(?:[:.]\d\d)?(?:\ ?[ap]\.?m)?\b(?!\ ?(?:min|hour|h\b|(?-i:[A-Z][a-z]))))"
 ABOUT_MEETINGS = verbose(r"\b(?:meetings?|calls?|invit\w+|slots?|book\w*|schedul\w+|meet|offer)\b")
 GENERAL = verbose(
     r"""\b(?:meetings|calls|never|usually|generally|only|nothing|ever|I\ (?:like|prefer|hate|don't|do\ not)
@@ -17,9 +18,7 @@ GENERAL = verbose(
 THIS_ONE = verbose(
     r"\b(?:(?:make|move|push|shift|put|do)\ (?:it|this|that)|this\ week|next\ week|today|tomorrow|that\ day)\b"
 )
-NEGATIVE = verbose(
-    r"\b(?:no|not|never|nothing|avoid|hate|stop|cannot|bad|off|out|keep\ [\w ]{1,30}\ (?:free|clear))\b|n't\b"
-)
+NEGATIVE = verbose(rf"\b(?:{NEGATION}|avoid|hate|stop|bad|off|out|keep\ [\w ]{{1,30}}\ (?:free|clear))\b")
 REJECTED = verbose(
     r"""\b(?:rather\ than|instead\ of|not|from)\ (?:an?\ hour|[\d.]+(?:[ -]?(?:min\w*|hours?|h\b))?)
     |\b\d+\ min\w*\ is\ too\ \w+"""
@@ -43,7 +42,7 @@ def read_habits(wish: str, is_invitation: bool, is_always: bool) -> list[Rule]:
     is_general = is_always or bool(GENERAL.search(wish))
     if not (is_invitation or ABOUT_MEETINGS.search(wish) or is_general or THIS_ONE.search(wish)):
         return []
-    names_a_day = bool(DAYS.search(wish))
+    names_a_day = "D" in time_phrases(wish)
     found = [] if names_a_day and not is_general else _length(wish)
     if is_general and not THIS_ONE.search(wish):
         hours, days = _hours(wish), _days(wish)
@@ -63,23 +62,18 @@ def lifted_habits(wish: str) -> list[str]:
     return [*days, *("earliest" if morning else "latest" for morning in HALF_DAY.findall(wish))]
 
 
-def is_about_this_meeting(wish: str, is_invitation: bool) -> bool:
+def is_about_this_meeting(wish: str) -> bool:
     """Scheduling applies a day, time or length to the present meeting. Nothing is learned from it."""
-    names_a_time = any(pattern.search(wish) for pattern in (DAYS, CLOCKS, LENGTHS, WHEN_WORDS))
-    is_about_time = (
-        is_invitation
-        or ABOUT_MEETINGS.search(wish)
-        or THIS_ONE.search(wish)
-        or re.search(r"(?i)\b(?:suggest|propose|try)\b", wish)
-    )
-    return bool(names_a_time and is_about_time and (THIS_ONE.search(wish) or not GENERAL.search(wish)))
+    names_a_time = time_phrases(wish) or WHEN_WORDS.search(wish)
+    return bool(names_a_time and (THIS_ONE.search(wish) or not GENERAL.search(wish)))
 
 
 def _length(wish: str) -> list[tuple[str, str]]:
     wanted = REJECTED.sub("", wish)
     if re.search(r"\b(?:earlier|later|before|after|between|back|buffer|gap)\b", wanted, re.I) and not _hours(wanted):
         return []  # "30 minutes later" is no length
-    lengths = find_lengths(wanted) or [int(number) for number in BARE_LENGTH.findall(wanted) if int(number) >= 15]
+    minutes = find_times(wanted, ANY_DAY, UTC).minutes
+    lengths = [minutes] if minutes else [int(number) for number in BARE_LENGTH.findall(wanted) if int(number) >= 15]
     return [("minutes", str(lengths[-1]))] if lengths and 5 <= lengths[-1] <= 480 else []
 
 
@@ -127,5 +121,5 @@ def _clock(words: str, is_after: bool = False) -> str:
     """An hour with no am or pm is the one in the working day."""
     if words.lower().startswith("lunch"):
         return "13:00" if is_after else "12:00"
-    readings = sorted(clock_readings(words), key=lambda reading: (reading < time(7), reading))
-    return f"{readings[0]:%H:%M}" if readings else ""
+    windows = find_times(f"tomorrow at {words}", ANY_DAY, UTC).windows
+    return f"{windows[0].start:%H:%M}" if windows else ""

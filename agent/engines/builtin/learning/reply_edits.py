@@ -5,8 +5,8 @@ import re
 from agent.engines.builtin.english import sentences
 from agent.engines.builtin.learning.phrases import is_courtesy
 from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase, plain, split_letter
-from agent.engines.builtin.replies.mentions import DAYS
 from agent.engines.builtin.replies.names import first_name, formal_name
+from agent.engines.builtin.replies.timing import time_phrases
 from agent.mail.learning.correction import Correction
 from agent.memory.rules import Rule
 from agent.settings import Settings
@@ -55,7 +55,7 @@ def _template(greeting: str, correction: Correction) -> str:
 
 def _sign_off(before: Letter, after: Letter, settings: Settings) -> str | None:
     new = after.sign_off
-    is_personal = re.search(r"\blove\b|\bx+$", new, re.I) or DAYS.search(new)  # not for every sender
+    is_personal = re.search(r"\blove\b|\bx+$", new, re.I) or "D" in time_phrases(new)  # not for every sender
     if new == before.sign_off or is_personal or len(new) > MAX_PART:
         return None
     # Ending on the owner's name, in a shape that was not recognised, is not leaving the sign-off out.

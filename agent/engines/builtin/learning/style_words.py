@@ -2,8 +2,8 @@
 
 import re
 
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.replies.letter import GOODBYE, HELLO, as_sentence
-from agent.engines.builtin.replies.patterns import verbose
 from agent.memory.rules import OWN_NAME, Rule
 
 LESS = r"""(?:less|too|overly|not|never|(?:don't|do\ not|no\ need\ to|stop)\ (?:be|being|sound|make\ it))

@@ -1,18 +1,18 @@
 """Which of a mail's questions only arrange its meeting, so that an invitation or offered times answer them."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC
 from functools import lru_cache
 
-from agent.engines.builtin.replies.asks import MAX_TEXT, Ask, find_asks
-from agent.engines.builtin.replies.brief import Brief
-from agent.engines.builtin.replies.cues import WHERE_TO_MEET
-from agent.engines.builtin.replies.patterns import verbose
+from agent.engines.builtin.english import verbose
+from agent.engines.builtin.replies.asks import Ask, find_asks, written
+from agent.engines.builtin.replies.timing import ANY_DAY, time_phrases
 from agent.engines.builtin.times.requests import find_meeting_request, outline_times
+from agent.mail import meeting
+from agent.mail.case import Case
 
-ANY_DAY = datetime(2030, 1, 1, tzinfo=UTC)  # it matters only that a time is named, not which
+WHERE_TO_MEET = verbose(r"(?<!when\ and\ )\bwhere\ (?!and\ when)(?:\w+\ ){1,4}meet\b")
 AT_THAT_TIME = verbose(r"\b(?:can|could|shall)\ we\b.*\b(?:then|together)\?")
-TIME = re.compile("[DHLSX]")  # in an outline
 ITS_PURPOSE = verbose(r"\b(?:\w+\ (?:call|meeting|chat)\b|to\ (?:discuss|go\ (?:over|through)|talk)\ .*)")
 ARRANGING = frozenset(
     """a an the that this these those it one either both any something which what what's when whether if how how's
@@ -25,40 +25,35 @@ ARRANGING = frozenset(
 )
 
 
-def besides_the_meeting(brief: Brief) -> list[Ask]:
-    """What the mail asks that an invitation or offered times do not settle."""
-    email, asks = brief.email, find_asks(brief.email)
-    if not (brief.booked or brief.offers):
-        return list(asks.questions)
-    text = email.latest_text[:MAX_TEXT]
+def open_asks(case: Case) -> list[Ask]:
+    """What the mail asks, apart from what an invitation, offered times or a refusal to meet settle."""
+    asks, event = find_asks(case.mail), meeting.booked(case)
+    if not (event or meeting.offers(case) or meeting.is_declined(case)):
+        return list(asks)
 
     def is_settled(ask: Ask) -> bool:
         if WHERE_TO_MEET.search(ask.text):
-            return bool(brief.booked and brief.booked.location)
-        return _is_the_request(ask, text) or (ask.kind != "review" and _arranges(ask))
+            return not event or bool(event.location)
+        return _is_the_request(ask, written(case.mail)) or (ask.kind != "review" and _arranges(ask))
 
-    return [ask for ask in asks.of("fact", "review", "task") if not is_settled(ask)]
+    return [ask for ask in asks if not is_settled(ask)]
 
 
-@lru_cache(maxsize=256)  # the composer and several checks ask about the same mail
 def _is_the_request(ask: Ask, text: str) -> bool:
     """Whether the mail would not ask to meet without it, as with "Final walkthrough on Thursday at 10?"."""
     rest = re.sub(r"\s+".join(map(re.escape, ask.text.split())), "", text)
     return _asks_to_meet(text) and not _asks_to_meet(rest)
 
 
-@lru_cache(maxsize=256)
 def _arranges(ask: Ask) -> bool:
     """Whether it asks to meet, or asks nothing but when: "Which of those suits you?"."""
     if _asks_to_meet(ask.text):
         return True
     outline = outline_times(ask.text, ANY_DAY)
-    if not TIME.search(outline + outline_times(ask.lead_in, ANY_DAY)):
-        return False
-    words = re.findall(r"[a-z']+", ITS_PURPOSE.sub("", outline))
-    return ARRANGING.issuperset(words) or bool(AT_THAT_TIME.search(outline))
+    only_arranges = ARRANGING.issuperset(re.findall(r"[a-z']+", ITS_PURPOSE.sub("", outline)))
+    return bool(time_phrases(f"{ask.lead_in} {ask.text}") and (only_arranges or AT_THAT_TIME.search(outline)))
 
 
-@lru_cache(maxsize=256)  # the whole mail is read once, however many questions it has
+@lru_cache(maxsize=256)  # each step of a mail asks again
 def _asks_to_meet(text: str) -> bool:
     return find_meeting_request("", text, ANY_DAY, UTC) is not None

@@ -1,141 +1,107 @@
-"""What a mail asks of the owner: its questions and requests, its deadline, and what came with it."""
+"""What a mail asks of the owner. The classifier finds the requests, and their form says which answers fit."""
 
 import re
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from agent.engines.builtin.english import sentences
-from agent.engines.builtin.replies import cues
+from agent.engines.builtin.english import sentences, verbose
 from agent.engines.builtin.replies.letter import split_letter
-from agent.engines.builtin.replies.names import first_name
-from agent.engines.builtin.replies.topics import noun_phrase, topic_of
 from agent.engines.builtin.triage.classifier import find_request, load_classifier
 from agent.mail.message import Email
 from agent.mail.writing.checks import LINKS
 
-Kind = Literal["fact", "review", "task", "meeting", "event"]
-MAX_TEXT, MAX_SENTENCE, MAX_ASKS = 4000, 300, 6
+Kind = Literal["review", "look", "send", "approval", "permission", "invitation", "favour", "yes or no", "open"]
+ROUTINE: tuple[Kind, ...] = ("review", "look", "send")  # these are usually granted, so they get a draft at once
+
+MAX_TEXT, MAX_SENTENCE, MAX_ASKS = 4000, 280, 6
+LIKELY, LIKELY_IF_A_QUESTION = 0.5, 0.35
+ENGLISH_SHARE, ENOUGH_WORDS = 0.5, 4
+
+ASKED_TO = r"""(?:^|\b(?:(?:can|could|would|will)\ (?:you|u|someone)|you\ (?:to|could|can)|please|pls|kindly),?\ )
+    (?:(?:please|kindly|also|just|possibly|quickly|be\ able\ to)\ )*"""
+# The first form that a request has decides its kind. A request that has none of them is a favour.
+FORMS: dict[Kind, re.Pattern[str]] = {
+    "open": verbose(
+        rf"""(?:^|[,:;—–-]\ |\b(?:and|also|so|but|roughly|know|me|us|confirm|advise)\ )
+          (?:what|which|who|where|why|how|when(?!\ you\ (?:can|get|have)))\b
+        | ^any\ (?!chance) | \ or\ (?!not\b|so\b).*\?
+        | {ASKED_TO}(?:tell|remind|explain|suggest|recommend|give\ me)\b"""
+    ),
+    "approval": verbose(r"\b(?:approv\w+|sign[ -]off|authori[sz]e|go[ -]ahead|confirm|accept|agree)\b"),
+    "review": verbose(
+        rf"""{ASKED_TO}(?:review|proofread|read|comment|(?:go|look)\ (?:over|through))\b
+        | \byour\ (?:thoughts|comments|feedback|input)\b"""
+    ),
+    "look": verbose(rf"{ASKED_TO}(?:(?:(?:take|have)\ a\ (?:\w+\ )?)?look(?!\ after)|investigate|check(?!\ in))\b"),
+    "send": verbose(rf"{ASKED_TO}(?:(?:re-?)?send|share|forward|e-?mail|provide)\b"),
+    "permission": verbose(r"\b(?:(?:can|could|may|shall|should)\ (?:I|we)|ok|okay|alright|all\ right|you\ happy)\b"),
+    "invitation": verbose(r"\b(?:interested|(?:you\ like|want)\ to|join\ us|attend|rsvp|invite\w*|up\ for|fancy)\b"),
+    "favour": verbose(r"\b(?:(?:can|could|would|will)\ (?:you|u|someone)|any\ chance)\b(?!.*\bknow\ (?:if|whether))"),
+    "yes or no": verbose(r"\?\W*$ | \bknow\b.*\b(?:if|whether)\b"),
+}
+HAS_STAKES = verbose(r"[$€£]\ ?\d | \b(?:money|payment|deposit|password|bank|card|sign)\b")
+# These have the form of a request, and need no answer of their own.
+ASKS_NOTHING_NEW = verbose(
+    r"""how(?:\ are\ (?:you|things)|['’]s\ (?:it\ going|life|everything))(?:\ doing)?\W*$
+    | (?:is|would|does|will)\ (?:that|this)\ (?:be\ )?(?:ok|okay|possible|doable|work|alright)\W*$
+    | (?:if\ so,?\ )?(?:I|we)(?:['’]ll|\ will)\ (?!need)[^?]*$
+    | (?:please\ |could\ you\ |can\ you\ )*let\ (?:me|us)\ know(?:\ (?:by|before|asap|soon|either)\b[\w\ ]*)?\W*$"""
+)
+URGENT = verbose(
+    r"""(?<!not\ )\b(?:asap|urgent\w*|immediately|(?:right|straight)\ (?:now|away)|(?-i:NOW)|emergency|outage
+    |as\ soon\ as\ possible|(?:is|are|site|server|went)\ down)\b"""
+)
 
 
 class Ask(NamedTuple):
     text: str
-    kind: Kind  # a "fact" is anything that only the owner can answer, choices included
-    topic: str  # such as "the budget", or empty
+    kind: Kind
     lead_in: str = ""  # the sentence before it, which "Does that work?" is about
 
 
-class Asks(NamedTuple):
-    questions: tuple[Ask, ...]  # requests too
-    deadline: str  # such as "by Friday"
-    materials: str  # such as "the revised contract"
-    reports_problem: bool
-    is_urgent: bool
-    news: str  # a key of `cues.NEWS`, or empty
-
-    def of(self, *kinds: Kind) -> list[Ask]:
-        return [ask for ask in self.questions if ask.kind in kinds]
+def find_asks(email: Email) -> tuple[Ask, ...]:
+    return _find_asks(email.subject[:MAX_SENTENCE], written(email))
 
 
-def find_asks(email: Email) -> Asks:
-    files = [file for file in email.attachments if not file.content_type.startswith(("image/", "text/calendar"))]
-    text = (email.own_text or email.latest_text)[:MAX_TEXT]  # a forwarded mail's questions were put to someone else
-    return _find_asks(email.subject[:MAX_SENTENCE], text, len(files), email.kind == "invitation")
+def written(email: Email) -> str:
+    """The sender's own words. A forwarded mail's questions were put to someone else."""
+    return (email.own_text or email.latest_text)[:MAX_TEXT]
 
 
-def question_for_owner(email: Email, asks: list[Ask]) -> str | None:
-    """What to ask the owner first, if the reply needs a fact or a choice that only the owner has."""
-    facts = [f"“{LINKS.sub('(link)', ask.text)}”" for ask in asks if ask.kind == "fact"]
-    if not facts:
-        return None
-    who = first_name(email) or "The sender"
-    if len(facts) == 1:
-        return f"{who} asks: {facts[0]} What should I answer?"
-    numbered = "\n".join(f"{number}. {fact}" for number, fact in enumerate(facts, 1))
-    return f"{who} asks:\n{numbered}\nWhat should I answer? Give one answer on each line."
+def is_urgent(email: Email) -> bool:
+    return bool(URGENT.search(f"{email.subject[:MAX_SENTENCE]}\n{written(email)}"))
 
 
-def core_question(sentence: str) -> str:
-    """The question without a lead-in such as "Also,"."""
-    found = cues.QUESTION_START.search(sentence)
-    return (found[1] if found else sentence).rstrip("?!. ")
+def is_english(email: Email) -> bool:
+    """Whether the classifier knows most of the words. Those with a capital may be names, and do not count."""
+    body = LINKS.sub("", split_letter(written(email)).body)
+    words = [word for word in re.findall(r"[^\W\d_]{2,}", body) if not word[0].isupper()]
+    if len(words) < ENOUGH_WORDS:
+        return not any(len(word) > 5 and not re.search("[a-z]", word) for word in words)  # a script without spaces
+    return sum(word in _vocabulary() for word in words) >= ENGLISH_SHARE * len(words)
 
 
-@lru_cache(maxsize=64)  # the composer and each check ask about the same mail
-def _find_asks(subject: str, text: str, files: int, is_invitation: bool) -> Asks:
+@cache
+def _vocabulary() -> frozenset[str]:
+    classifier = load_classifier()
+    return frozenset([*classifier.asking, *classifier.classes.names.tolist()])
+
+
+@lru_cache(maxsize=64)  # each step of a mail asks again
+def _find_asks(subject: str, text: str) -> tuple[Ask, ...]:
     said = [sentence[:MAX_SENTENCE] for sentence in sentences(split_letter(text).body)] or [subject]
-    whole = " ".join([subject, *said])
-    event, materials = cues.EVENT.search(whole), _materials(said, files)
-    asks: list[Ask] = []
-    for lead_in, sentence in pairwise(["", *said]):
-        if not (asks and cues.FOLLOWS_UP.match(sentence)):  # "Would that be OK?" is still the same request
-            found = _asks_in(sentence, event[0].lower() if event else "", bool(materials))
-            asks += [ask._replace(lead_in=lead_in) for ask in found]
-    if not asks and (request := find_request(load_classifier().asking, said)).chance >= 0.5:
-        asks = [] if cues.COURTESY.search(request.sentence) else [_unmarked_ask(request.sentence)]
-    if is_invitation:
-        asks = [Ask(subject, "event", "")]
-    is_problem = bool(cues.PROBLEM.search(whole)) and not (
-        materials and any(a.kind == "review" and a.topic for a in asks)
-    )
-    if is_problem:
-        asks = [ask._replace(kind="task", topic="") if _is_call_for_help(ask) else ask for ask in asks]
-        is_problem = not asks or any(ask.kind == "task" and not ask.topic for ask in asks)
-    # One meeting or event is often asked for in several sentences.
-    distinct = {ask.kind if ask.kind in ("meeting", "event") else ask.text: ask for ask in asks}
-    is_urgent = bool(cues.URGENT.search(" ".join([subject, *(ask.text for ask in asks if ask.kind != "meeting")])))
-    news = next((kind for kind, cue in cues.NEWS.items() if cue.search(whole)), "")
-    return Asks(tuple(distinct.values())[:MAX_ASKS], _deadline(said, asks), materials, is_problem, is_urgent, news)
+    asks = [
+        Ask(it, _kind(it), lead_in) for lead_in, it in zip(["", *said], said, strict=False) if it and _is_request(it)
+    ]
+    new = [ask for ask in asks if not ASKS_NOTHING_NEW.match(ask.text)] or asks[-1:]
+    return tuple({ask.text: ask for ask in new}.values())[:MAX_ASKS]
 
 
-def _asks_in(sentence: str, event: str, has_materials: bool) -> list[Ask]:
-    request, is_question = cues.REQUEST.search(sentence), sentence.rstrip('!"”) ').endswith("?")
-    if event and (cues.INVITED.search(sentence) or ((request or is_question) and cues.ATTEND.search(sentence))):
-        return [Ask(sentence, "event", f"the {event}")]
-    if not (request or is_question) or cues.COURTESY.search(sentence):
-        return []
-    wanted = sentence[request.end() :] if request else ""
-    if review := cues.REVIEW.match(wanted):
-        second = cues.SECOND_REQUEST.search(wanted)
-        also = topic_of(second[1]) if second and not cues.REVIEW.match(second[1]) else ""
-        first = Ask(sentence, "review", noun_phrase(wanted[review.end() :]))
-        return [first, Ask(second[1], "task", also)] if second and also else [first]
-    if cues.MEETING.search(sentence) and not cues.WHERE_TO_MEET.search(sentence):
-        return [Ask(sentence, "meeting", "")]
-    if cues.OPINION.search(sentence) and has_materials:
-        return [Ask(sentence, "review", "")]
-    question = core_question(sentence)
-    is_for_owner = re.match(r"wh\w+|how", question, re.I) or cues.TELL.match(wanted) or cues.FAVOUR.match(wanted)
-    return [Ask(sentence, "task" if wanted and not is_for_owner else "fact", topic_of(wanted or question))]
+def _is_request(sentence: str) -> bool:
+    chance = find_request(load_classifier().asking, [sentence]).chance
+    return chance >= (LIKELY_IF_A_QUESTION if sentence.endswith("?") else LIKELY)
 
 
-def _unmarked_ask(sentence: str) -> Ask:
-    """A request with no "please" or question mark, which triage's fitted model found: "Send me a short bio"."""
-    if cues.MEETING.search(sentence):
-        return Ask(sentence, "meeting", "")
-    if cues.WANTS_A_VIEW.search(sentence):
-        return Ask(sentence, "review", "")
-    return Ask(sentence, "fact" if cues.WANTS_AN_ANSWER.search(sentence) else "task", "")
-
-
-def _is_call_for_help(ask: Ask) -> bool:
-    is_open = ask.kind in ("task", "fact") or (ask.kind == "review" and not ask.topic)
-    return is_open and bool(cues.INVESTIGATE.search(ask.text))
-
-
-def _deadline(said: list[str], asks: list[Ask]) -> str:
-    """One in a request counts first. Elsewhere it must be a need: "we ship by Friday" sets the owner no deadline."""
-    requests = [ask.text for ask in asks if ask.kind != "meeting"]
-    if asks and not requests:
-        return ""  # "before Friday" is then when to meet
-    meetings = {ask.text for ask in asks if ask.kind == "meeting"}
-    for sentence in [*requests, *(s for s in said if s not in meetings and cues.NEED.search(s))]:
-        if found := cues.DEADLINE.search(sentence):
-            return f"{'before' if found['lead'].lower().startswith(('before', 'ahead')) else 'by'} {found['when']}"
-    return ""
-
-
-def _materials(said: list[str], files: int) -> str:
-    found = [match for sentence in said for match in cues.SENT_ALONG.finditer(sentence)]
-    named = (noun_phrase(match["after"] or match["before"] or match["subject"]) for match in found)
-    return next(filter(None, named), ("", "the attachment", "the attachments")[min(files, 2)])
+def _kind(sentence: str) -> Kind:
+    kind: Kind = next((kind for kind, form in FORMS.items() if form.search(sentence)), "favour")
+    return "favour" if kind in ROUTINE and HAS_STAKES.search(sentence) else kind

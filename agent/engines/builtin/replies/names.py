@@ -1,6 +1,7 @@
 """What to call the sender."""
 
 import re
+from email.utils import parseaddr
 
 from agent.engines.builtin.replies.letter import split_letter
 from agent.mail.message import Email
@@ -34,10 +35,20 @@ def _name(email: Email) -> tuple[str, list[str]]:
     if relative := RELATIVE.search(signature):
         return "", [relative[0]]
     signed = next(iter(signature.splitlines()[1:]), signature.partition(", ")[2])
-    shown = "" if MACHINE.search(email.sender) else re.split(r" \(| via | [|@-] ", email.sender_name[:100])[0]
+    shown = re.split(r" \(| via | [|@-] ", _shown_name(email)[:100])[0]
     for written in (shown, signed):
         words = [word.title() if word.islower() or word.isupper() else word for word in written.split()]
         title = words.pop(0) if words and TITLE.fullmatch(words[0]) else ""
         if 0 < len(words) <= 4 and all(map(NAME_PART.fullmatch, words)) and not ORGANISATION.search(written):
             return title, words
     return "", []
+
+
+def _shown_name(email: Email) -> str:
+    """A form or a relay sends from its own address, and names the person who wrote in Reply-To."""
+    name, address = parseaddr(email.reply_to[0]) if len(email.reply_to) == 1 else ("", "")
+    if address and name:
+        return Email(author=email.reply_to[0]).sender_name
+    is_relayed = address and address.lower().partition("@")[2] != email.sender.partition("@")[2]
+    is_a_person = " " in email.sender_name
+    return "" if MACHINE.search(email.sender) or (is_relayed and not is_a_person) else email.sender_name

@@ -1,37 +1,41 @@
-"""The owner's style, applied by code: greeting, sign-off and phrases."""
+"""The greeting and the sign-off, in the owner's style."""
 
 import re
 
-from agent.engines.builtin.replies.brief import Brief
-from agent.engines.builtin.replies.letter import as_sentence, has_phrase, plain
+from agent.engines.builtin.replies.asks import written
+from agent.engines.builtin.replies.letter import plain, split_letter
 from agent.engines.builtin.replies.names import first_name, formal_name
-from agent.memory.rules import OWN_NAME
+from agent.mail import meeting
+from agent.mail.case import Case
+from agent.mail.message import Email
+from agent.memory.rules import OWN_NAME, Style
 
 GREETINGS = {"casual": "Hey {name},", "neutral": "Hi {name},", "formal": "Dear {name},"}
 SIGN_OFFS = {"casual": "Cheers,\n{first}", "neutral": "Best,\n{first}", "formal": "Kind regards,\n{full}"}
+WITH_LOVE = re.compile(r"\blove\b", re.I)
 
 
-def greeting_for(brief: Brief) -> str:
-    style = brief.style
+def style_for(case: Case) -> Style:
+    """Where the owner has chosen nothing, a formal letter is answered formally, and a loving one with love."""
+    style, theirs = meeting.preferred(case, Style), split_letter(written(case.mail))
+    if WITH_LOVE.search(theirs.sign_off) and style.sign_off is None:
+        return style.model_copy(update={"sign_off": "Love,"})
+    is_formal = theirs.greeting.startswith("Dear") and "tone" not in style.model_fields_set
+    return style.model_copy(update={"tone": "formal"}) if is_formal else style
+
+
+def greeting_for(email: Email, style: Style) -> str:
     template = GREETINGS[style.tone] if style.greeting is None else style.greeting
-    name = formal_name(brief.email) if template.startswith("Dear") else first_name(brief.email)
+    name = formal_name(email) if template.startswith("Dear") else first_name(email)
     if name or "{name}" not in template:
         return template.replace("{name}", name)
     nameless = re.sub(r",? ?\{name\}", "", template)
     return nameless if plain(nameless) not in ("", "dear") else "Hello,"
 
 
-def sign_off_for(brief: Brief) -> str:
+def sign_off_for(owner_name: str, style: Style) -> str:
     """A sign-off that ends on a comma is followed by the owner's name."""
-    first, sign_off = brief.owner_name.partition(" ")[0], brief.style.sign_off
+    first, sign_off = owner_name.partition(" ")[0], style.sign_off
     if sign_off is None:
-        return SIGN_OFFS[brief.style.tone].format(first=first, full=brief.owner_name)
+        return SIGN_OFFS[style.tone].format(first=first, full=owner_name)
     return f"{sign_off}\n{first}" if sign_off.endswith(",") else sign_off.replace(OWN_NAME, first)
-
-
-def with_phrases(body: str, brief: Brief) -> str:
-    missing = [as_sentence(phrase) for phrase in brief.style.add_phrase if not has_phrase(body, phrase)]
-    opening = [phrase for phrase in missing if re.match(r"(?:I )?hope (?:you|all|this (?:\w+ )?finds)", phrase, re.I)]
-    closing = " ".join(phrase for phrase in missing if phrase not in opening)
-    gap = "\n\n" if "\n" in body else " "
-    return gap.join(filter(None, [" ".join([*opening, body]).strip(), closing]))
