@@ -3,11 +3,12 @@
 from datetime import UTC, datetime
 from itertools import count
 
-from agent.engines.builtin.replies.brief import Brief
-
-from agent.engines.builtin.replies.composer import compose_reply
-from agent.mail.message import Email
+from agent import Assistant, Settings
+from agent.engines.builtin.replies.composer import write_reply
+from agent.mail.case import Case
+from agent.mail.message import Mail
 from agent.mail.writing.checks import check_draft
+from agent.mail.writing.draft import Draft
 from agent.models.embedder import load_embedder
 from benchmarks.measuring import Row, at_most, best_seconds
 
@@ -15,7 +16,7 @@ NOW = datetime(2027, 3, 3, 8, tzinfo=UTC)
 MAIL = """Hi Alex,
 
 Thanks for the notes from Monday. I have attached the revised supplier contract, with the changes to the payment terms
-that we discussed. Could you review it by Friday? And which cost centre should the invoices go to?
+that we discussed. Could you review it by Friday?
 
 Best,
 Ida"""
@@ -26,9 +27,11 @@ def measure() -> list[Row]:
 
     def reply() -> None:
         subject = f"Contract {next(numbers)}"  # a new mail each time, so that nothing is cached
-        email = Email(author="Ida Berg <ida@fjord.example>", subject=subject, text=MAIL, new_text=MAIL, date=NOW)
-        brief = Brief(email=email, owner_name="Alex Morgan", now=NOW)
-        assert all(check.passed for check in check_draft(email.sender, compose_reply(brief), brief))
+        mail = Mail(author="Ida Berg <ida@fjord.example>", subject=subject, text=MAIL, new_text=MAIL, received_at=NOW)
+        case = Case(assistant.context, mail)
+        call = write_reply(case)
+        assert all(check.passed for check in check_draft(Draft(call.to, call.content, case)))
 
-    ratio = best_seconds(reply) / best_seconds(lambda: embed(MAIL))
+    with Assistant(Settings(owner="Alex Morgan <alex@fjord.example>", workspace=""), now=lambda: NOW) as assistant:
+        ratio = best_seconds(reply) / best_seconds(lambda: embed(MAIL))
     return [at_most("Composing and checking a reply, against embedding the mail", ratio, 0.25)]

@@ -78,10 +78,10 @@ def test_a_wish_about_one_sender_holds_for_that_sender(room):
     assert room.preferences.typed(Style, "ken@quarry.example").tone == "neutral"
 
 
-def test_feedback_that_cannot_be_applied_is_kept_and_flagged(room):
+def test_feedback_that_cannot_be_applied_is_flagged_and_not_learned(room):
     decision = room.tell("Shorter. Write in Spanish.")
     assert decision.not_applied == "Write in Spanish."
-    assert decision.learned == ["Keep replies short.", "Write in Spanish."]
+    assert decision.learned == ["Keep replies short."]
 
 
 def test_an_answer_is_offered_for_a_similar_question_until_undone(room):

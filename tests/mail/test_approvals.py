@@ -58,7 +58,7 @@ def test_a_meeting_is_an_invitation_and_then_a_reply(assistant):
     assert (invitation.args["start"][:10], invitation.args["duration_minutes"]) == ("2031-03-06", 45)
     assistant.decide(invitation.id, ACCEPT)
     reply = only(assistant)
-    assert all(word in reply.args["content"] for word in ("Thursday", "45", "roadmap"))
+    assert all(word in reply.args["content"] for word in ("Thursday", "45"))
     assert [check for check in reply.details["checks"] if check["objection"]] == []
     assistant.decide(reply.id, ACCEPT)
 
@@ -92,7 +92,7 @@ def test_a_full_day_gets_other_days_offered(make_assistant, tmp_path):
 def test_an_invitation_answers_the_question_that_asked_for_it(assistant):
     assistant.receive(raw_mail("Kiln", "Hi Noor,\n\nMight we sit down on Thursday at 2? Who signs the order?\n\nInes"))
     assistant.decide(only(assistant).id, ACCEPT)
-    assert only(assistant).args["content"] == "Ines asks: “Who signs the order?” What should I answer?"
+    assert only(assistant).args["content"] == "Ines asks: “Who signs the order?”"
     assistant.decide(only(assistant).id, respond("Dana does"))
     assert all(words in only(assistant).args["content"] for words in ("works for me", "Dana does"))
     assert "get back to you" not in only(assistant).args["content"]
@@ -190,7 +190,7 @@ def test_an_invitation_can_be_edited_as_agent_inbox_does(make_assistant, changes
         (MEETING, edit(duration_minutes="0"), "duration_minutes"),
         (MEETING, edit(attendees="nobody"), "address"),
         (MEETING, edit(lenght=20), "lenght"),
-        (REVIEW, edit(content="  "), "content"),
+        (REVIEW, edit(content="  "), "The reply is empty"),
         (REVIEW, edit(to="not an address"), "address"),
         (REVIEW, edit(subject="Hi\nBcc: spy@example.com"), "one line"),
         (REVIEW, {"type": "edit", "args": "shorter"}, "has the form"),

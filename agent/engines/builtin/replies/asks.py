@@ -44,6 +44,7 @@ HAS_STAKES = verbose(r"[$€£]\ ?\d | \b(?:money|payment|deposit|password|bank|
 ASKS_NOTHING_NEW = verbose(
     r"""how(?:\ are\ (?:you|things)|['’]s\ (?:it\ going|life|everything))(?:\ doing)?\W*$
     | (?:is|would|does|will)\ (?:that|this)\ (?:be\ )?(?:ok|okay|possible|doable|work|alright)\W*$
+    | (?:I|we)\ need\ (?:it|this|them|to\ know)\ (?:by|before)\b[\w\ ]*\W*$
     | (?:if\ so,?\ )?(?:I|we)(?:['’]ll|\ will)\ (?!need)[^?]*$
     | (?:please\ |could\ you\ |can\ you\ )*let\ (?:me|us)\ know(?:\ (?:by|before|asap|soon|either)\b[\w\ ]*)?\W*$"""
 )
