@@ -68,6 +68,7 @@ class Assistant:
         self.model_calls_left: int | None = None  # a hosted demo gives each visitor a budget
         self.conversation_id = new_id()
         self.turn: LiveTurn | None = None
+        self._stranded: dict[str, str] = {}
         try:
             self.configure(with_profile(settings, self._storage))
         except Exception:
@@ -79,13 +80,14 @@ class Assistant:
     def configure(self, settings: Settings) -> None:
         """Use other settings from now on, with the same mail and memory."""
         self.context = Context(settings, self._storage, self._now, self.learn_later, self._spend, self.plugins)
-        self.runner = MailRunner(self.graph, self.context)
+        self.runner = MailRunner(self.graph, self.context, self._stranded)
 
     # Mail
 
     def receive(self, source: Source) -> list[Mail]:
         """Run each mail to its first pause or its end. One that cannot be read has the status "unreadable"."""
-        return self.advance(self.admit(source))
+        with self.background.in_hand():
+            return self.advance(self.admit(source))
 
     def admit(self, source: Source, name: str = "", origin: MailOrigin = "upload") -> list[Mail]:
         """Read a source into the inbox, without sorting it yet."""
@@ -104,13 +106,18 @@ class Assistant:
     def advance(self, mails: Sequence[Mail]) -> list[Mail]:
         """Run the mails that are working. Once the model server is plainly down, the rest do not wait for it."""
         working, model = [mail for mail in mails if mail.status == "working"], self.context.model
-        with ExitStack() as stops, ThreadPoolExecutor(self.context.settings.concurrency, "steward-mail") as pool:
+        with (
+            self.background.in_hand(),
+            self.runner.watching(mail.id for mail in working),
+            ExitStack() as stops,
+            ThreadPoolExecutor(self.context.settings.concurrency, "steward-mail") as pool,
+        ):
             stopped = False
 
             def run(mail: Mail) -> Mail:
                 nonlocal stopped
                 mail = self.runner.advance(mail.id)
-                if mail.status == "failed" and model and mail.outcome == model.outage and not stopped:
+                if self.runner.met_outage(mail) and not stopped:
                     stopped = True
                     stops.enter_context(stopping((other.run for other in working), mail.outcome))
                 return mail
@@ -140,13 +147,19 @@ class Assistant:
 
     def retry(self, *mail_ids: str) -> list[Mail]:
         """Try failed mails again. What was already approved is not asked or sent again."""
-        return self.advance([self.runner.retry(mail_id) for mail_id in mail_ids])
+        with self.runner.watching(mail_ids):
+            return self.advance([self.runner.retry(mail_id) for mail_id in mail_ids])
 
     def redraft(self, *mail_ids: str) -> None:
-        """Plan mails afresh in their class, with memory and settings as they are now."""
-        for mail_id in mail_ids:
-            self.runner.restart(mail_id)
-            self.runner.advance(mail_id)
+        """Plan mails afresh in their class, with memory and settings as they are now.
+
+        Once the model server is plainly down, the rest keep the drafts that they have.
+        """
+        with self.background.in_hand():
+            for mail_id in mail_ids:
+                self.runner.restart(mail_id)
+                if self.runner.met_outage(self.runner.advance(mail_id)):
+                    return
 
     def undecided(self) -> list[Mail]:
         """Mail on which the owner has made no decision yet."""
@@ -155,12 +168,14 @@ class Assistant:
 
     def pending(self) -> list[Approval]:
         """The approvals that wait for the owner, oldest first."""
+        self.runner.release_stranded()
         waiting = [mail.approval for mail in self.context.mails.where(status="waiting") if mail.approval]
         return sorted(waiting, key=lambda approval: approval.order)
 
     def decide(self, approval_id: str, answer: dict[str, Any], *, just_once: bool = False) -> None:
         """Answer an approval, and return when its mail has reached the next pause. `just_once` teaches nothing."""
-        self.runner.advance(self.runner.decide(approval_id, answer, just_once))
+        with self.background.in_hand():
+            self.runner.advance(self.runner.decide(approval_id, answer, just_once))
 
     def sent(self) -> list[EmailMessage]:
         """What was approved, oldest first."""
@@ -168,8 +183,9 @@ class Assistant:
 
     def correct(self, mail_id: str, classification: Classification, *, just_once: bool = False) -> None:
         """Move a mail to another class, and learn from that unless `just_once`."""
-        self.runner.move(mail_id, classification, just_once)
-        self.runner.advance(mail_id)
+        with self.background.in_hand():
+            self.runner.move(mail_id, classification, just_once)
+            self.runner.advance(mail_id)
 
     def relabel(self, mail_id: str, labels: Iterable[str], *, just_once: bool = False) -> None:
         """Give a mail these labels and no others, and learn from that unless `just_once`."""
@@ -231,7 +247,7 @@ class Assistant:
         self.background.wait()
 
     def close(self) -> None:
-        """Finish background work and release the workspace."""
+        """Finish background work and other threads' calls, and release the workspace."""
         self.background.close()
         self._storage.close()
 
@@ -243,7 +259,7 @@ class Assistant:
 
     def _take(self, turn: LiveTurn) -> AIMessage:
         conversation = self.conversation_id
-        with self._storage.lock(f"conversation-{conversation}"):
+        with self.background.in_hand(), self._storage.lock(f"conversation-{conversation}"):
             earlier = self.context.conversation.recent(WINDOW, conversation)
             answer = take_turn(self.graph, self.context, turn, earlier, conversation)
         if errand := details_of(answer).get("errand"):

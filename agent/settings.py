@@ -12,6 +12,7 @@ from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_vali
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tzlocal import get_localzone_name
 
+from agent.addresses import as_header, in_speaking_order
 from agent.errors import InputError, explain
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -136,7 +137,8 @@ class Settings(BaseSettings):
 
     @property
     def owner_name(self) -> str:
-        return parseaddr(self.owner)[0] or self.owner_address.partition("@")[0].replace(".", " ").title()
+        name = in_speaking_order(parseaddr(self.owner)[0])
+        return name or self.owner_address.partition("@")[0].replace(".", " ").title()
 
     @property
     def names_language_model(self) -> bool:
@@ -166,9 +168,9 @@ class Settings(BaseSettings):
     @field_validator("owner")
     @classmethod
     def _has_address(cls, owner: str) -> str:
-        if "@" not in parseaddr(owner)[1] or not owner.isprintable():
+        if not (owner.isprintable() and (header := as_header(owner))):
             raise ValueError("write it as Name <name@example.com>")
-        return owner
+        return header
 
     @field_validator("timezone")
     @classmethod

@@ -11,7 +11,7 @@ from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
 from agent.ui.shell.session import current_assistant, in_background
 from agent.ui.widgets.learned_banner import show_lessons
-from agent.ui.widgets.mail_view import CLASSES, show_mail, show_row
+from agent.ui.widgets.mail_view import CLASSES, scroll_to_tapped_mail, show_mail, show_row
 from agent.ui.widgets.switch import switch
 from agent.ui.widgets.text import counted, plain
 
@@ -96,8 +96,9 @@ else:
         for mail in shown:
             show_row(mail, selected is not None and mail.id == selected.id, now)
     if selected:
-        with pane.container(border=True):
+        with pane.container(border=True, key="pane"):
             show_actions(selected)
             show_mail(selected, now)
+            scroll_to_tapped_mail()
         if selected.origin == "sample" and not len(assistant.context.decisions):
             pane.info(TIP, icon=":material/lightbulb:")

@@ -11,11 +11,14 @@ from agent.ui.widgets.text import plain
 visitor = current_visitor()
 if st.session_state.pop("settings_saved", False):
     st.toast("Saved.", icon=":material/check:")
+if st.session_state.get("tested") is not visitor.assistant.context:  # a result holds only for the settings it tested
+    st.session_state.update(tested=visitor.assistant.context, doctor=None)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button(
         "Test connections",
         icon=":material/cable:",
+        help="Tests the settings as they were last saved.",
         on_click=start_job,
         args=("doctor", examine, visitor.assistant.context),
     )
@@ -36,6 +39,8 @@ left, right = st.columns(2, gap="medium")
 with left:
     forms.owner_form(visitor)
     forms.calendar_form(visitor)
+    if not visitor.is_guest:
+        forms.contact_form(visitor)
 with right:
     engine_form(visitor)
     if not visitor.is_guest:

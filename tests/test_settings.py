@@ -53,3 +53,24 @@ def test_a_misspelt_argument_is_named_but_a_stray_variable_is_not(recwarn):
     with pytest.warns(UserWarning, match="no field 'time_zone'. Did you mean 'timezone'") as caught:
         Settings(time_zone="Europe/Oslo")
     assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("Robin Vale robin@harbor.example", "Robin Vale <robin@harbor.example>"),
+        ("Vale, Robin <robin@harbor.example>", '"Vale, Robin" <robin@harbor.example>'),
+        ("Robin Vale <robin@harbor.example>", "Robin Vale <robin@harbor.example>"),
+    ],
+)
+def test_an_owner_is_saved_in_a_form_that_can_send(typed, saved):
+    settings = Settings(owner=typed)
+    assert (settings.owner, settings.owner_name) == (saved, "Robin Vale")
+
+
+@pytest.mark.parametrize(
+    "typed", ["a@harbor.example, b@harbor.example", "Robin <robin@>", "Jörg <jörg@harbor.example>"]
+)
+def test_an_owner_who_could_not_send_is_refused(typed):
+    with pytest.raises(InputError, match="write it as Name"):
+        Settings.load(owner=typed)

@@ -1,23 +1,31 @@
 """The owner's real inbox: what is new in it, what they have answered, and what has been dealt with."""
 
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from datetime import UTC, date, datetime, timedelta
 
-from agent.errors import InputError
-from agent.mail.account.imap import Imap, Listed, connect_imap
+from agent.errors import InputError, ServiceError
+from agent.mail.account.imap import Imap, connect_imap
 from agent.mail.account.servers import imap_server
 from agent.mail.message import Email
 from agent.mail.outbox import Outgoing
 from agent.mail.reading.files import Unreadable
 from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MB
 from agent.mail.reading.mime import read_message
+from agent.mail.sent import SentMail
+from agent.mail.threads import people_in
 from agent.settings import Settings
 from agent.storage import Storage
 from agent.storage.records import Record
 
-Handler = Callable[[Email | Unreadable], object]
+Handler = Callable[[Email | Unreadable], object]  # it may return the mail that this one is a copy of
 
 TOO_LARGE = f"It is larger than {MAX_MESSAGE_BYTES // MB} MB. Read it in your mail program."
+TRIED_AGAIN = "Steward goes on with later mail, and tries this one again at each check."
+
+
+class Unfetched(Unreadable):
+    """A message that the server could not give this time."""
 
 
 class Position(Record):
@@ -25,6 +33,7 @@ class Position(Record):
 
     validity: int  # the server's UIDVALIDITY
     last_uid: int = 0
+    unfetched: list[int] = []  # earlier UIDs that the server failed on
     since: date  # older mail is never fetched, even if it is moved into the inbox later
     recent: date  # a few days before the last complete pass: where to begin again if the UIDs change
 
@@ -37,6 +46,7 @@ class Unhandled(Record):
     uid: int
     mail_id: str
     message_id: str
+    people: list[str] = []
     since: date  # it arrived on this day or later
 
 
@@ -49,16 +59,25 @@ class Mailbox:
 
     def fetch_new(self, handle: Handler, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Hand over each new mail, oldest first, leaving it unread. If `handle` raises, that mail comes again."""
-        with self._storage.lock("mailbox"), connect_imap(self._settings) as imap:
+        with self._storage.lock("mailbox"), ExitStack() as connection:
+            imap = connection.enter_context(connect_imap(self._settings))
             recent, position = self._few_days_ago(), self._position(imap.open_inbox())
-            if new := imap.unanswered(position.last_uid, position.since):
-                answered = imap.replied_to(position.recent, except_by=self._is_ours)
+            if new := imap.unanswered(position.last_uid, position.since, position.unfetched):
+                sent = self._sent(imap, position.recent)
                 if imap.open_inbox() != position.validity:
                     return
-                for listed in new:
+                for uid in new:
                     if should_stop():
                         return
-                    self._hand_over(_download(imap, listed), listed.uid, position, answered, handle)
+                    try:
+                        item = _download(imap, uid)
+                    except ServiceError as error:
+                        connection.close()  # a server may hang up on a damaged message
+                        imap = connection.enter_context(connect_imap(self._settings))
+                        if imap.open_inbox() != position.validity:
+                            return
+                        item = Unfetched(f"Message {uid} in the inbox", f"{error} {TRIED_AGAIN}")
+                    position = self._hand_over(item, uid, position, sent, handle)
             if recent > position.recent:
                 self._positions.update(position.id, recent=recent)
 
@@ -87,13 +106,11 @@ class Mailbox:
         since = min(row.since for row in rows)
         with connect_imap(self._settings) as imap:
             validity, flagged = imap.open_inbox(), imap.flagged_answered(since)
-            replied_to = imap.replied_to(since, except_by=self._is_ours)
+            sent = self._sent(imap, since)
         # A server may set the flag by itself for an invitation that Steward sent, while the reply still waits.
         by_flag = {row.mail_id for row in rows if row.validity == validity and row.uid in flagged}
-        by_flag -= self._really_answered(by_flag)
-        return by_flag | {
-            row.mail_id for row in rows if row.message_id in replied_to
-        }
+        by_reply = {row.mail_id for row in rows if sent.answers(row.message_id, set(row.people))}
+        return (by_flag - self._really_answered(by_flag)) | by_reply
 
     def check(self) -> str:
         """Log in and look at the inbox. Raises ServiceError."""
@@ -103,29 +120,26 @@ class Mailbox:
         return f"Logged in as {self._account}. Unanswered mail from the last few days: {count}."
 
     def _hand_over(
-        self,
-        item: Email | Unreadable | None,
-        uid: int,
-        position: Position,
-        answered: set[str],
-        handle: Handler,
-    ) -> None:
+        self, item: Email | Unreadable | None, uid: int, position: Position, sent: SentMail, handle: Handler
+    ) -> Position:
         if isinstance(item, Unreadable):
             handle(item)
-        elif item and (message_id := item.message_id.strip("<>")) not in answered and not self._is_ours(message_id):
-            handle(item)
+        elif item and not (sent.is_stewards(item) or sent.answers(item.message_id, people_in(item))):
+            kept = handle(item)
             self._unhandled.put(
                 Unhandled(
                     id=f"{position.id} {position.validity} {uid}",
                     account=position.id,
                     validity=position.validity,
                     uid=uid,
-                    mail_id=item.id,
-                    message_id=message_id,
+                    mail_id=kept.id if isinstance(kept, Email) else item.id,
+                    message_id=item.message_id.strip("<>"),
+                    people=sorted(people_in(item)),
                     since=position.recent,
                 )
             )
-        self._positions.update(position.id, last_uid=uid)
+        unfetched = [other for other in position.unfetched if other != uid] + [uid] * isinstance(item, Unfetched)
+        return self._positions.update(position.id, last_uid=max(uid, position.last_uid), unfetched=unfetched)
 
     def _position(self, validity: int) -> Position:
         """If the server has renumbered its mail, recent and unhandled mail comes again. It has the same ids."""
@@ -147,8 +161,8 @@ class Mailbox:
         account = self._account
         return [row for row in self._unhandled.all() if row.account == account]
 
-    def _is_ours(self, message_id: str) -> bool:
-        return bool(self._outbox.count(message_id=message_id))
+    def _sent(self, imap: Imap, since: date) -> SentMail:
+        return SentMail(imap.sent_since(since), self._storage, self._settings)
 
     def _really_answered(self, mail_ids: set[str]) -> set[str]:
         return {outgoing.mail_id for outgoing in self._outbox.where(mail_id=mail_ids) if outgoing.state == "sent"}
@@ -158,11 +172,11 @@ class Mailbox:
         return (self._now().astimezone(UTC) - timedelta(days=self._settings.first_sync_days, hours=12)).date()
 
 
-def _download(imap: Imap, listed: Listed) -> Email | Unreadable | None:
+def _download(imap: Imap, uid: int) -> Email | Unreadable | None:
     reason = TOO_LARGE
-    if listed.size <= MAX_MESSAGE_BYTES:
+    if imap.size(uid) <= MAX_MESSAGE_BYTES:
         try:
-            return None if (raw := imap.download(listed.uid)) is None else read_message(raw)
+            return None if (raw := imap.download(uid)) is None else read_message(raw)
         except InputError as error:
             reason = str(error)
-    return Unreadable(imap.subject(listed.uid) or f"Message {listed.uid} in the inbox", reason)
+    return Unreadable(imap.subject(uid) or f"Message {uid} in the inbox", reason)

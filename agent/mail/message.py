@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
+from agent.addresses import in_speaking_order
 from agent.engines import Reading
 from agent.memory.rules import Classification
 from agent.storage.records import Record, new_id
@@ -79,9 +80,7 @@ class Email(Record):
     def sender_name(self) -> str:
         """The author's name in speaking order, or else the address."""
         name, address = _split_author(self.author) if self.sender else (self.author.strip('"'), "")
-        family, comma, given = (part.strip() for part in name.partition(","))
-        is_reversed = comma and given.rstrip(".").lower() not in ("inc", "ltd", "llc", "jr", "sr", "phd", "md")
-        return f"{given} {family}" if is_reversed else name or address
+        return in_speaking_order(name) or address
 
 
 class Choice(BaseModel):
@@ -125,6 +124,7 @@ class Mail(_Brief, Email):
     labels: list[str] = []
     reading: Reading | None = None
     opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
+    takes_over: list[str] = []  # the ids of earlier, unanswered mail that the reply to this one must answer too
     status: Status = "working"
     outcome: str = ""  # how it ended, or why it failed
     approval: Approval | None = None  # the latest; it is open only while the status is "waiting"

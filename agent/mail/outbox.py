@@ -20,7 +20,7 @@ from agent.mail.account.imap import connect_imap, ids_in
 from agent.mail.account.servers import provider
 from agent.mail.account.smtp import connect_smtp
 from agent.mail.message import Mail
-from agent.mail.outgoing import POLICY
+from agent.mail.outgoing import CALENDAR_METHOD, POLICY
 from agent.settings import Settings
 from agent.storage import Storage
 from agent.storage.records import Record
@@ -32,6 +32,15 @@ ASK_THE_OWNER = (
     "Steward stopped, or the connection broke, while this was on its way. It may have been sent. "
     "Look in Sent or ask the recipient, then say whether it went."
 )
+NOUNS = {b"": "Reply", b"REQUEST": "Invitation", b"CANCEL": "Cancellation", b"REPLY": "Answer"}  # by calendar method
+FATES: dict[State, str] = {
+    "queued": "not sent",
+    "refused": "not sent",
+    "sending": "may not have been sent",
+    "unknown": "may not have been sent",
+    "drafted": "saved to Drafts",
+}
+PARTLY = "sent to only some"
 
 
 class Outgoing(Record):
@@ -45,6 +54,7 @@ class Outgoing(Record):
     unreached: list[str] = []  # recipients for whom no server has taken it yet
     in_flight: list[str] = []  # those of them in the attempt under way
     owes_copy: bool = False  # it went out, and Sent has no copy yet
+    claim: str = ""  # how the mail's outcome names it once it has gone, such as "Replied"
 
     @property
     def message(self) -> EmailMessage:
@@ -64,10 +74,28 @@ class Outgoing(Record):
     def is_settled(self) -> bool:
         return self.state not in UNSETTLED
 
+    @property
+    def outcome(self) -> str:
+        """The claim if it is true, or else what happened."""
+        fate = PARTLY if self.state == "refused" and self.may_have_left else FATES.get(self.state)
+        return f"{self.noun} {fate}" if fate else self.claim
+
+    @property
+    def noun(self) -> str:
+        return NOUNS.get(method[1] if (method := CALENDAR_METHOD.search(self.ics)) else b"", "Message")
+
+    @property
+    def may_have_left(self) -> bool:
+        """Whether anyone may have it, or a mail folder does."""
+        if self.state == "refused":
+            return len(self.unreached) < len(_recipients(self.message))
+        return self.state not in ("kept", "queued")
+
 
 class Outbox:
     def __init__(self, storage: Storage, settings: Settings, now: Callable[[], datetime]) -> None:
         self.table = storage.table("outbox", Outgoing)
+        self._mails = storage.table("mails", Mail)
         self._storage, self._settings, self._now = storage, settings, now
 
     def add(self, id: str, mail: Mail, message: EmailMessage) -> Outgoing:
@@ -95,7 +123,18 @@ class Outbox:
                 self.table.update(id, state="unknown", error=ASK_THE_OWNER)
             if self._find(id).owes_copy:
                 self._file_copy(self._find(id))
+            self._correct_outcome(self._find(id))
             return self._find(id)
+
+    def outcome(self, id: str, claim: str) -> str:
+        """What may truly be said of the step with this id. `claim` is right if its message went, or it had none."""
+        if not (outgoing := self.table.get(id)) or outgoing.state == "kept":
+            return claim
+        return (outgoing if outgoing.claim else self.table.update(id, claim=claim)).outcome
+
+    def is_stuck(self, id: str) -> bool:
+        """Whether the step with this id has a message that was refused, or that may not have gone."""
+        return bool((outgoing := self.table.get(id)) and not outgoing.is_settled)
 
     def retry(self, id: str) -> Outgoing:
         """Try a refused message again, for those recipients who do not have it."""
@@ -134,6 +173,17 @@ class Outbox:
                 return "Approved mail is sent. With no IMAP server set, the only copy is in the local outbox."
         with connect_imap(self._settings) as imap:
             return f"Approved mail is sent, with a copy in {imap.folder('Sent')}."
+
+    def _correct_outcome(self, outgoing: Outgoing) -> None:
+        """A finished mail says what became of its messages, so it changes when one is tried again."""
+        if not outgoing.claim:
+            return
+        with self._mails.locked():
+            if (mail := self._mails.get(outgoing.mail_id)) and outgoing.id.startswith(mail.run):
+                outdated = {f"{outgoing.noun} {fate}" for fate in (*FATES.values(), PARTLY)}
+                parts = [outgoing.outcome if part in outdated else part for part in mail.outcome.split(" · ")]
+                if " · ".join(parts) != mail.outcome:
+                    self._mails.update(mail.id, outcome=" · ".join(parts))
 
     def _attempt(self, outgoing: Outgoing) -> None:
         try:

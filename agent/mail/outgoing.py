@@ -9,8 +9,7 @@ from email.header import Header
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, parseaddr
 
-import idna
-
+from agent.addresses import in_ascii
 from agent.errors import InputError
 from agent.mail.message import Email
 
@@ -22,7 +21,6 @@ MAX_REFERENCES = 20
 # Headers are written as given. Python's own folding decodes text that looks encoded, and garbles long Message-IDs.
 POLICY = policy.default.clone(cte_type="7bit", refold_source="none")
 
-LOCAL_PART = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]{1,64}", re.ASCII)
 MESSAGE_ID = re.compile(r"[!-;=?-~]{1,900}")  # visible ASCII without the angle brackets
 CALENDAR_METHOD = re.compile(rb"^METHOD:(\w+)", re.MULTILINE)
 
@@ -103,13 +101,8 @@ def _is_harmless(defect: Exception) -> bool:
 
 
 def _deliverable(address: str) -> str:
-    """The address in the plain ASCII that every mail server takes."""
-    local, _, domain = address.rpartition("@")
-    try:
-        if LOCAL_PART.fullmatch(local) and "=?" not in local:
-            return f"{local}@{idna.encode(domain, uts46=True).decode()}"
-    except UnicodeError:
-        pass
+    if plain := in_ascii(address):
+        return plain
     raise InputError(f"Mail cannot be sent to “{address[:80]}”. Use an address such as ana@example.com.")
 
 

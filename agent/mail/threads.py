@@ -6,6 +6,7 @@ from email.utils import getaddresses
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from agent.engines import Reading
 from agent.mail.message import Email, Mail
 from agent.mail.reading.mime import read_message
 from agent.scheduling.invitations import read_invitation
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from agent.context import Context
 
 RECENT = 300  # mails searched for an update to an invitation, when the update came first
+OVERTAKEN = "a newer message arrived in this thread"
 
 _read_invitation = lru_cache(maxsize=256)(read_invitation)  # each new invitation is compared with all that wait
 
@@ -31,12 +33,57 @@ def earlier_messages(context: "Context", mail: Mail) -> list[Email]:
     outbox = context.outbox.table.where(mail_id={other.id for other in received})
     outbox += context.outbox.table.where(message_id={id.strip("<>") for id in ids})
     sent = [read_message(outgoing.eml) for outgoing in outbox if outgoing.is_settled]
-    found = {it.message_id: it for it in (*sent, *received) if it.id != mail.id and mail.sender in _people(it)}
-    return sorted(found.values(), key=lambda message: message.date or mail.sent_at)
+    found = {it.message_id: it for it in (*sent, *received) if it.id != mail.id and mail.sender in people_in(it)}
+    ordered: list[Email] = []
+    for message in sorted(found.values(), key=lambda message: message.date or mail.sent_at):
+        if not _replies_to(message, mail):  # clocks are often wrong, so a reply goes after its mail whatever its date
+            replies = (place for place, other in enumerate(ordered) if _replies_to(other, message))
+            ordered.insert(next(replies, len(ordered)), message)
+    return ordered
 
 
-def _people(email: Email) -> set[str]:
+def people_in(email: Email) -> set[str]:
     return {address.lower() for _, address in getaddresses([email.author, *email.reply_to, *email.to, *email.cc])}
+
+
+def unanswered_before(context: "Context", mail: Mail) -> list[Mail]:
+    """The sender's earlier mail that the reply to this one must answer too, oldest first."""
+    return [earlier for id in mail.takes_over if (earlier := context.mails.get(id))]
+
+
+def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Reading:
+    """A follow-up's reading, with what the earlier mail asked. That was read on its own day, so its dates hold."""
+    for earlier in reversed(unanswered_before(context, mail)):
+        if before := earlier.reading:
+            is_invited = any(outgoing.mail_id == earlier.id for outgoing in context.outbox.table.all())
+            still_open = {
+                "asks": [*(ask for ask in before.asks if ask not in reading.asks), *reading.asks],
+                "deadline": reading.deadline or before.deadline,
+                "meeting": reading.meeting or (None if is_invited else before.meeting),
+            }
+            reading = reading.model_copy(update=still_open)
+            if is_invited:  # that settled any meeting which still earlier mail asked for
+                break
+    return reading
+
+
+def with_open_text(context: "Context", mail: Mail) -> Mail:
+    """A follow-up as one letter with the earlier mail, for an engine that does not read threads."""
+    if not (earlier := unanswered_before(context, mail)):
+        return mail
+    text = "\n\n".join(it.own_text for it in (*earlier, mail))
+    files = [file for it in (*earlier, mail) for file in it.attachments]
+    return mail.model_copy(update={"new_text": text, "forwarded_at": None, "attachments": files})
+
+
+def is_copy(one: Email, other: Email) -> bool:
+    """Whether these are one message that came both directly and through a list, which adds a tag and a footer."""
+    for direct, listed in ((one, other), (other, one)):
+        through_list = any(name.startswith("list-") or name.endswith("mailing-list") for name in listed.headers)
+        text = " ".join(direct.text.split())
+        if through_list and listed.headers != direct.headers and text and text in " ".join(listed.text.split()):
+            return direct.message_id == listed.message_id != "" and direct.sender in people_in(listed)
+    return False
 
 
 def has_draft(mail: Mail) -> bool:
@@ -62,14 +109,19 @@ def overtaken(mail: Mail, inbox: Sequence[Mail]) -> Iterator[tuple[Mail, Mail]]:
 
 def _follows(newer: Mail, older: Mail) -> bool:
     # A mail that has yet to be sorted will look for itself.
-    if newer.status == "working" or newer.kind == "bounce":
+    if newer.status == "working" or newer.kind == "bounce" or newer.outcome.endswith(OVERTAKEN):
         return False
     if newer.calendar and older.calendar:
         return newer.sent_at > older.sent_at and _meeting(newer) == _meeting(older)
     if not newer.references or newer.headers.get("auto-submitted", "no") != "no":
         return False
-    same_thread = older.references[:1] == newer.references[:1]
-    return older.message_id in newer.references or (same_thread and newer.sent_at > older.sent_at)
+    if _replies_to(newer, older) or _replies_to(older, newer):
+        return _replies_to(newer, older)
+    return older.references[:1] == newer.references[:1] and newer.sent_at > older.sent_at
+
+
+def _replies_to(reply: Email, mail: Email) -> bool:
+    return mail.message_id in reply.references and reply.message_id not in mail.references
 
 
 def _meeting(mail: Mail) -> object:

@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
 from agent.errors import StewardError
@@ -20,6 +21,7 @@ class Background:
         widths: dict[Lane, int] = {"batch": 1, "click": 4, "learning": 1}
         self._lanes = {lane: ThreadPoolExecutor(width, f"steward-{lane}") for lane, width in widths.items()}
         self._running: set[Future[Any]] = set()
+        self._calls: set[Future[None]] = set()  # under way on the callers' own threads
         self._guard = threading.Lock()
 
     def start(self, lane: Lane, work: Callable[..., T], *args: Any) -> Future[T]:
@@ -28,6 +30,19 @@ class Background:
             self._running.add(future)
         future.add_done_callback(self._finished)
         return future
+
+    @contextmanager
+    def in_hand(self) -> Iterator[None]:
+        """Work on the caller's own thread, which `close` must wait for."""
+        call: Future[None] = Future()
+        with self._guard:
+            self._calls.add(call)
+        try:
+            yield
+        finally:
+            with self._guard:
+                self._calls.remove(call)
+            call.set_result(None)
 
     @property
     def is_busy(self) -> bool:
@@ -38,7 +53,8 @@ class Background:
             wait(unfinished)
 
     def close(self) -> None:
-        self.wait()
+        while unfinished := [*self._calls.copy(), *self._unfinished()]:
+            wait(unfinished)
         for lane in self._lanes.values():
             lane.shutdown()
 

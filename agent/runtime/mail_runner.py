@@ -1,8 +1,10 @@
 """Starts and resumes each mail's graph thread, and keeps the mail's record in step with it."""
 
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 from langchain_core.messages import AnyMessage
@@ -17,7 +19,7 @@ from agent.mail.decisions import Decision
 from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
-from agent.mail.threads import has_draft, overtaken, rivals
+from agent.mail.threads import OVERTAKEN, has_draft, is_copy, overtaken, rivals
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.tools.registry import tool_named
 from agent.mail.triage.labels import label_examples
@@ -37,17 +39,52 @@ class MailRunner:
 
     graph: CompiledStateGraph[Any, Any, Any, Any]
     context: Context
+    stranded: dict[str, str] = field(default_factory=dict)  # why the work on each of these mails broke off
 
     def admit(self, emails: Iterable[Email], origin: MailOrigin) -> list[Mail]:
         """Put new mail in the inbox in order of date, not yet sorted. Mail seen before is returned as it is."""
         mails, settings, now = self.context.mails, self.context.settings, self.context.now()
         arrived = [Mail(**dict(email), origin=origin, received_at=now) for email in emails]
         with mails.locked():
-            new = {mail.id: mail for mail in arrived if not mails.get(mail.id)}
+            by_message_id: defaultdict[str, list[Mail]] = defaultdict(list)
+            for mail in mails.all():
+                by_message_id[mail.message_id].append(mail)
+            ids, new = [], {}
+            for mail in arrived:
+                namesakes = by_message_id[mail.message_id] if mail.message_id else []
+                known = mails.get(mail.id) or next((other for other in namesakes if is_copy(mail, other)), None)
+                if not known:
+                    new[mail.id] = mail
+                    namesakes.append(mail)
+                ids.append((known or mail).id)
             if not settings.workspace and len(mails) + len(new) > settings.max_mails:
                 raise too_many(settings.max_mails)
-            mails.put_all(sorted(new.values(), key=lambda mail: mail.sent_at))
-        return [self.mail(mail.id) for mail in arrived]
+            with self.watching(new):
+                mails.put_all(sorted(new.values(), key=lambda mail: mail.sent_at))
+        return [self.mail(id) for id in ids]
+
+    @contextmanager
+    def watching(self, mail_ids: Iterable[str]) -> Iterator[None]:
+        """If this work breaks off, its mails must not stay "working", even if the workspace cannot be written now."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            self.stranded.update(dict.fromkeys(mail_ids, describe(error)))
+            raise
+
+    def release_stranded(self) -> None:
+        """Mark the mails whose work broke off as failed, for Retry. If the decision was lost, they wait again."""
+        mails, decisions = self.context.mails, self.context.decisions
+        for mail_id, why in self.stranded.copy().items():
+            with self._lock(mail_id):
+                if mail_id in self.stranded and (mail := mails.get(mail_id)) and mail.status == "working":
+                    is_undecided = mail.approval and not decisions.get(mail.approval.id)
+                    mails.update(
+                        mail_id, **{"status": "waiting"} if is_undecided else {"status": "failed", "outcome": why}
+                    )
+                self.stranded.pop(mail_id, None)
 
     def mail(self, mail_id: str) -> Mail:
         if mail := self.context.mails.get(mail_id):
@@ -63,7 +100,8 @@ class MailRunner:
 
         A fork passes the `steps` of the checkpoint that it starts from.
         """
-        with self._lock(mail_id):
+        with self.watching([mail_id]), self._lock(mail_id):
+            self.stranded.pop(mail_id, None)
             mail = self.mail(mail_id)
             if mail.status != "working":
                 return mail
@@ -75,9 +113,10 @@ class MailRunner:
 
     def decide(self, approval_id: str, answer: Any, just_once: bool = False) -> str:
         """Record the answer and return the mail's id. The mail is then working, and `advance` carries it out."""
+        self.release_stranded()
         run = approval_id.rpartition("-")[0]
         mail_id = next(iter(self.context.mails.ids(run=run)), "")
-        with self._lock(mail_id):
+        with self.watching([mail_id]), self._lock(mail_id):
             if self.context.decisions.get(approval_id):
                 raise InputError("That approval has already been decided.")
             mail = self.context.mails.get(mail_id)
@@ -119,8 +158,12 @@ class MailRunner:
             self.context.agenda.release(self.mail(mail_id).run)
             self.context.mails.update(mail_id, status="working", approval=None, outcome="", run=new_id(), **fields)
 
+    def met_outage(self, mail: Mail) -> bool:
+        """Whether this mail failed because the model server is down for every request."""
+        return bool(mail.status == "failed" and self.context.model and mail.outcome == self.context.model.outage)
+
     def retry(self, mail_id: str) -> Mail:
-        with self._lock(mail_id):
+        with self.watching([mail_id]), self._lock(mail_id):
             mail = self.mail(mail_id)
             return self.context.mails.update(mail_id, status="working", outcome="") if mail.status == "failed" else mail
 
@@ -192,11 +235,26 @@ class MailRunner:
         if not (mail.references or mail.calendar or has_draft(mail)):
             return mail
         for older, newer in list(overtaken(mail, rivals(self.context.mails, mail))):
-            if self.mail(newer.id).classification == "ignore":  # or the question in the older mail would be buried
-                self.restart(newer.id, classification="notify", reason="It follows a mail that waited for your reply.")
-                self.advance(newer.id)
-            self.withdraw(older.id, "a newer message arrived in this thread")
+            older, newer = self.mail(older.id), self.mail(newer.id)
+            if not has_draft(older) or newer.outcome.endswith(OVERTAKEN):
+                continue
+            if (older.calendar and newer.calendar) or newer.sender == self.context.settings.owner_address:
+                self.withdraw(older.id, OVERTAKEN)
+            elif not any(decision.mail_id == newer.id for decision in self.context.decisions.all()):
+                self._follow_up(older, newer)
         return self.mail(mail.id)
+
+    def _follow_up(self, older: Mail, newer: Mail) -> None:
+        """The sender's follow-up gets one reply to all that they asked. Anyone else's is only brought to notice."""
+        reason = "It follows a mail that still waits for your answer."
+        if newer.sender == older.sender and not (older.calendar or newer.calendar):
+            owed = list(dict.fromkeys([*newer.takes_over, *older.takes_over, older.id]))
+            self.restart(newer.id, classification="respond", reason=reason, reading=None, takes_over=owed)
+            with self.watching([newer.id]):
+                self.withdraw(older.id, OVERTAKEN)
+        elif newer.classification == "ignore":
+            self.restart(newer.id, classification="notify", reason=reason)
+        self.advance(newer.id)
 
     def _lock(self, mail_id: str) -> Any:
         return self.context.storage.lock(f"mail-{mail_id}")

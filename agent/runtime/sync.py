@@ -7,7 +7,7 @@ from datetime import datetime
 
 from agent.assistant import Assistant
 from agent.errors import InputError, describe
-from agent.mail.mailbox import Mailbox
+from agent.mail.mailbox import Mailbox, Unfetched
 from agent.mail.message import Email, Mail
 from agent.mail.outbox import UNSETTLED
 from agent.mail.reading.files import Unreadable
@@ -24,6 +24,7 @@ class SyncReport:
     marked_read: int = 0
     waiting: int = 0  # approvals, in all
     stuck: int = 0  # failed mail, and approved mail that was refused or may not have gone, in all
+    outage: str = ""  # what is wrong with the model server, if that ended the pass early
 
     @property
     def summary(self) -> str:
@@ -35,7 +36,8 @@ class SyncReport:
             "waiting for you": self.waiting,
             "stuck": self.stuck,
         }
-        return ", ".join(f"{count} {what}" for what, count in counts.items() if count or what == "new") + "."
+        summary = ", ".join(f"{count} {what}" for what, count in counts.items() if count or what == "new") + "."
+        return f"{summary} Any later mail waits on the server. {self.outage}" if self.outage else summary
 
 
 def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: False) -> SyncReport:
@@ -45,17 +47,19 @@ def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: Fa
         raise InputError("No mailbox is set up. Choose a mail provider, or set STEWARD_IMAP_HOST.")
     mailbox, report = Mailbox(context.storage, context.settings, context.now), SyncReport(context.now())
 
-    def take_in(item: Email | Unreadable) -> None:
+    def take_in(item: Email | Unreadable) -> Mail | None:
         if isinstance(item, Unreadable):
             report.unreadable.append(item)
-            return
+            return None
         is_new = not context.mails.get(item.id)
         mail = assistant.take_in(item, origin="mailbox")
-        if is_new:
+        if is_new and mail.id == item.id:  # with another id, it is a copy that came through a list
             report.mails.append(mail)
+            report.outage = mail.outcome if assistant.runner.met_outage(mail) else ""
+        return mail
 
     context.outbox.recover()
-    mailbox.fetch_new(take_in, should_stop)
+    mailbox.fetch_new(take_in, lambda: bool(report.outage) or should_stop())
     drafted = [approval.mail_id for approval in assistant.pending() if approval.action != "notify"]
     answered = mailbox.answered_elsewhere(drafted)
     report.withdrawn = sum(assistant.withdraw(id, "you answered this thread elsewhere") for id in answered)
@@ -108,14 +112,16 @@ class Poller:
             self._look()
             usual = self._assistant.context.settings.poll_seconds
             # Providers lock an account that keeps trying a wrong password.
-            pause = max(usual, min(2 * pause, LONGEST_PAUSE)) if self.error else usual
+            is_failing = self.error or (self.report and self.report.outage)
+            pause = max(usual, min(2 * pause, LONGEST_PAUSE)) if is_failing else usual
 
     def _look(self) -> None:
         settings = self._assistant.context.settings
         try:
             if settings.has_mailbox:
                 report = sync_once(self._assistant, self._stopping.is_set)
-                self.unreadable += report.unreadable
+                earlier = [item for item in self.unreadable if not isinstance(item, Unfetched)]  # those come again
+                self.unreadable = earlier + report.unreadable
                 self.report = report
             self.error = ""
         except Exception as error:  # whatever it was, the next pass must still come

@@ -15,6 +15,7 @@ from agent.errors import InputError
 from agent.runtime.sync import Poller
 from agent.settings import Settings, provider_of
 from agent.storage.profile import FIELDS, save_profile
+from agent.storage.workspace import save_as_workspace
 
 MAX_VISITORS = 200
 LOGIN_PAUSE = 1.0  # seconds between guesses, for all visitors together
@@ -84,6 +85,15 @@ class Visitor:
             if (provider or "openai") != (provider_of(settings.model) or "openai"):  # that is an address too
                 values.setdefault("api_key", "")
         return settings.changed(**values)
+
+    def save_as_workspace(self, workspace: str) -> None:
+        self.poller.stop()
+        try:
+            self.assistant.wait()
+            save_as_workspace(self.assistant.context.storage, workspace)
+            self.replace_assistant(self.assistant.context.settings.changed(workspace=workspace))
+        finally:
+            self._poll()
 
     def replace_assistant(self, settings: Settings) -> None:
         """Start again with these settings: from nothing in memory, or from what their workspace holds."""

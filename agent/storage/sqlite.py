@@ -40,13 +40,13 @@ class _Saver(AwaitableSaver, SqliteSaver):
 
 
 def open_folder(folder: Path) -> Storage:
-    path, lock = folder / DATABASE, partial(_file_lock, folder)
+    path = folder / DATABASE
     with ExitStack() as resources:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if not any(folder.iterdir()):  # a folder with other things in it is not ours to change
                 folder.chmod(0o700)
-            with lock("open"), _explained():
+            with _file_lock(folder, "open"), _explained():
                 if not path.exists() and not _log_of(path).exists():
                     _create(path)
                 inspect(path)
@@ -59,7 +59,7 @@ def open_folder(folder: Path) -> Storage:
             raise InputError(
                 f"{folder} cannot be a workspace: {error.strerror}. Choose a folder that you can write to."
             ) from None
-        return Storage(saver, store, lock, resources.pop_all(), SqliteIndexes(store._cursor))
+        return Storage(saver, store, partial(_explained_lock, folder), resources.pop_all(), SqliteIndexes(store._cursor))
 
 
 def empty_log(storage: Storage) -> None:
@@ -129,6 +129,18 @@ def _file_lock(folder: Path, name: str) -> Iterator[None]:
         finally:
             with suppress(OSError):  # a waiter notices that its file has gone, and makes another
                 path.unlink()
+
+
+@contextmanager
+def _explained_lock(folder: Path, name: str) -> Iterator[None]:
+    with ExitStack() as held:
+        try:
+            held.enter_context(_file_lock(folder, name))
+        except OSError as error:
+            raise ServiceError(
+                f"The workspace could not be written: {error.strerror}. Check the disk, and your rights to {folder}."
+            ) from None
+        yield
 
 
 @contextmanager

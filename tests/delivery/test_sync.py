@@ -1,16 +1,20 @@
 """From a real mailbox, through the Assistant, to real servers."""
 
 import time
+from contextlib import ExitStack
 from datetime import datetime, timedelta
 
 import pytest
 from icalendar import Calendar
 
-from agent import InputError
+from agent import InputError, ServiceError
+from agent.mail.account.imap import connect_imap
 from agent.runtime.sync import Poller, sync_once
+from agent.runtime.visitors import Visitor
 from tests.support.dovecot import DRAFTS, SENT
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
 from tests.support.mail import ACCEPT
+from tests.support.model_server import Raw
 from tests.support.radicale import Radicale
 from tests.support.smtp import hang_up
 
@@ -159,3 +163,90 @@ def test_a_pass_that_is_stopped_leaves_the_rest_for_the_next(connected, account)
     assistant = connected()
     assert len(sync_once(assistant, should_stop=lambda: bool(assistant.pending())).mails) == 1
     assert len(sync_once(assistant).mails) == 1
+
+
+def sync_and_invite(assistant, account):
+    account.add(MEETING, NOW)
+    sync_once(assistant)
+    accept_the_next(assistant)
+
+
+def test_an_invitation_whose_message_id_the_server_rewrote_is_still_stewards_own(connected, account, smtp):
+    assistant = connected()
+    sync_and_invite(assistant, account)
+    rewritten = smtp.envelopes[0].content.replace(smtp.messages[0]["Message-ID"].encode(), b"<AM0PR01@server.example>")
+    account.add(rewritten, NOW, SENT)
+    account.add(rewritten, NOW)
+    assert sync_once(assistant).summary == "0 new, 1 waiting for you."
+
+
+def test_a_stranger_who_reuses_an_answered_message_id_is_heard(connected, account):
+    account.add(
+        letter("mine", author=OWNER, To="ana@orchard.example", In_Reply_To="<contract@orchard.example>"), NOW, SENT
+    )
+    account.add(REVIEW, NOW)
+    account.add(REVIEW.replace(b"Ana Ruiz <ana@orchard", b"Bo Lind <bo@mill"), NOW)
+    assistant = connected()
+    assert [mail.sender for mail in sync_once(assistant).mails] == ["bo@mill.example"]
+    assert sync_once(assistant).summary == "0 new, 1 waiting for you."
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("author", [b"From: Ana Ruiz", b"From: Ana via Growers <all@lists.example>\r\nCc: Ana Ruiz"])
+def test_mail_that_also_comes_through_a_list_gets_one_reply(connected, account, order, author):
+    listed = REVIEW.replace(b"Subject: ", b"List-Id: <all.lists.example>\r\nSubject: [growers] ")
+    listed = listed.replace(b"From: Ana Ruiz", author) + b"____\r\nGrowers mailing list\r\n"
+    for raw in [REVIEW, listed][::order]:
+        account.add(raw, NOW)
+    assistant = connected()
+    [mail] = sync_once(assistant).mails
+    assistant.correct(mail.id, "respond", just_once=True)
+    accept_the_next(assistant)
+    sync_once(assistant)
+    assert (assistant.pending(), account.flags()) == ([], [{"Seen", "Answered"}] * 2)
+
+
+def test_a_message_that_the_server_cannot_fetch_is_named_and_tried_again(connected, account):
+    account.add(MEETING, NOW)
+    [damaged] = account.files()
+    account.add(REVIEW, NOW)
+    damaged.chmod(0)
+    assistant = connected()
+    report = sync_once(assistant)
+    [problem] = report.unreadable
+    assert ([mail.subject for mail in report.mails], problem.name) == (["contract"], "Message 1 in the inbox")
+    assert "TLS" not in problem.reason
+    for file in account.files():
+        file.chmod(0o600)
+    assert [mail.subject for mail in sync_once(assistant).mails] == ["harvest"]
+    assert sync_once(assistant).summary == "0 new, 2 waiting for you."
+
+
+def test_a_model_outage_leaves_later_mail_on_the_server(connected, account, model_server):
+    for number in range(8):
+        account.add(letter(f"crates-{number}"), NOW)
+    assistant = connected(base_url=model_server.url, model="scripted")
+    model_server.script("MailReading", Raw(status=401))
+    first = sync_once(assistant)
+    assert len(first.mails) < 8 and "later mail waits" in first.summary
+    model_server.script("MailReading", {"classification": "notify", "reason": "It is news."})
+    assert len(first.mails) + len(sync_once(assistant).mails) == 8
+
+
+def test_a_refused_save_as_a_workspace_leaves_the_poller_running(connected, account):
+    visitor = Visitor(connected(poll_seconds=0.05), is_guest=False)
+    try:
+        with pytest.raises(InputError, match="A workspace is a folder"):
+            visitor.save_as_workspace("mysql://elsewhere")
+        account.add(REVIEW, NOW)
+        eventually(visitor.assistant.pending)
+    finally:
+        visitor.poller.stop()
+
+
+def test_a_connection_limit_is_not_blamed_on_the_password(connected, account):
+    assistant = connected()
+    with ExitStack() as others, pytest.raises(ServiceError, match="Maximum number of connections") as refusal:
+        for _ in range(11):
+            others.enter_context(connect_imap(assistant.context.settings))
+    assert "password" not in str(refusal.value)

@@ -120,6 +120,9 @@ class Account:
             lines = client.fetch("1:*", "FLAGS")[1]
         return [{flag.decode().lstrip("\\") for flag in imaplib.ParseFlags(line)} - {"Recent"} for line in lines]
 
+    def files(self):
+        return list((self._server.folder / "home" / self.name / "mail").glob("[cn][ue][rw]/*"))
+
     def flag(self, number, flag):
         with self._client() as client:
             client.select("INBOX")

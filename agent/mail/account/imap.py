@@ -2,12 +2,12 @@
 
 import imaplib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date, timedelta
 from email import message_from_bytes, policy
 from email.message import Message
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from imap_tools import AND, BaseMailBox, Header, ImapToolsError, MailBox, MailboxLoginError, MailBoxStartTls
 
@@ -20,14 +20,9 @@ FAILURES = (OSError, UnicodeError, imaplib.IMAP4.error, ImapToolsError)
 UIDS_AT_ONCE = 500
 USUAL_NAMES = {"Sent": ("sent", "sent messages", "sent items", "sent mail"), "Drafts": ("drafts",)}
 
-UID = re.compile(rb"\bUID (\d+)")
 SIZE = re.compile(rb"\bRFC822\.SIZE (\d+)")
 BRACKETED_ID = re.compile(r"<([^<>\s]+)>")
-
-
-class Listed(NamedTuple):
-    uid: int
-    size: int
+OTHER_CAUSE = re.compile(r"\[(?!AUTHENTICATIONFAILED)")  # a response code of RFC 5530, such as [UNAVAILABLE]
 
 
 class Imap:
@@ -40,15 +35,18 @@ class Imap:
             self._box.folder.set("INBOX", readonly)
             return int(self._box.client.response("UIDVALIDITY")[1][-1] or 0)
 
-    def unanswered(self, after_uid: int, since: date) -> list[Listed]:
-        """The open folder's mail that is not flagged as answered, deleted or a draft, oldest first."""
+    def unanswered(self, after_uid: int, since: date, also: Sequence[int] = ()) -> list[int]:
+        """The UIDs of the open folder's mail that is not flagged as answered, deleted or a draft, oldest first."""
         with self._explained():
-            wanted = AND(f"UID {after_uid + 1}:*", date_gte=since, answered=False, deleted=False, draft=False)
+            first = min([after_uid + 1, *also])
+            wanted = AND(f"UID {first}:*", date_gte=since, answered=False, deleted=False, draft=False)
             # The range n:* always takes in the newest mail, even when its UID is below n.
-            uids = [uid for uid in self._search(wanted) if uid > after_uid]
-            lines = [line for line in self._fetch(uids, "RFC822.SIZE") if isinstance(line, bytes)]
-        found = [(UID.search(line), SIZE.search(line)) for line in lines]
-        return sorted(Listed(int(uid[1]), int(size[1])) for uid, size in found if uid and size)
+            return sorted(uid for uid in self._search(wanted) if uid > after_uid or uid in also)
+
+    def size(self, uid: int) -> int:
+        with self._explained():
+            lines = [line for line in self._fetch([uid], "RFC822.SIZE") if isinstance(line, bytes)]
+        return next((int(found[1]) for line in lines if (found := SIZE.search(line))), 0)
 
     def flagged_answered(self, since: date) -> set[int]:
         with self._explained():
@@ -67,16 +65,15 @@ class Imap:
         with self._explained():
             self._command("STORE", str(uid), "+FLAGS.SILENT", f"({' '.join(flags)})")
 
-    def replied_to(self, since: date, except_by: Callable[[str], bool]) -> set[str]:
-        """The Message-IDs of mail with a later message of its thread in Sent. This leaves the inbox."""
+    def sent_since(self, since: date) -> list[Message]:
+        """The headers of recent mail in Sent. This leaves the inbox."""
         if not (sent := self.find_folder("Sent")):
-            return set()
+            return []
         with self._explained():
             self._box.folder.set(sent, readonly=True)
             uids = self._search(AND(date_gte=since - timedelta(days=1)))
-        replies = map(message_from_bytes, self._sections(uids, "HEADER.FIELDS (MESSAGE-ID IN-REPLY-TO REFERENCES)"))
-        others = [reply for reply in replies if not any(map(except_by, ids_in(reply, "Message-ID")))]
-        return {id for reply in others for id in ids_in(reply, "In-Reply-To", "References")}
+        headers = self._sections(uids, "HEADER.FIELDS (MESSAGE-ID IN-REPLY-TO REFERENCES SUBJECT TO CC)")
+        return [message_from_bytes(header) for header in headers]
 
     def file_once(self, role: Role, message: bytes, message_id: str) -> None:
         """Put the message in Sent or Drafts, unless it is there already."""
@@ -121,7 +118,7 @@ class Imap:
         try:
             yield
         except FAILURES as error:
-            raise self._server.failure(error) from None
+            raise self._server.error(f"failed after the login: {self._server.quote(error)}") from None
 
 
 @contextmanager
@@ -150,12 +147,15 @@ def _log_in(box: BaseMailBox, server: Server) -> None:
     credentials = server.username + server.password
     log_in = box.login if credentials.isascii() and credentials.isprintable() else box.login_utf8
     short = [server.username.partition("@")[0]] if provider(server.settings).short_imap_name else []
+    words = ""
     for username in [*short, server.username]:
         try:
             log_in(username, server.password, initial_folder=None)
             return
         except (OSError, imaplib.IMAP4.abort) as error:
             raise server.failure(error) from None
-        except (MailboxLoginError, imaplib.IMAP4.error):
-            continue
-    raise server.login_refused()
+        except MailboxLoginError as error:
+            words = server.quote(error.command_result[1][-1])
+        except imaplib.IMAP4.error as error:
+            words = server.quote(error.args[0])
+    raise server.login_refused(words, blames_credentials=not OTHER_CAUSE.match(words))

@@ -73,8 +73,14 @@ class Server:
         except OSError:
             raise ServiceError(f"{ca_file} is not a readable PEM certificate. Check STEWARD_MAIL_CA_FILE.") from None
 
-    def login_refused(self) -> ServiceError:
-        return self.error(f"refused the login of {self.username}. {provider(self.settings).password_advice}")
+    def login_refused(self, words: str, blames_credentials: bool) -> ServiceError:
+        advice = provider(self.settings).password_advice if blames_credentials else ""
+        return self.error(f"refused the login of {self.username}: {self.quote(words)} {advice}".rstrip())
+
+    def quote(self, words: object) -> str:
+        """What the server or the connection said, as one short sentence with no secret in it."""
+        text = words.decode(errors="replace") if isinstance(words, bytes) else str(words) or type(words).__name__
+        return f"{' '.join(self.settings.redact(text).split())[:300].rstrip('.')}."
 
     def failure(self, error: Exception) -> ServiceError:
         if isinstance(error, ssl.SSLCertVerificationError):
@@ -83,7 +89,7 @@ class Server:
                 "Check the host name, or set STEWARD_MAIL_CA_FILE for a private authority."
             )
         return self.error(
-            f"failed: {str(error).rstrip('.') or type(error).__name__}. Check the connection, "
+            f"failed: {self.quote(error)} Check the connection, "
             f"and that this port speaks {'STARTTLS' if self.starttls else 'implicit TLS'}."
         )
 

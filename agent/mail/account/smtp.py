@@ -9,6 +9,7 @@ from agent.mail.account.servers import TIMEOUT, Server, smtp_server
 from agent.settings import Settings
 
 GREETING_NAME = "[127.0.0.1]"  # the default is this computer's name, which would end up in a Received header
+BAD_CREDENTIALS = (534, 535)
 
 
 class Smtp:
@@ -54,8 +55,9 @@ def connect_smtp(settings: Settings) -> Iterator[Smtp]:
             yield Smtp(client, server)
             with suppress(OSError):  # a failed goodbye undoes nothing
                 client.quit()
-    except smtplib.SMTPAuthenticationError:
-        raise server.login_refused() from None
+    except smtplib.SMTPAuthenticationError as error:
+        words = f"{error.smtp_code} {server.quote(error.smtp_error)}"
+        raise server.login_refused(words, error.smtp_code in BAD_CREDENTIALS) from None
     except (OSError, UnicodeError) as error:
         raise server.failure(error) from None
 

@@ -5,7 +5,9 @@ from math import ceil
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.errors import InputError
 from agent.mail.outbox import UNSETTLED, Outgoing
+from agent.mail.tools.registry import tool_named
 from agent.ui.shell.session import in_background
 from agent.ui.widgets.text import plain, short_time
 
@@ -48,7 +50,7 @@ def show_history(assistant: Assistant) -> None:
         {
             "When": short_time(decision.at, now),
             "Mail": mail.subject if (mail := context.mails.get(decision.mail_id)) else "",
-            "Action": decision.action,
+            "Action": _action_name(assistant, decision.action),
             "You": ANSWERS[decision.answer],
             "With": decision.feedback or decision.moved_to or "",
             "Learned": "Just this once" if decision.just_once else " ".join(decision.learned),
@@ -59,6 +61,13 @@ def show_history(assistant: Assistant) -> None:
         st.dataframe(rows, hide_index=True)
     else:
         st.info("Your decisions will be listed here.", icon=":material/history:")
+
+
+def _action_name(assistant: Assistant, action: str) -> str:
+    try:
+        return "Sorting" if action == "move" else tool_named(assistant.context, action).label
+    except InputError:  # a tool of the owner's that is no longer loaded
+        return action.replace("_", " ").capitalize()
 
 
 def _show_outgoing(assistant: Assistant, outgoing: Outgoing) -> None:

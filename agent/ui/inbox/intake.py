@@ -1,24 +1,42 @@
 """Bringing mail in: by upload, by the compose form, or as samples."""
 
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import streamlit as st
 
 from agent.assistant import Assistant, Source
-from agent.errors import InputError
+from agent.errors import StewardError
 from agent.samples.inbox import add_samples, has_samples, remove_samples
 from agent.settings import Settings
-from agent.ui.shell.session import current_assistant, current_visitor
+from agent.ui.shell.session import CLICK_PATIENCE, current_visitor, result_of
 from agent.ui.widgets.text import counted, plain
 
 PROBLEMS_SHOWN = 8
 
 
+class Report(NamedTuple):
+    added: int
+    known: int
+    problems: list[str]
+    newest: str  # a mail's id
+
+
+@dataclass
+class Intake:
+    round: int = 0  # in the uploader's key, since a new key empties it
+    job: Future[Report] | None = None
+    is_opened: bool = False  # the newest mail has been put in the reading pane
+
+
 def show_intake(assistant: Assistant) -> None:
-    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
     with st.container(horizontal=True, vertical_alignment="center"):
         # Any type is taken, so that the reader can say what to bring in place of a .msg or a PDF.
         with st.container(key="dropzone"):
             label = "Your own mail: .eml, mbox, JSON or JSON Lines"
-            st.file_uploader(label, accept_multiple_files=True, key=key, on_change=_upload, args=(key,))
+            if files := st.file_uploader(label, accept_multiple_files=True, key=f"upload-{_intake().round}"):
+                _bring(assistant, [(file.name, file.getvalue()) for file in files])
         if st.button("Compose", icon=":material/edit:", help="Write a mail to yourself and see what Steward does"):
             _compose(assistant)
         if has_samples(assistant):
@@ -44,34 +62,43 @@ def show_mailbox_status() -> None:
         st.warning(plain(f"{message.name}: {message.reason}"), icon=":material/warning:")
 
 
-def _upload(key: str) -> None:
-    _bring([(file.name, file.getvalue()) for file in st.session_state[key]])
-    st.session_state["uploads"] += 1  # a new key empties the uploader
+def _intake() -> Intake:
+    return st.session_state.setdefault("intake", Intake())
 
 
-def _bring(sources: list[tuple[str, Source]]) -> None:
-    assistant, problems, mails = current_assistant(), [], []
-    before = len(assistant.context.mails)
+def _bring(assistant: Assistant, sources: list[tuple[str, Source]]) -> None:
+    """On a worker thread, because a click would abandon the page's own run and the next run would read them again."""
+    intake = _intake()
+    intake.round, intake.is_opened = intake.round + 1, False
+    intake.job = assistant.background.start("click", _admit, assistant, sources)
+    wait([intake.job], CLICK_PATIENCE)
+    st.rerun()
+
+
+def _admit(assistant: Assistant, sources: list[tuple[str, Source]]) -> Report:
+    problems, mails, before = [], [], {mail.id for mail in assistant.context.mails.all()}
     for name, source in sources:
         try:
             mails += assistant.admit(source, name)
-        except InputError as error:
+        except StewardError as error:
             problems.append(str(error) if name in str(error) else f"{name}: {error}")
     problems += [f"{mail.subject}: {mail.reason}" for mail in mails if mail.status == "unreadable"]
     # The Inbox shows the newest first, so its first page is the first to be ready.
     readable = sorted((mail for mail in mails if mail.status != "unreadable"), key=lambda mail: mail.sent_at)[::-1]
     assistant.background.start("batch", assistant.advance, readable)
-    added = len(assistant.context.mails) - before
-    st.session_state["intake"] = {"added": added, "known": len(readable) - added, "problems": problems}
-    if readable:
-        st.query_params["mail"] = readable[0].id
-        st.session_state.update(inbox_filter="all", inbox_search="")
+    added = len({mail.id for mail in readable} - before)
+    return Report(added, len(readable) - added, problems, readable[0].id if readable else "")
 
 
 def _show_report(assistant: Assistant) -> None:
-    if not (report := st.session_state.get("intake")):
+    intake = _intake()
+    if not (report := result_of(intake.job, "Reading your mail…")):
         return
-    problems, settings = report["problems"], assistant.context.settings
+    if report.newest and not intake.is_opened:
+        st.query_params["mail"] = report.newest
+        st.session_state.update(inbox_filter="all", inbox_search="")
+        intake.is_opened = True
+    problems, settings = report.problems, assistant.context.settings
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             for problem in problems[:PROBLEMS_SHOWN]:
@@ -79,15 +106,15 @@ def _show_report(assistant: Assistant) -> None:
             if len(problems) > PROBLEMS_SHOWN:
                 with st.expander(f"{len(problems) - PROBLEMS_SHOWN} more could not be read"):
                     st.text("\n".join(problems[PROBLEMS_SHOWN:]))
-            if report["added"] or report["known"]:
-                text = f"Added {counted(report['added'], 'mail')}."
-                text += f" Skipped {counted(report['known'], 'duplicate')}." if report["known"] else ""
+            if report.added or report.known:
+                text = f"Added {counted(report.added, 'mail')}."
+                text += f" Skipped {counted(report.known, 'duplicate')}." if report.known else ""
                 if settings.owner == Settings.model_fields["owner"].default:
                     text += f" Replies are signed {settings.owner_name} until you put your own name in Settings."
                 if has_samples(assistant) and not (settings.calendar or settings.caldav_url):
                     text += " The sample calendar counts as busy until you remove the samples."
                 st.success(text, icon=":material/check:")
-        st.button("Close", key="close-intake", type="tertiary", on_click=st.session_state.pop, args=("intake", None))
+        st.button("Close", key="close-intake", type="tertiary", on_click=setattr, args=(intake, "job", None))
 
 
 @st.dialog("A mail to you", width="medium")
@@ -101,5 +128,4 @@ def _compose(assistant: Assistant) -> None:
                 st.error("Write some text first.")
                 return
             mail = {"author": author, "to": assistant.context.settings.owner, "subject": subject, "email_thread": text}
-            _bring([("The mail", mail)])
-            st.rerun()
+            _bring(assistant, [("The mail", mail)])

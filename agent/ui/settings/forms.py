@@ -10,7 +10,6 @@ from agent.mail.edits import saved_edits
 from agent.mail.threads import has_draft
 from agent.runtime.visitors import Visitor
 from agent.settings import WEEKDAYS
-from agent.storage.workspace import save_as_workspace
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
 
@@ -94,9 +93,21 @@ def mailbox_form(visitor: Visitor) -> None:
         _save(visitor, "mailbox", mail_provider=provider, mail_username=username, delivery=delivery, **password)
 
 
+def contact_form(visitor: Visitor) -> None:
+    with st.form("contact"):
+        st.subheader("Restaurant sources", anchor=False)
+        contact = st.text_input(
+            "Contact for Wikimedia", visitor.assistant.context.settings.contact, placeholder="Your address or a URL"
+        )
+        st.caption(
+            "Wikivoyage allows only 10 requests a minute to a program that names no contact. "
+            "It is sent with each request. For Reddit, add your name there: `me@example.org; u/my_name`."
+        )
+        _save(visitor, "contact", contact=contact.strip())
+
+
 def workspace_form(visitor: Visitor) -> None:
-    assistant = visitor.assistant
-    settings = assistant.context.settings
+    settings = visitor.assistant.context.settings
     with st.container(border=True):
         st.subheader("Workspace", anchor=False)
         if settings.workspace:
@@ -109,10 +120,7 @@ def workspace_form(visitor: Visitor) -> None:
         target = st.text_input("A new folder, or a postgresql:// URL", "~/steward")
         if st.button("Save as a workspace"):
             with errors_shown(), st.spinner("Saving…"):
-                visitor.poller.stop()
-                assistant.wait()
-                save_as_workspace(assistant.context.storage, target)
-                visitor.replace_assistant(settings.changed(workspace=target))
+                visitor.save_as_workspace(target)
                 saved()
 
 

@@ -40,6 +40,7 @@ def show(page: Page) -> None:
             _engine_badge(assistant)
         if not require_embedder():
             return
+        assistant.runner.release_stranded()
         _welcome(assistant)
         _keep_fresh(assistant)
         page.run()
@@ -86,7 +87,7 @@ def _keep_fresh(assistant: Assistant) -> None:
     def state() -> list[object]:
         tables = (context.mails, context.decisions, context.outbox.table)
         revisions = [table.revision for table in tables]
-        return [assistant.background.is_busy, poller.error, poller.report, *revisions]
+        return [assistant.background.is_busy, poller.error, poller.report, len(assistant.runner.stranded), *revisions]
 
     drawn = state()
 

@@ -80,8 +80,11 @@ def start_job(key: str, work: Callable[..., object], *args: Any) -> None:
 
 
 def job_result(key: str, doing: str) -> Any:
+    return result_of(st.session_state.get(key), doing)
+
+
+def result_of(job: Future[T] | None, doing: str) -> T | None:
     """The job's result, or None after drawing its progress or its error."""
-    job: Future[Any] | None = st.session_state.get(key)
     if job and not job.done():
         st.status(doing, state="running")
     elif job and isinstance(error := job.exception(), Exception):

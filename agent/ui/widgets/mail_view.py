@@ -6,11 +6,20 @@ from html import escape
 import streamlit as st
 
 from agent.mail.message import Mail
+from agent.mail.threads import unanswered_before
+from agent.storage.records import new_id
+from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
 WAITING_FOR = {"write_email": "Reply ready", "schedule_meeting": "Invitation ready", "Question": "Question for you"}
 SHOWN_AT_FIRST = 4000  # characters
+SCROLL = """
+if (window.stewardTap !== "TAP" && matchMedia("(max-width: 640px)").matches) {
+    document.querySelector(".st-key-pane").scrollIntoView();
+}
+window.stewardTap = "TAP";
+"""
 
 
 def status_of(mail: Mail) -> str:
@@ -31,7 +40,19 @@ def show_row(mail: Mail, selected: bool, now: datetime) -> None:
             f'<span class="tag">{escape(status_of(mail))}</span></div></div>'
         )
         label = f"Open {plain(mail.subject[:80])}"
-        st.button(label, f"open-{mail.id}", on_click=st.query_params.update, kwargs={"mail": mail.id})
+        st.button(label, f"open-{mail.id}", on_click=_open, args=(mail.id,))
+
+
+def _open(mail_id: str) -> None:
+    st.query_params["mail"] = mail_id
+    st.session_state["tapped"] = new_id()
+
+
+def scroll_to_tapped_mail() -> None:
+    """On a phone the reading pane is below the list. Each tap changes the script's text, which makes it run again."""
+    if tap := st.session_state.get("tapped"):
+        with st.container(key="scroll"):
+            st.html(f"<script>{SCROLL.replace('TAP', tap)}</script>", unsafe_allow_javascript=True)
 
 
 def show_mail(mail: Mail, now: datetime) -> None:
@@ -51,5 +72,8 @@ def show_mail(mail: Mail, now: datetime) -> None:
     if shown.strip() != mail.text.strip():
         with st.expander("The whole message, with quoted history"):
             st.text(mail.text)
+    for earlier in unanswered_before(current_assistant().context, mail):
+        with st.expander(f"Their earlier mail, {short_time(earlier.sent_at, now)}", expanded=True):
+            st.text(earlier.latest_text[:SHOWN_AT_FIRST])
     for attachment in mail.attachments[:20]:
         st.caption(f":material/attach_file: {plain(attachment.name)} · {max(attachment.size // 1024, 1):,} KB")

@@ -1,0 +1,49 @@
+from playwright.sync_api import expect
+
+from tests.support.app import go, press, settle, upload, visit
+from tests.support.mail import REVIEW, raw_mail
+
+
+def test_clicks_during_an_upload_leave_its_count_true(browser, app):
+    page = visit(browser, app)
+    settle(page)
+    mails = (raw_mail(f"Sale {number}", "Save 40% on garden furniture. Unsubscribe.") for number in range(150))
+    upload(page, ("many.mbox", b"".join(b"From x Tue Mar  4 10:00:00 2031\n" + raw + b"\n" for raw in mails)))
+    for name in ("Notify", "Respond") * 3:
+        page.get_by_role("button", name=name).first.click()
+    expect(page.get_by_text("Added 150 mails.")).to_be_visible()
+    expect(page.get_by_text("duplicate")).to_have_count(0)
+
+
+def test_on_a_phone_a_tapped_mail_comes_into_view(browser, app):
+    page = visit(browser, app, width=390, height=760)
+    expect(page.get_by_role("button", name="All 24").first).to_be_visible()
+    settle(page)
+    for row in (1, 0):
+        page.locator('[class*="st-key-open-"] button').nth(row).click()
+        settle(page)
+        expect(page.locator(".letterhead")).to_be_in_viewport()
+
+
+def test_history_names_actions_in_words(browser, app):
+    page = visit(browser, app)
+    settle(page)
+    upload(page, ("contract.eml", REVIEW))
+    expect(page.locator(".letterhead")).to_contain_text("Contract draft")
+    press(page, "Open in Approvals")
+    press(page, "Approve")
+    press(page, "History")
+    expect(page.get_by_role("gridcell", name="Reply", exact=True)).to_be_attached()
+
+
+def test_a_connection_test_goes_when_the_settings_change(browser, app):
+    page = visit(browser, app)
+    settle(page)
+    go(page, "Settings")
+    press(page, "Test connections")
+    expect(page.get_by_text("The local model is loaded.")).to_be_visible()
+    page.get_by_role("textbox", name="Contact for Wikimedia").fill("noor@tidewater.example")
+    page.locator(".st-key-save-contact button").click()
+    expect(page.get_by_text("The local model is loaded.")).to_have_count(0)
+    page.reload()
+    expect(page.get_by_role("textbox", name="Contact for Wikimedia")).to_have_value("noor@tidewater.example")
