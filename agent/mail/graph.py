@@ -116,11 +116,14 @@ def act(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan", 
     context, case, (call_id, call) = runtime.context, _case(state, runtime), open_call(state["steps"])
     tool = as_tool(context, {**call, "args": state["approved"]})
     result = tool.run(case, call_id)
+    if "outcome" in result:
+        result["outcome"] = context.outbox.outcome(call_id, result["outcome"])
     result |= {"args": state["approved"], "ends_mail": tool.ends_mail and "outcome" in result}
     update = {"steps": [_result(call_id, **result)]}
     if not isinstance(tool, Done):
         return Command(goto="read_feedback" if _unread(case) else "plan", update=update)
-    done = [step.result["outcome"] for step in case.steps if step.was_done and tool_named(context, step.tool).answers]
+    approved = [step for step in case.steps if step.was_done and tool_named(context, step.tool).answers]
+    done = [context.outbox.outcome(step.id, step.result["outcome"]) for step in approved]  # one may have gone since
     return Command(goto="__end__", update={**update, "outcome": " · ".join(done) or result["outcome"]})
 
 

@@ -51,6 +51,11 @@ def booked(case: Case) -> Event | None:
     )
 
 
+def invitation_is_stuck(case: Case) -> bool:
+    """Whether the approved invitation was refused by the mail server, or may not have gone."""
+    return bool((step := case.done(SCHEDULE_MEETING)) and case.context.outbox.is_stuck(step.id))
+
+
 def local_time(case: Case, moment: str) -> datetime:
     return datetime.fromisoformat(moment).astimezone(case.context.settings.zone)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agent.mail.case import Case
+from agent.mail.threads import with_open_requests
 from agent.mail.tools.answer_invitation import AnswerInvitation
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Done, Notify, Question
@@ -30,7 +31,8 @@ def with_reading(case: Case) -> Case:
     if case.mail.reading:
         return case
     context = case.context
-    return replace(case, mail=context.mails.update(case.mail.id, reading=context.engine.read_mail(context, case.mail)))
+    reading = with_open_requests(context, case.mail, context.engine.read_mail(context, case.mail))
+    return replace(case, mail=context.mails.update(case.mail.id, reading=reading))
 
 
 def _errand_step(case: Case) -> Tool | None:

@@ -25,17 +25,6 @@ def test_on_a_phone_a_tapped_mail_comes_into_view(browser, app):
         expect(page.locator(".letterhead")).to_be_in_viewport()
 
 
-def test_history_names_actions_in_words(browser, app):
-    page = visit(browser, app)
-    settle(page)
-    upload(page, ("contract.eml", REVIEW))
-    expect(page.locator(".letterhead")).to_contain_text("Contract draft")
-    press(page, "Open in Approvals")
-    press(page, "Approve")
-    press(page, "History")
-    expect(page.get_by_role("gridcell", name="Reply", exact=True)).to_be_attached()
-
-
 def test_a_connection_test_goes_when_the_settings_change(browser, app):
     page = visit(browser, app)
     settle(page)

@@ -13,7 +13,7 @@ from agent.runtime.sync import Poller, sync_once
 from agent.runtime.visitors import Visitor
 from tests.support.dovecot import DRAFTS, SENT
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
-from tests.support.mail import ACCEPT
+from tests.support.mail import ACCEPT, reading, step
 from tests.support.model_server import Raw
 from tests.support.radicale import Radicale
 from tests.support.smtp import hang_up
@@ -250,3 +250,25 @@ def test_a_connection_limit_is_not_blamed_on_the_password(connected, account):
         for _ in range(11):
             others.enter_context(connect_imap(assistant.context.settings))
     assert "password" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+def test_nothing_claims_that_a_refused_message_was_sent(connected, account, smtp, model_server, with_model):
+    def write(prompt):
+        if "No invitation went out" in prompt:
+            return step("write_email", content="Hi Ana,\n\n{time} suits me.\n\nRobin")
+        return step("schedule_meeting", subject="Harvest", reply="Hi Ana,\n\nI have invited you for {time}.\n\nRobin")
+
+    model_server.script("MailReading", reading(quotes=["on Thursday"], times=[{"days": ["2026-03-05"]}]))
+    model_server.script("NextStep", write)
+    assistant = connected(base_url=model_server.url * with_model)
+    smtp.refused_recipients = {"ana@orchard.example"}
+    sync_and_invite(assistant, account)
+    [draft] = assistant.pending()
+    assert "Thursday" in draft.args["content"] and "invit" not in draft.args["content"].lower()
+    accept_the_next(assistant)
+    outcomes, smtp.refused_recipients = [assistant.runner.mail(draft.mail_id).outcome], set()
+    for outgoing in assistant.context.outbox.table.all():
+        assistant.context.outbox.retry(outgoing.id)
+        outcomes.append(assistant.runner.mail(draft.mail_id).outcome)
+    assert outcomes == ["Invitation not sent · Reply not sent", "Invited · Reply not sent", "Invited · Replied"]

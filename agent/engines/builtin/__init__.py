@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
@@ -15,6 +16,7 @@ from agent.engines.builtin.triage import likeness, sorting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
+from agent.mail.threads import with_open_text
 from agent.mail.tools.registry import without_plugins
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.draft import Draft
@@ -44,7 +46,7 @@ class BuiltinEngine(Engine):
         return planning.read_mail(context, mail)
 
     def next_step(self, case: Case) -> Tool:
-        return planning.next_step(without_plugins(case))
+        return planning.next_step(replace(without_plugins(case), mail=with_open_text(case.context, case.mail)))
 
     def check_draft(self, draft: Draft) -> list[Check]:
         return check_english(draft)

@@ -133,7 +133,7 @@ def fill_times(text: str, case: Case) -> str:
 def _confirmation(case: Case) -> str:
     """The reply that was written with the invitation just sent. It still fits if the owner changed only the start."""
     last = case.steps[-1] if case.steps else None
-    if not (last and last.tool == ScheduleMeeting.name and last.was_done):
+    if not (last and last.tool == ScheduleMeeting.name and last.was_done) or meeting.invitation_is_stuck(case):
         return ""
     changed = {name for name, value in last.args.items() if value != last.proposed[name]}
     return last.text if changed <= ({"start", "subject"} if TIME in last.text else {"subject"}) else ""
@@ -197,7 +197,13 @@ def _calendar(case: Case) -> list[str]:
     """The latest result of the calendar tool, and what it allows the reply to say."""
     free, offers, request = meeting.availability(case), meeting.offers(case), meeting.open_request(case)
     if event := meeting.booked(case):
-        return [f"The invitation has been sent, for {event.start:%A %d %B, %H:%M}. In the reply, write that as {TIME}."]
+        is_stuck = meeting.invitation_is_stuck(case)
+        news = (
+            "No invitation went out, so mention none. Confirm the meeting"
+            if is_stuck
+            else "The invitation has been sent,"
+        )
+        return [f"{news} for {event.start:%A %d %B, %H:%M}. In the reply, write that as {TIME}."]
     if meeting.is_declined(case):
         return ["The owner does not want this meeting. Nothing is booked."]
     if free.get("slot"):

@@ -12,11 +12,13 @@ if TYPE_CHECKING:
 MAIL_BUDGET = 3500  # characters of the latest message
 THREAD_BUDGET = 2500  # characters of all earlier ones, the newest first
 CUT = " [the rest is not shown]"
+UNANSWERED = "The sender's earlier mail has no answer yet. What it asks still counts, unless the latest takes it back."
 
 
 def show_thread(context: "Context", mail: Mail) -> list[str]:
     return [
         *_history(context, mail),
+        *([UNANSWERED] if mail.takes_over else []),
         "The latest message:",
         *_headers(mail),
         shown("Text", mail.latest_text, MAIL_BUDGET),

@@ -108,6 +108,8 @@ def _about_the_meeting(case: Case, style: Style, has_answer: bool) -> str:
         length = length_words(int((event.end - event.start).total_seconds()) // 60)
         place = f" ({event.location})" if event.location else ""
         booked = say(style, "booked", when=moment_words(event.start, case))
+        if meeting.invitation_is_stuck(case):
+            return booked
         return f"{booked} {say(style, 'invitation', length=length, place=place)}".strip()
     if not (times := [moment_words(offer, case) for offer in meeting.offers(case)]):
         return say(style, "regrets") if meeting.is_declined(case) and not has_answer else ""
