@@ -55,7 +55,7 @@ def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Read
     """A follow-up's reading, with what the earlier mail asked. That was read on its own day, so its dates hold."""
     for earlier in reversed(unanswered_before(context, mail)):
         if before := earlier.reading:
-            is_invited = any(outgoing.mail_id == earlier.id for outgoing in context.outbox.table.all())
+            is_invited = context.outbox.table.count(mail_id=earlier.id)
             still_open = {
                 "asks": [*(ask for ask in before.asks if ask not in reading.asks), *reading.asks],
                 "deadline": reading.deadline or before.deadline,

@@ -47,7 +47,7 @@ class MailRunner:
         arrived = [Mail(**dict(email), origin=origin, received_at=now) for email in emails]
         with mails.locked():
             by_message_id: defaultdict[str, list[Mail]] = defaultdict(list)
-            for mail in mails.all():
+            for mail in mails.where(message_id={mail.message_id for mail in arrived} - {""}):
                 by_message_id[mail.message_id].append(mail)
             ids, new = [], {}
             for mail in arrived:
@@ -240,7 +240,7 @@ class MailRunner:
                 continue
             if (older.calendar and newer.calendar) or newer.sender == self.context.settings.owner_address:
                 self.withdraw(older.id, OVERTAKEN)
-            elif not any(decision.mail_id == newer.id for decision in self.context.decisions.all()):
+            elif not self.context.decisions.count(mail_id=newer.id):
                 self._follow_up(older, newer)
         return self.mail(mail.id)
 

@@ -59,7 +59,9 @@ def open_folder(folder: Path) -> Storage:
             raise InputError(
                 f"{folder} cannot be a workspace: {error.strerror}. Choose a folder that you can write to."
             ) from None
-        return Storage(saver, store, partial(_explained_lock, folder), resources.pop_all(), SqliteIndexes(store._cursor))
+        return Storage(
+            saver, store, partial(_explained_lock, folder), resources.pop_all(), SqliteIndexes(store._cursor)
+        )
 
 
 def empty_log(storage: Storage) -> None:

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.app import go, press, settle, upload, visit
-from tests.support.mail import REVIEW, raw_mail
+from tests.support.mail import raw_mail
 
 
 def test_clicks_during_an_upload_leave_its_count_true(browser, app):
