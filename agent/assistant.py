@@ -191,6 +191,14 @@ class Assistant:
         """Give a mail these labels and no others, and learn from that unless `just_once`."""
         relabel(self.context, self.runner.mail(mail_id), labels, just_once)
 
+    def search(self, query: str, limit: int = 10) -> list[Mail]:
+        """Received, sent and imported mail, best first. A query may hold "a phrase", from:someone and to:someone."""
+        return self.context.archive.search(query, limit)
+
+    def thread(self, mail_id: str) -> list[Mail]:
+        """The mails of this one's thread, oldest first, with the owner's own."""
+        return self.context.archive.thread(mail_id)
+
     # Memory
 
     def preferences(self) -> list[Preference]:

@@ -9,6 +9,7 @@ from agent.chat.tools.table import TOOLS as CHAT_TOOLS
 from agent.dining.sources import open_sources
 from agent.engines import Engine
 from agent.errors import InputError
+from agent.mail.archive import Archive
 from agent.mail.decisions import Decision
 from agent.mail.learning.lessons import learn
 from agent.mail.message import Mail
@@ -55,6 +56,7 @@ class Context:
         self.answers = Answers(storage, self.embed, now)
         self.agenda = Agenda(storage, settings, now)
         self.outbox = Outbox(storage, settings, now)
+        self.archive = Archive(storage, settings, self.embed)
         self.plugins = plugins = load_plugins(settings.plugins) | self.plugins
         self.sources = [*open_sources(settings), *plugins.sources]
 

@@ -13,7 +13,7 @@ from agent.memory.rules import Classification
 from agent.storage.records import Record, new_id
 
 Status = Literal["working", "waiting", "done", "failed", "unreadable"]
-MailOrigin = Literal["upload", "mailbox", "sample", "fork", "chat"]
+MailOrigin = Literal["upload", "mailbox", "sample", "fork", "chat", "sent", "history"]
 
 _split_author = lru_cache(maxsize=4096)(parseaddr)  # slow, and every rule and check asks who wrote a mail
 

@@ -55,6 +55,7 @@ class Outgoing(Record):
     in_flight: list[str] = []  # those of them in the attempt under way
     owes_copy: bool = False  # it went out, and Sent has no copy yet
     claim: str = ""  # how the mail's outcome names it once it has gone, such as "Replied"
+    vector: str = Field(default="", repr=False)  # for search
 
     @property
     def message(self) -> EmailMessage:

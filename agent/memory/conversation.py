@@ -1,21 +1,21 @@
 """The log of everything said in chat, and search over it."""
 
-import threading
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Literal, get_args
-from weakref import WeakKeyDictionary
 
 from pydantic import AwareDatetime, Field
 
 from agent.errors import InputError
-from agent.memory.search import SearchIndex
+from agent.memory.words import stems
 from agent.models.embedder import Vector, pack, unpack
+from agent.search.following import Source, index_of
+from agent.search.index import Document, Query
+from agent.search.syntax import MAX_QUERY
 from agent.storage import Storage
-from agent.storage.records import Record, Table
+from agent.storage.records import Record
 
 MAX_CONTENT = 20_000  # characters in one entry
-MAX_QUERY = 1_000  # characters of a query that are read
 FORGOTTEN = "This answer drew on something that you have since asked me to forget."
 
 Role = Literal["user", "assistant"]
@@ -43,45 +43,16 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
-class _TableIndex:
-    """A search index that follows a table. Entries carry their vectors, so catching up embeds nothing."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._index = SearchIndex()
-        self._entries: dict[str, Entry] = {}
-        self._revision = 0
-
-    def search(self, table: Table[Entry], query: str, vector: Vector, limit: int, keep: Filter) -> list[Entry]:
-        with self._lock:
-            self._catch_up(table)
-            ids = self._index.search(query, vector, limit, lambda id: keep(self._entries[id]))
-            return [self._entries[id] for id in ids]
-
-    def _catch_up(self, table: Table[Entry]) -> None:
-        self._revision, ids = table.changes_since(self._revision)
-        if ids is None:
-            changed = dict.fromkeys(self._entries) | {entry.id: entry for entry in table.all()}
-        else:
-            changed = {id: table.get(id) for id in ids}
-        for id, entry in changed.items():
-            if entry and entry.vector:
-                if id not in self._entries:
-                    self._index.add(id, entry.content, unpack(entry.vector), entry.conversation_id)
-                self._entries[id] = entry
-            elif self._entries.pop(id, None):
-                self._index.remove(id)
-
-
-# A log is a cheap view that may be built again, so its index lives as long as the table does.
-_indexes: WeakKeyDictionary[Table[Entry], _TableIndex] = WeakKeyDictionary()
+def _document(entry: Entry) -> Document:
+    asks = "?" in entry.content
+    return Document(stems(entry.content), unpack(entry.vector), sequence=entry.conversation_id, asks=asks)
 
 
 class ConversationLog:
     def __init__(self, storage: Storage, embed: Callable[[str], Vector], now: Callable[[], datetime]) -> None:
         self.table = storage.table("conversation", Entry)
         self._embed, self._now = embed, now
-        self._index = _indexes.setdefault(self.table, _TableIndex())
+        self._source = Source(self.table, lambda entry: entry.vector or None, _document)  # a blanked one has none
 
     def add(
         self,
@@ -102,11 +73,15 @@ class ConversationLog:
         fields |= {"timestamp": timestamp or self._now(), "vector": pack(self._embed(text))}
         return self.table.put(Entry.model_validate(fields))
 
-    def search(self, query: str, limit: int = 5, keep: Filter = lambda _: True) -> list[Entry]:
+    def search(self, query: str, limit: int = 5, keep: Filter | None = None) -> list[Entry]:
         """The entries that bear on the query, best first. It is empty when none does."""
         if limit < 1 or not query.strip() or not len(self.table):
             return []
-        return self._index.search(self.table, query[:MAX_QUERY], self._embed(storable(query)), limit, keep)
+        vector, get = self._embed(storable(query)), self.table.get
+        with index_of(self.table).fresh([self._source]) as index:
+            wanted = Query(stems(query[:MAX_QUERY]), vector)
+            ids = index.search(wanted, limit, lambda id: not keep or bool((it := get(id)) and keep(it)))
+        return [entry for id in ids if (entry := get(id))]
 
     def recent(self, limit: int = 5, conversation_id: str | None = None) -> list[Entry]:
         """The latest entries, oldest first."""

@@ -1,12 +1,18 @@
 """Text as the word stems that search compares."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
 WORD = re.compile(r"[^\W_]+")
 CONTRACTION = re.compile(r"(?<=\w)['’](?:s|m|d|ll|re|ve|t)\b")
+ACCENT = re.compile("[\u0300-\u036f]")
+STROKED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}
+)  # Unicode leaves these whole
+UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # Japanese and Chinese
 _COMMON = """
     a about after again all also am an and any are as at be been before being but by can could did didn do does doesn
     doing don for from had has have having he her here hers him his how i if in into is isn it its just me might mine my
@@ -18,8 +24,16 @@ STOP_WORDS = frozenset(_COMMON.split())
 
 
 def stems(text: str) -> list[str]:
-    words = WORD.findall(CONTRACTION.sub("", text.casefold()))
-    return [stem(word) for word in words if word not in STOP_WORDS]
+    return [stem(word) for word in plain_words(text) if word not in STOP_WORDS]
+
+
+def plain_words(text: str) -> list[str]:
+    """Words in lower case and without accents. A script that has no spaces is cut into single characters."""
+    text = text.casefold()
+    if not text.isascii():
+        text = ACCENT.sub("", unicodedata.normalize("NFKD", text)).translate(STROKED)
+        text = UNSPACED.sub(r" \g<0> ", text)
+    return WORD.findall(CONTRACTION.sub("", text))
 
 
 @lru_cache(maxsize=50_000)

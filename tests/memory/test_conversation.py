@@ -73,7 +73,7 @@ def test_another_process_sees_writes_and_embeds_only_its_query(embed):
 def test_adding_indexes_only_the_new_entry_even_through_a_new_view(embed, monkeypatch):
     storage, indexed = Storage(), []
     new_log(embed, FACTS, storage).search("key")
-    monkeypatch.setattr("agent.memory.search.stems", lambda text: indexed.append(text) or [])
+    monkeypatch.setattr("agent.memory.conversation.stems", lambda text: indexed.append(text) or [])
     new_log(embed, ["One more."], storage).search("key")
     assert indexed == ["One more.", "key"]
 

@@ -6,10 +6,10 @@ from typing import get_args
 from agent.chat.turn import Call, Memory, ToolResult, Turn
 from agent.memory.conversation import Entry
 from agent.memory.rules import Topic
-from agent.memory.search import MATCH
 from agent.memory.words import stems
 from agent.models.embedder import unpack
 from agent.runtime.notes import note
+from agent.search.index import MATCH
 
 MAX_QUOTE = 1000
 MAX_PREFERENCES = 20
