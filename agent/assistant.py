@@ -31,6 +31,7 @@ from agent.models.waiting import stopping
 from agent.plugins import Action, Plugins
 from agent.runtime.background import Background
 from agent.runtime.forgetting import forget
+from agent.runtime.history import ImportedHistory, import_history
 from agent.runtime.mail_runner import MailRunner, too_many
 from agent.runtime.traces import Run, execute
 from agent.runtime.turns import WINDOW, LiveTurn, stream_turn, take_turn
@@ -88,6 +89,10 @@ class Assistant:
         """Run each mail to its first pause or its end. One that cannot be read has the status "unreadable"."""
         with self.background.in_hand():
             return self.advance(self.admit(source))
+
+    def import_history(self, source: Source) -> ImportedHistory:
+        """Keep past mail, and learn from what the owner sent. None of it is sorted or answered."""
+        return import_history(self.context, source)
 
     def admit(self, source: Source, name: str = "", origin: MailOrigin = "upload") -> list[Mail]:
         """Read a source into the inbox, without sorting it yet."""

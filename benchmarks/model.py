@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 
-from agent.engines.builtin.triage.written_rules import rule_from_words
+from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.memory.preferences import Origin
 from benchmarks.mails import as_mbox
 from benchmarks.measuring import Row, at_least, at_most, new_assistant, none_of, seconds
@@ -24,7 +24,7 @@ def _calls() -> list[Row]:
     with ModelServer() as server, new_assistant(base_url=server.url) as assistant:
         script(server)
         reply, meeting = (calls_and_bytes(assistant, server, mail) for mail in (request(), MEETING))
-        rule = rule_from_words("Ignore mail from ines@quarry.example")
+        rule = rules_from_words("Ignore mail from ines@quarry.example")[0]
         assistant.context.preferences.learn(rule, Origin(summary="You typed it"))
         ruled, _ = calls_and_bytes(assistant, server, request(1))
         server.script("MailReading", {"classification": "notify", "reason": "It is news."})

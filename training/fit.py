@@ -20,9 +20,8 @@ from agent.engines.builtin.triage.classifier import (
     mail_features,
 )
 from agent.engines.builtin.triage.kinds import GROUPS, KINDS
-from agent.engines.builtin.triage.likeness import LIKE_FROM_OTHERS, LIKE_FROM_SENDER, profile
 from agent.engines.builtin.triage.reasons import describe
-from agent.engines.builtin.triage.sentences import own_words, sentence_features, split_sentences
+from agent.engines.builtin.triage.sentences import own_words, possible_requests, sentence_features
 from agent.engines.builtin.triage.signals import find_signals
 from agent.engines.builtin.triage.sorting import choose
 from agent.mail.triage.sorting import mail_vector
@@ -73,38 +72,30 @@ def fit(examples: Sequence[Example]) -> Classifier:
         asking = fit_asking(seen)
         for example in [*unseen, *recombine(unseen)]:
             for email in example.envelopes():
-                written = own_words(email)
-                request = find_request(asking, split_sentences(written) or [email.subject])
-                signals = find_signals(email, written, OWNER_ADDRESS, example.owner_name)
+                request = find_request(asking, possible_requests(email))
+                signals = find_signals(email, own_words(email), OWNER_ADDRESS, example.owner_name)
                 features.append(mail_features(email, signals, request))
                 rows.append(example)
-    vectors, plain = (np.array([mail_vector(e.email, embed) for e in group]) for group in (rows, examples))
+    vectors = np.array([mail_vector(example.email, embed) for example in rows])
     kinds = list(KINDS)
     return Classifier(
         asking=fit_asking(examples),
         classes=fit_linear(features, vectors, [CLASSES.index(e.label) for e in rows], least=8),
         kinds=fit_linear(features, vectors, [kinds.index(e.kind) for e in rows], least=8),
-        topics=fit_linear([{}] * len(examples), plain, [kinds.index(e.kind) for e in examples], least=1),
     )
 
 
 def cross_validate(examples: Sequence[Example]) -> None:
-    verdicts, pasted, described, sentences, alike, unlike = [], [], [], [], [], []
+    verdicts, pasted, described, sentences = [], [], [], []
     for seen, unseen in folds(examples):
         classifier = fit(seen)
-        profiles = []
         for example in unseen:
             vector = mail_vector(example.email, embed)
             whole, bare = (classifier.read(e, vector, OWNER_ADDRESS, example.owner_name) for e in example.envelopes())
             verdicts.append((example.label, choose(whole)))
             pasted.append((example.label, choose(bare)))
             described += [(example.kind, describe(reading)) for reading in (whole, bare)]
-            profiles.append(profile(vector, classifier.topics))
             sentences += [(asks, find_request(classifier.asking, [s]).chance > 0.5) for s, asks in example.sentences]
-        names = np.array([example.kind for example in unseen])
-        likeness, same_kind = np.inner(profiles, profiles), names[:, None] == names
-        alike += likeness[np.triu(same_kind, 1)].tolist()
-        unlike += likeness[np.triu(~same_kind, 1)].tolist()
 
     print(f"{Confusion(verdicts)}\n\nWithout headers: {Confusion(pasted)}\n")
     for what, meanings in (("kind", {k.description: (name,) for name, k in KINDS.items()}), ("group", GROUPS)):
@@ -112,9 +103,6 @@ def cross_validate(examples: Sequence[Example]) -> None:
         print(f"Reasons that name a {what}: {len(right) / len(described):.1%}, of which right: {np.mean(right):.1%}")
     asks, found = np.array(sentences).T
     print(f"Requests in {len(asks)} sentences: {found[asks].mean():.1%} found, {asks[found].mean():.1%} of finds right")
-    for threshold in (LIKE_FROM_SENDER, LIKE_FROM_OTHERS):
-        same, other = (np.mean(np.array(pairs) >= threshold) for pairs in (alike, unlike))
-        print(f"Likeness of {threshold} or more: {same:.1%} of pairs of one kind, {other:.1%} of other pairs")
 
 
 def save(classifier: Classifier) -> None:
@@ -122,7 +110,7 @@ def save(classifier: Classifier) -> None:
         "asking.names": np.array(list(classifier.asking)),
         "asking.weights": np.array(list(classifier.asking.values())),
     }
-    for model in ("classes", "kinds", "topics"):
+    for model in ("classes", "kinds"):
         for part in ("names", "weights", "dense", "bias"):
             arrays[f"{model}.{part}"] = getattr(getattr(classifier, model), part)
     small = {name: array if name.endswith("names") else array.astype(np.float16) for name, array in arrays.items()}

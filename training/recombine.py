@@ -4,12 +4,17 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
+from agent.engines.builtin.triage.kinds import COSTLY_TO_MISS
 from training.examples import BETWEEN_PEOPLE, Example, read_sentences
 
 FOOTERS = (
     "\n\nRead more: https://a.example/1 https://a.example/2 https://a.example/3 https://a.example/4",
     "\n\nYou are subscribed to this list. To unsubscribe, follow https://a.example/leave",
     "",
+)
+LINKED_SIGNATURE = (
+    "\n\nWebsite (https://a.example) | Map (https://a.example/1) | Profile (https://a.example/2)"
+    " | Photos (https://a.example/3)"
 )
 OPENINGS = (
     "I hope this email finds you well.",
@@ -45,6 +50,12 @@ def recombine(examples: Sequence[Example]) -> Iterator[Example]:
             greeting = f"{dice.choice(('Hi', 'Dear', 'Hello'))} {example.owner_name},"
             body = GREETING.sub("", text, count=1)
             yield _with(example, f"{greeting}\n\n{dice.choice(OPENINGS)} {body}\n\n{dice.choice(CLOSINGS)}")
+        if example.label != "ignore" and dice.random() < 0.15:
+            # The signature of an HTML mail can hold as many links as a newsletter.
+            yield _with(example, text + LINKED_SIGNATURE)
+        if example.kind in COSTLY_TO_MISS and dice.random() < 0.5:
+            # Firms send bills and warnings with the footer of their marketing.
+            yield _with(example, text + "".join(FOOTERS))
         if example.kind in BETWEEN_PEOPLE:
             # The same news with and without a request shows that the request decides, whatever the topic.
             first, gap, rest = text.partition("\n\n-" if example.kind == "forward" else "\n\nBest")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -118,9 +117,13 @@ class Engine(ABC):
     def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
         """Read a preference that the owner typed. The first proposal keeps their words."""
 
-    @abstractmethod
-    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
-        """Pick the mails that are like the one on which the owner corrected the class."""
+    def kind_names(self, context: Context, mail: Mail) -> list[str]:
+        """What an owner may call this kind of mail, such as "newsletters". A sorting rule's topic matches these too."""
+        return []
+
+    def rules_in(self, preference: Preference) -> list[Rule]:
+        """The rules in a sorting preference that is stored only as words, unless `sort` weighs the words itself."""
+        return []
 
     # Chat
 

@@ -1,6 +1,5 @@
 """The engine for slow or paid models."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from agent.engines import Verdict
@@ -8,7 +7,7 @@ from agent.engines.builtin import BuiltinEngine
 from agent.engines.model import ModelEngine
 from agent.mail.message import Mail
 from agent.memory.preferences import Preference, Proposal
-from agent.memory.rules import Topic
+from agent.memory.rules import Rule, Topic
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -22,8 +21,11 @@ class MixedEngine(ModelEngine):
     def sort(self, context: "Context", mail: Mail) -> Verdict:
         return self._sorter.sort(context, mail)
 
-    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
-        return self._sorter.similar_mails(correction, mails)
+    def kind_names(self, context: "Context", mail: Mail) -> list[str]:
+        return self._sorter.kind_names(context, mail)
+
+    def rules_in(self, preference: Preference) -> list[Rule]:
+        return self._sorter.rules_in(preference)
 
     def read_preference(self, context: "Context", topic: Topic, text: str) -> list[Proposal]:
         reader = self._sorter if topic == "triage" else super()

@@ -26,6 +26,7 @@ class Decision(Record):
     final: dict[str, Any] = {}  # the arguments approved, or as edited by hand before a response
     feedback: str = ""  # the owner's words in a response
     moved_to: Classification | None = None
+    also_moved: dict[str, Classification] = {}  # mail that was moved with it, and where each was
     just_once: bool = False
 
     lesson: LessonState = "none"

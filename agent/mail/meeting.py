@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from agent.mail.case import Case
+from agent.mail.learning.reply_kinds import kind_of_reply
 from agent.memory.rules import Group
 from agent.scheduling.agenda import Event
 from agent.scheduling.requests import MeetingRequest
@@ -63,4 +64,5 @@ def local_time(case: Case, moment: str) -> datetime:
 def preferred(case: Case, group: type[Group]) -> Group:
     """The rules in force for this sender. Feedback on this mail holds at once, whether or not it is learned yet."""
     just_said = [rule for step in case.steps for rule in step.understood.rules]
-    return case.context.preferences.typed(group, case.mail.sender, then=just_said)
+    reply = None if is_declined(case) else kind_of_reply(case.mail, bool(case.done(SCHEDULE_MEETING)))
+    return case.context.preferences.typed(group, case.mail.sender, just_said, reply)

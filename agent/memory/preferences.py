@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from agent.errors import InputError
 from agent.memory.defaults import DEFAULTS
-from agent.memory.rules import Group, MeetingHabits, Rule, Topic, combine
+from agent.memory.rules import Group, MeetingHabits, ReplyKind, Rule, Topic, combine
 from agent.models.embedder import Vector, pack, unpack
 from agent.runtime.notes import note
 from agent.storage import Storage
@@ -62,6 +62,10 @@ class Preference(Record):
         return self.scope in ("", sender, "@" + sender.partition("@")[2])
 
     @property
+    def changed_at(self) -> float:
+        return self.history[-1].at.timestamp() if self.history else 0
+
+    @property
     def is_default(self) -> bool:
         return self.id.startswith("default-") and len(self.history) == 1
 
@@ -77,9 +81,12 @@ class Preferences:
     def current(self, *topics: Topic) -> list[Preference]:
         return [p for p in self.table.all() if not p.retired and (not topics or p.topic in topics)]
 
-    def typed(self, group: type[Group], sender: str = "", then: Sequence[Rule] = ()) -> Group:
+    def typed(
+        self, group: type[Group], sender: str = "", then: Sequence[Rule] = (), reply: ReplyKind | None = None
+    ) -> Group:
         """The rules in force for a sender. A narrower scope beats a wider one, and `then` beats both."""
         held = [p for p in self.current() if p.rule and p.rule.name in group.model_fields and p.covers(sender)]
+        held = [p for p in held if p.rule and p.rule.only_in in (None, reply)]
         held.sort(key=lambda p: (bool(p.scope), p.scope == sender))
         if held:
             note("memory read", "\n".join(p.text for p in held))
@@ -93,7 +100,7 @@ class Preferences:
             return (float(unpack(vector) @ about) if vector else 0.5) + (bool(p.scope) and p.covers(sender))
 
         chosen, room = [], PROMPT_BUDGET
-        for p in sorted((p for p in self.current(*topics) if p.example or p.covers(sender)), key=rank, reverse=True):
+        for p in sorted((p for p in self.current(*topics) if p.covers(sender)), key=rank, reverse=True):
             if len(p.text) < room:
                 chosen.append(p)
                 room -= len(p.text) + 3
@@ -188,6 +195,8 @@ def _same_subject(old: Preference, new: Proposal | Preference) -> bool:
         return False
     if new.rule and new.rule.name != "classification":
         return new.rule.subject == (old.rule.subject if old.rule else DEFAULT_SUBJECTS.get(old.id))
+    if new.rule and new.rule.mails and old.rule and old.rule.mails:
+        return new.rule.mails == old.rule.mails
     return old.example == new.example if new.example else _plain(old.text) == _plain(new.text)
 
 
@@ -198,8 +207,8 @@ def _is_repeat(old: Preference, new: Proposal, origin: Origin) -> bool:
     return not old.retired and old.scope == new.scope and _folded(old.rule) == _folded(new.rule) and not is_reworded
 
 
-def _folded(rule: Rule | None) -> tuple[str, str] | None:
-    return rule and (rule.name, _plain(rule.value) if rule.is_item else rule.value)
+def _folded(rule: Rule | None) -> Rule | None:
+    return rule.model_copy(update={"value": _plain(rule.value)}) if rule and rule.is_item else rule
 
 
 def _leaves_no_time(one: Preference, other: Preference) -> bool:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 Topic = Literal["triage", "response", "calendar", "background", "dining"]
 Classification = Literal["respond", "notify", "ignore"]
 CLASSES: tuple[Classification, ...] = ("respond", "notify", "ignore")
+ReplyKind = Literal["confirmation", "arrangement", "answer", "note"]
 OWN_NAME = "{my name}"  # in a sign-off
 
 
@@ -31,6 +32,7 @@ class MeetingHabits(BaseModel):
     latest: time | None = None
     avoid_day: list[Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]] = []
     title: str | None = None  # such as "{name}: {subject}"
+    title_words: int | None = Field(default=None, ge=1, le=20)  # at most
 
 
 class Tastes(BaseModel):
@@ -51,6 +53,21 @@ class Sorting(BaseModel):
     classification: Classification | None = None
 
 
+class MailFilter(BaseModel):
+    """Which mail a sorting rule is about. Each text is a list with commas, of which one item must match."""
+
+    model_config = ConfigDict(frozen=True)
+
+    senders: str = ""  # names, addresses or domains
+    topics: str = ""  # words in the mail
+    unless: str = ""  # senders or words
+    never_ignore: bool = False  # the rule only lifts mail that would be ignored
+
+
+def listed(text: str) -> list[str]:
+    return [item for part in text.split(",") if (item := " ".join(part.split()))]
+
+
 _GROUPS = {name: group for group in (Style, MeetingHabits, Tastes, Sorting) for name in group.model_fields}
 Group = TypeVar("Group", bound=BaseModel)
 
@@ -62,7 +79,9 @@ class Rule(BaseModel):
 
     name: str
     value: str
-    always: bool = False  # for a class: it holds for all mail in its scope, so no engine need read that mail
+    mails: MailFilter | None = None  # for a sorting rule
+    instead_of: Classification | None = None  # for a correction: the verdict that was wrong
+    only_in: ReplyKind | None = None  # for a phrase: the kind of reply that taught it
 
     @model_validator(mode="after")
     def _fits_its_field(self) -> Self:

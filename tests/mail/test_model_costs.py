@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from agent.engines import Verdict
-from agent.engines.builtin.triage.written_rules import rule_from_words
+from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.memory.preferences import Origin
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
 from tests.support.mail import ACCEPT, ADVERT, NOTICE, NOW, edit, raw_mail
@@ -51,7 +51,7 @@ def test_the_mixed_engine_has_the_model_read_and_answer(make_assistant, model_se
 
 @pytest.mark.parametrize("words", ["Ignore mail from ines@quarry.example", "Notify me of mail from @quarry.example"])
 def test_mail_that_a_sender_rule_decides_takes_no_call(model_assistant, model_server, words):
-    model_assistant.context.preferences.learn(rule_from_words(words), Origin(summary="You typed it"))
+    model_assistant.context.preferences.learn(rules_from_words(words)[0], Origin(summary="You typed it"))
     assert calls_and_bytes(model_assistant, model_server, request()) == (0, 0)
 
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from agent.context import Context
-from agent.engines.builtin.triage.written_rules import rule_from_words
+from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
 from agent.mail.triage.corrections import class_preference
@@ -37,7 +37,7 @@ class Sorter:
         return self.preferences.learn(class_preference(self.context, mail, classification), self.origin)
 
     def write(self, text, replaces=""):
-        return self.preferences.learn(rule_from_words(text).model_copy(update={"replaces": replaces}), self.origin)
+        return self.preferences.learn(rules_from_words(text)[0].model_copy(update={"replaces": replaces}), self.origin)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.engines.builtin.triage.written_rules import rule_from_words
+from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.errors import InputError
 from agent.mail.triage.corrections import mails_to_move
 
@@ -96,19 +96,19 @@ def test_an_edited_default_drops_and_gains_kinds(sorter):
 
 
 def test_words_that_are_no_rule_are_kept_as_they_are():
-    proposal = rule_from_words("  Use your   judgement ")
+    proposal = rules_from_words("  Use your   judgement ")[0]
     assert (proposal.text, proposal.rule) == ("Use your judgement", None)
 
 
 @pytest.mark.parametrize("text", [" ", "ignore " * 100])
 def test_an_empty_or_endless_rule_is_refused(text):
     with pytest.raises(InputError, match="600"):
-        rule_from_words(text)
+        rules_from_words(text)[0]
 
 
 @given(st.from_regex(r"[a-z][a-z0-9._+-]{0,12}@[a-z]{1,8}\.example", fullmatch=True))
 def test_any_address_becomes_the_scope(address):
-    proposal = rule_from_words(f"Ignore everything from {address}.")
+    proposal = rules_from_words(f"Ignore everything from {address}.")[0]
     assert (proposal.scope, proposal.rule.value) == (address, "ignore")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,9 +9,9 @@ from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
 from agent.engines.builtin import planning
 from agent.engines.builtin.chat import answers, facts
 from agent.engines.builtin.dining import requests as dining
-from agent.engines.builtin.learning import feedback, typed_in
+from agent.engines.builtin.learning import audience, feedback, typed_in
 from agent.engines.builtin.replies.checks import check_english
-from agent.engines.builtin.triage import likeness, sorting
+from agent.engines.builtin.triage import sorting, written_rules
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
@@ -21,7 +20,7 @@ from agent.mail.tools.registry import without_plugins
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.draft import Draft
 from agent.memory.preferences import Preference, Proposal
-from agent.memory.rules import Topic
+from agent.memory.rules import Rule, Topic
 from agent.reflection.critics import Check
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ class BuiltinEngine(Engine):
         return check_english(draft)
 
     def read_feedback(self, case: Case, step: Step) -> Feedback:
-        return feedback.read_feedback(case, step)
+        return audience.for_its_audience(feedback.read_feedback(case, step), step.feedback, case.mail.sender)
 
     def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
         return feedback.read_edit(correction, context.settings)
@@ -60,8 +59,11 @@ class BuiltinEngine(Engine):
     def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
         return typed_in.proposals_from_words(topic, text)
 
-    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
-        return likeness.similar_mails(correction, mails)
+    def kind_names(self, context: Context, mail: Mail) -> list[str]:
+        return sorting.kind_names(context, mail)
+
+    def rules_in(self, preference: Preference) -> list[Rule]:
+        return written_rules.rules_in(preference)
 
     # Chat
 

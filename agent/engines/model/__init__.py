@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
@@ -11,11 +10,10 @@ from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
 from agent.mail.tools.tool import Tool
-from agent.mail.triage.sorting import by_form, by_sender_rule
+from agent.mail.triage.sorting import by_form
 from agent.mail.writing.draft import Draft
-from agent.memory.preferences import Preference, Proposal
+from agent.memory.preferences import Proposal
 from agent.memory.rules import Topic
-from agent.models.embedder import unpack
 
 if TYPE_CHECKING:
     from langchain_core.messages import AnyMessage
@@ -26,8 +24,6 @@ if TYPE_CHECKING:
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
     from agent.memory.preferences import Proposal
 
-ALIKE = 0.5  # the similarity of two embeddings from which one sender's mails count as alike
-
 
 class ModelEngine(Engine):
     """Asks `context.model`."""
@@ -35,8 +31,7 @@ class ModelEngine(Engine):
     # Mail
 
     def sort(self, context: Context, mail: Mail) -> Verdict:
-        rule = by_sender_rule(context.preferences.current("triage"), mail.sender)
-        return rule or by_form(mail) or self.read_mail(context, mail)
+        return by_form(mail) or self.read_mail(context, mail)
 
     def read_mail(self, context: Context, mail: Mail) -> Reading:
         return reading.read_mail(context, mail)
@@ -58,10 +53,6 @@ class ModelEngine(Engine):
 
     def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
         return preferences.read_preference(context, topic, text)
-
-    def similar_mails(self, correction: Preference, mails: Iterable[Mail]) -> list[Mail]:
-        example = unpack(correction.example)
-        return [mail for mail in mails if mail.sender == correction.scope and unpack(mail.vector) @ example >= ALIKE]
 
     # Chat
 

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from agent.engines import PreferenceChanges
 from agent.mail.learning.wording import proposal_for, proposals_for, topic_of
+from agent.mail.triage.rules import rule_proposal
 from agent.mail.writing.checks import find_links
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
-from agent.memory.rules import Classification, Rule, Topic
+from agent.memory.rules import MailFilter, Rule, Topic, listed
 from agent.models.prompts import quoted
 
 if TYPE_CHECKING:
@@ -61,18 +62,24 @@ class StatedRules(BaseModel):
     rules: list[TypedRule] = Field(default=[], max_length=7)
 
 
-class SenderRule(BaseModel):
-    sender: str = Field(
-        default="", description="an address or a domain, only if the rule is for all its mail with no exception"
-    )
-    classification: Classification | None = Field(
+class SortingRule(BaseModel):
+    """Only for a rule that picks mail by its sender or by words in it. Otherwise leave every field empty."""
+
+    senders: list[str] = Field(default=[], description="names, addresses or domains, exactly as typed")
+    topics: list[str] = Field(default=[], description="words that the mail must hold, one of them being enough")
+    unless: list[str] = Field(default=[], description="senders or words that make an exception")
+    sort_as: Literal["respond", "notify", "ignore", "never ignore"] | None = Field(
         default=None, description="respond: draft a reply. notify: only show it"
     )
 
-    @field_validator("sender")
-    @classmethod
-    def _as_scope(cls, sender: str) -> str:
-        return f"@{sender}".lower() if sender and "@" not in sender else sender.lower()
+    def proposal(self, text: str) -> Proposal | None:
+        """A rule binds only senders that the owner named."""
+        senders, topics, unless = (", ".join(listed(",".join(it))) for it in (self.senders, self.topics, self.unless))
+        is_named = all(sender.lstrip("@").lower() in text.lower() for sender in self.senders)
+        if not (self.sort_as and is_named and (senders or topics)):
+            return None
+        mails = MailFilter(senders=senders, topics=topics, unless=unless, never_ignore=self.sort_as == "never ignore")
+        return rule_proposal("notify" if self.sort_as == "never ignore" else self.sort_as, mails, text)
 
 
 def numbered(known: list[Preference]) -> list[str]:
@@ -83,11 +90,7 @@ def read_preference(context: "Context", topic: Topic, text: str) -> list[Proposa
     ask, prompt, words = context.language_model.ask, context.prompt("preference"), quoted("They typed", text, MAX_TEXT)
     as_typed = Proposal(topic=topic, text=text)
     if topic == "triage":
-        read = ask(SenderRule, prompt, words)
-        if not (read.classification and "." in read.sender and read.sender.lstrip("@") in text.lower()):
-            return [as_typed]
-        rule = Rule(name="classification", value=read.classification, always=True)
-        return [as_typed.model_copy(update={"scope": read.sender, "rule": rule})]
+        return [ask(SortingRule, prompt, words).proposal(text) or as_typed]
     stated = ask(StatedRules, prompt, words, check=lambda reply: [it.rule() for it in reply.rules])
     rules = [rule for it in stated.rules if topic_of(rule := it.rule()) == topic]
     return [as_typed.model_copy(update={"rule": next(iter(rules), None)}), *map(proposal_for, rules[1:])]

@@ -11,9 +11,12 @@ from agent.mail.case import Case, Step
 from agent.mail.decisions import Decision
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.invitation_edits import habits_from_edit
-from agent.mail.learning.wording import proposals_for
-from agent.mail.triage.corrections import class_preference
-from agent.memory.preferences import Origin
+from agent.mail.learning.reply_kinds import kind_of_reply
+from agent.mail.learning.scope import learn_style, scopes_for, width, with_scope
+from agent.mail.learning.titles import title_length
+from agent.mail.learning.wording import proposal_for, proposals_for
+from agent.mail.triage.corrections import class_preference, for_senders
+from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Classification
 
 if TYPE_CHECKING:
@@ -26,13 +29,20 @@ Teacher = Callable[["Context", Correction], Iterator[PreferenceChanges]]
 
 
 def _read_the_reply(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
-    yield context.engine.read_edit(context, correction)
+    """An edit shows how the owner writes to this person, and says nothing of anyone else."""
+    changes, sender = context.engine.read_edit(context, correction), correction.mail.sender
+    add = [with_scope(it, sender) if it.topic == "response" else it for it in changes.add]
+    own = {it.id for it in correction.known if it.scope == sender}
+    if sender:
+        yield PreferenceChanges(add=add, retire=[id for id in changes.retire if id in own])
 
 
 def _read_the_invitation(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
     yield PreferenceChanges(add=proposals_for(habits_from_edit(correction, context.settings), correction.known))
     proposed, final = correction.decision.proposed, correction.decision.final
     if final.get("subject", proposed["subject"]) != proposed["subject"]:
+        length = title_length(proposed["subject"], final["subject"], correction.known)
+        yield PreferenceChanges(add=proposals_for(length, correction.known))
         yield context.engine.read_edit(context, correction)
 
 
@@ -62,17 +72,15 @@ def _sort_like_mail_as(classification: Classification) -> Teacher:
 
 
 def _follow_the_move(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
-    return _sort_like_mail_as(correction.decision.moved_to or "notify")(context, correction)
+    decision = correction.decision
+    as_it_was = correction.mail.model_copy(update={"classification": decision.proposed.get("classification")})
+    yield PreferenceChanges(add=[class_preference(context, as_it_was, decision.moved_to or "notify")])
 
 
 def _step_down(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
     """Only as far as notify, since burying a mail is the worst mistake."""
-    was_invited = any(
-        (d.mail_id, d.action) == (correction.mail.id, "schedule_meeting") and d.answer in ("accept", "edit")
-        for d in correction.earlier
-    )
     # Whoever sends the invitation and skips its covering reply did want the mail answered.
-    if not was_invited:
+    if not correction.was_invited:
         yield from _sort_like_mail_as("notify")(context, correction)
 
 
@@ -152,6 +160,33 @@ def undo(context: "Context", decision_id: str) -> None:
         context.decisions.update(decision_id, lesson="undone", error="")
 
 
+def scopes_of(context: "Context", decision_id: str) -> set[str]:
+    """Whom a lesson about style or sorting is for."""
+    return {it.scope for it in _taught(context, decision_id) if _has_audience(it)}
+
+
+def change_scope(context: "Context", decision_id: str, scope: str) -> None:
+    """Learn a lesson again for other people. It stays one lesson, so Undo still takes all of it back."""
+    preferences = context.preferences
+    with context.storage.lock(f"lesson-{decision_id}"):
+        decision = context.decisions.get(decision_id)
+        mail = decision and context.mails.get(decision.mail_id)
+        if not (decision and mail and decision.lesson == "learned" and scope in scopes_for(mail.sender)):
+            raise InputError("That lesson can no longer be changed here. Change its preference on the Memory page.")
+        origin = Origin(summary=LESSONS[decision.action, decision.answer][0], lesson_id=decision_id, mail_id=mail.id)
+        taught = _taught(context, decision_id)
+        retired = [it.id for it, revision in preferences.changed_by(decision_id) if revision.retired]
+        preferences.undo(decision_id)
+        for preference_id in filter(preferences.table.get, retired):
+            preferences.retire(preference_id, origin)
+        for proposal in taught:
+            if proposal.topic == "response":
+                learn_style(preferences, with_scope(proposal, scope), mail.sender, origin, may_widen=False)
+            else:
+                preferences.learn(for_senders(proposal, mail, scope) if proposal.example else proposal, origin)
+        context.decisions.update(decision_id, learned=_what_changed(context, decision_id))
+
+
 def _apply(context: "Context", decision: Decision) -> None:
     mail, preferences = context.mails.get(decision.mail_id), context.preferences
     if not mail:
@@ -160,14 +195,44 @@ def _apply(context: "Context", decision: Decision) -> None:
     origin = Origin(summary=summary, lesson_id=decision.id, mail_id=mail.id)
     earlier = list(takewhile(lambda other: other.id != decision.id, context.decisions.all()))
     known = [p for p in preferences.current("response", "calendar") if p.covers(mail.sender)]
-    for changes in teacher(context, Correction(decision, mail, earlier, known)):
+    correction = Correction(decision, mail, earlier, known)
+    for changes in teacher(context, correction):
         for preference_id in changes.retire:
             preferences.retire(preference_id, origin)
         for proposal in changes.add:
-            preferences.learn(proposal, origin)
+            if proposal.topic == "response":
+                learn_style(preferences, _in_its_kind_of_reply(proposal, correction), mail.sender, origin)
+            else:
+                preferences.learn(proposal, origin)
+
+
+def _in_its_kind_of_reply(proposal: Proposal, correction: Correction) -> Proposal:
+    """A phrase goes only into the kind of reply that taught it, unless the owner asked for it everywhere."""
+    if not (proposal.scope and proposal.rule and proposal.rule.name == "add_phrase"):
+        return proposal
+    kind = kind_of_reply(correction.mail, correction.was_invited)
+    return proposal_for(proposal.rule.model_copy(update={"only_in": kind}), proposal.scope)
+
+
+def _taught(context: "Context", decision_id: str) -> list[Proposal]:
+    """What a lesson added or revised. Where it widened a rule because people agree, only the widest is given."""
+    taught = [
+        Proposal(topic=it.topic, text=revision.text, scope=it.scope, rule=revision.rule, example=it.example)
+        for it, revision in context.preferences.changed_by(decision_id)
+        if not revision.retired
+    ]
+    return [
+        it
+        for it in taught
+        if not any(it.rule and it.rule == o.rule and width(o.scope) > width(it.scope) for o in taught)
+    ]
+
+
+def _has_audience(proposal: Proposal) -> bool:
+    return proposal.topic == "response" or bool(proposal.example)
 
 
 def _what_changed(context: "Context", decision_id: str) -> list[str]:
-    revisions = [revision for _, revision in context.preferences.changed_by(decision_id)]
-    texts = [r.text for r in revisions if not r.retired] or [f"No longer: {r.text}" for r in revisions]
+    retired = [f"No longer: {revision.text}" for _, revision in context.preferences.changed_by(decision_id)]
+    texts = [it.text for it in _taught(context, decision_id)] or retired
     return [ANSWER_KEPT] if context.answers.table.get(decision_id) else texts

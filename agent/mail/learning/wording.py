@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from agent.mail.learning.scope import with_scope
 from agent.memory.preferences import Preference, Proposal
-from agent.memory.rules import OWN_NAME, MeetingHabits, Rule, Topic
+from agent.memory.rules import OWN_NAME, MeetingHabits, ReplyKind, Rule, Topic
 
 # By the rule's name and value, or else by its name.
 SENTENCES = {
@@ -23,6 +24,13 @@ SENTENCES = {
     "latest": "End meetings by {}.",
     "avoid_day": "Keep {}s free of meetings.",
     "title": "Title invitations “{}”.",
+    "title_words": "Keep the titles of invitations to {} words.",
+}
+REPLY_KINDS: dict[ReplyKind, str] = {
+    "confirmation": "that confirm a meeting",
+    "arrangement": "that look for a time to meet",
+    "answer": "that answer a question or a request",
+    "note": "to mail that asks for nothing",
 }
 
 
@@ -31,10 +39,11 @@ def topic_of(rule: Rule) -> Topic:
 
 
 def proposals_for(rules: Iterable[Rule], known: list[Preference], scope: str = "") -> list[Proposal]:
-    """A rule for this sender alone would hide a general one, so where there is such a rule, it is the one corrected."""
+    """A meeting habit for this sender alone would hide a general one, so where there is one, it is corrected."""
+    habits = [it for it in known if it.topic == "calendar"]
 
     def narrowest(rule: Rule) -> str:
-        return max((it.scope for it in known if it.rule and it.rule.subject == rule.subject), key=len, default="")
+        return max((it.scope for it in habits if it.rule and it.rule.subject == rule.subject), key=len, default="")
 
     return [proposal_for(rule, scope or narrowest(rule)) for rule in rules]
 
@@ -42,4 +51,5 @@ def proposals_for(rules: Iterable[Rule], known: list[Preference], scope: str = "
 def proposal_for(rule: Rule, scope: str = "") -> Proposal:
     sentence = SENTENCES.get((rule.name, rule.value)) or SENTENCES[rule.name]
     text = sentence.format(rule.value.replace(",\n", ", ").replace("\n", " / ").rstrip(",."))
-    return Proposal(topic=topic_of(rule), text=f"With {scope}: {text}" if scope else text, scope=scope, rule=rule)
+    text = f"{text.removesuffix('.')} {REPLY_KINDS[rule.only_in]}." if rule.only_in else text
+    return with_scope(Proposal(topic=topic_of(rule), text=text, rule=rule), scope)

@@ -8,10 +8,12 @@ from typing import Any, Self
 from pydantic import AwareDatetime, Field, field_serializer, field_validator
 
 from agent.mail.case import Case, Step
-from agent.mail.meeting import SCHEDULE_MEETING, availability, open_request
+from agent.mail.learning.titles import shortened
+from agent.mail.meeting import SCHEDULE_MEETING, availability, open_request, preferred
 from agent.mail.outgoing import parse_recipients, reply_address
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import one_line, send
+from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
 from agent.scheduling.invitations import invitation_ics
 
@@ -64,6 +66,7 @@ class ScheduleMeeting(Tool):
         if lost := _lost(case):  # the owner's other edits stand
             return cls.model_validate({**lost.args, **given})
         said, venues = [step.understood for step in case.steps], [venue_line(venue) for venue in free["venues"]]
+        title = shortened(title, preferred(case, MeetingHabits).title_words)
         return cls(
             attendees=list(dict.fromkeys([reply_address(case.mail), *(guest for it in said for guest in it.guests)])),
             subject=" ".join(next((it.title for it in reversed(said) if it.title), title).split())[:300],

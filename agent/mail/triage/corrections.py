@@ -1,41 +1,134 @@
-"""A correction of a mail's class is a preference that keeps the mail it was made on."""
+"""Corrections of a mail's class. Each is a vote, and so is each mail that the owner left where it was put.
 
-from collections.abc import Iterable
+A correction speaks only about mail that would get the same first verdict as the mail that it was made on.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from agent.mail.decisions import Decision
 from agent.mail.message import Mail
-from agent.mail.triage.sorting import excerpt
+from agent.mail.triage.excerpts import excerpt
+from agent.mail.triage.rules import WORDING
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Classification, Rule
+from agent.models.embedder import unpack
 
 if TYPE_CHECKING:
     from agent.context import Context
 
-WORDING = {"respond": "Draft a reply to", "notify": "Tell me about", "ignore": "Ignore"}
+# Similarities of two embeddings.
+RELATED = 0.15  # enough for mail from the same sender
+ALIKE = 0.3  # needed for mail from anyone else
+CLOSE = 0.4  # needed to bury mail that seems to wait for an answer
+NEARLY_SAME = 0.7  # such mail follows whatever the votes say: the owner has changed their mind about it
+
+_vector = lru_cache(maxsize=4096)(unpack)
 
 
 def class_preference(context: "Context", mail: Mail, classification: Classification) -> Proposal:
-    """It takes the place of the sender's latest correction on similar mail."""
-    held = [it for it in oldest_first(context.preferences.current("triage")) if it.scope == mail.sender and it.example]
-    earlier = [it for it in held if context.engine.similar_mails(it, [mail])]
-    subject = excerpt(mail.subject or mail.new_text, 80)
+    """`mail` has the class that was wrong. If the sender's last correction gave it that class, this one replaces it."""
+    held = _corrections(context)
+    causes = [it for it in held if it.example == mail.vector and it.covers(mail.sender)] or [
+        it
+        for it in held
+        if _class(it) == mail.classification and _is_like(it, mail) and _may_have_moved(it, held, mail)
+    ]
+    cause = max(causes, key=lambda it: (it.scope == mail.sender, _likeness(it.example, mail)), default=None)
+    first_verdict = cause.rule.instead_of if cause and cause.rule else mail.classification
+    is_replaced = cause and (cause.scope == mail.sender or cause.example == mail.vector)
     return Proposal(
         topic="triage",
-        text=f"{WORDING[classification]} mail like {subject} from {mail.sender_name[:80]}.",
+        text=_sentence(mail, classification, mail.sender),
         scope=mail.sender,
-        rule=Rule(name="classification", value=classification),
+        rule=Rule(name="classification", value=classification, instead_of=first_verdict),
         example=mail.vector,
-        replaces=earlier[-1].id if earlier else "",
+        replaces=cause.id if cause and is_replaced else "",
     )
 
 
-def mails_to_move(context: "Context", preference: Preference, mails: Iterable[Mail]) -> list[Mail]:
-    """The mail already sorted that this correction would move."""
+def for_senders(correction: Proposal, mail: Mail, scope: str) -> Proposal:
+    """The correction that was made on `mail`, for its sender, their organisation or anyone."""
+    text = _sentence(mail, correction.rule.value if correction.rule else "notify", scope)
+    return correction.model_copy(update={"scope": scope, "text": text})
+
+
+def correction_for(context: "Context", mail: Mail, verdict: Classification) -> Preference | None:
+    """The correction that wins the vote on a mail with this first verdict, if one does."""
+    held = [it for it in _corrections(context) if _speaks_of(it, mail, verdict)]
+    held.sort(key=lambda it: _likeness(it.example, mail), reverse=True)
+    if own := [it for it in held if mail.sender and it.scope == mail.sender]:
+        votes = sum(_class(it) == _class(own[0]) for it in own)
+        against = sum(other.sender == mail.sender for other in _left_alone(context, mail, verdict))
+        return own[0] if votes > against or _likeness(own[0].example, mail) >= NEARLY_SAME else None
+    if widened := [it for it in held if it.covers(mail.sender)]:
+        return widened[0]
+    # Other senders' corrections count only if they agree, and they never give or take away a draft.
+    agree = len({it.scope for it in held}) > 1 and len({_class(it) for it in held}) == 1
+    if not agree or "respond" in (verdict, _class(held[0])):
+        return None
+    left = _left_alone(context, mail, verdict)
+    against = sum(_likeness(other.vector, mail) >= ALIKE for other in left)
+    return held[0] if len(held) > against and all(other.sender != mail.sender for other in left) else None
+
+
+def mails_to_move(preference: Preference, mails: Iterable[Mail]) -> list[Mail]:
+    """The mail already sorted that this correction speaks of, for the owner to move as well."""
     if not (preference.rule and preference.example) or preference.retired:
         return []
-    elsewhere = [mail for mail in mails if mail.vector and mail.classification not in (None, preference.rule.value)]
-    return context.engine.similar_mails(preference, elsewhere)
+    elsewhere = [it for it in mails if it.classification != _class(preference) and preference.covers(it.sender)]
+    return [it for it in elsewhere if it.classification and _speaks_of(preference, it, it.classification)]
 
 
-def oldest_first(preferences: Iterable[Preference]) -> list[Preference]:
-    return sorted(preferences, key=lambda p: p.history[-1].at.timestamp() if p.history else 0)
+def corrected_mails(decisions: Iterable[Decision]) -> set[str]:
+    """The ids of mail that the owner did not leave in its class. Ignoring it or answering a notification counts."""
+    moves = (
+        it for it in decisions if it.answer in ("move", "ignore") or (it.action, it.answer) == ("notify", "response")
+    )
+    return {mail_id for it in moves if it.lesson != "undone" for mail_id in (it.mail_id, *it.also_moved)}
+
+
+def reason_from(correction: Preference) -> str:
+    return f"You corrected a mail like this: {correction.text}"
+
+
+def _sentence(mail: Mail, classification: str, scope: str) -> str:
+    senders = "anyone" if not scope else mail.sender_name[:80] if scope == mail.sender else f"anyone at {scope[1:]}"
+    return f"{WORDING[classification]} mail like {excerpt(mail.subject or mail.new_text, 80)} from {senders}."
+
+
+def _speaks_of(correction: Preference, mail: Mail, verdict: Classification) -> bool:
+    """Corrections that the first release stored do not name a first verdict, and speak of any."""
+    if not correction.rule or correction.rule.instead_of not in (None, verdict):
+        return False
+    if (verdict, _class(correction)) == ("respond", "ignore"):
+        return correction.scope == mail.sender and _likeness(correction.example, mail) >= CLOSE
+    return _is_like(correction, mail)
+
+
+def _is_like(correction: Preference, mail: Mail) -> bool:
+    is_own = bool(mail.sender) and correction.scope == mail.sender
+    return _likeness(correction.example, mail) >= (RELATED if is_own else ALIKE)
+
+
+def _may_have_moved(correction: Preference, held: list[Preference], mail: Mail) -> bool:
+    others = (it for it in held if it.scope != correction.scope and it.rule == correction.rule)
+    return correction.covers(mail.sender) or any(_is_like(it, mail) for it in others)
+
+
+def _left_alone(context: "Context", mail: Mail, classification: Classification) -> Sequence[Mail]:
+    skipped = {mail.id, *corrected_mails(context.decisions.all())}
+    return [it for it in context.mails.all() if it.classification == classification and it.id not in skipped]
+
+
+def _corrections(context: "Context") -> list[Preference]:
+    return [it for it in context.preferences.current("triage") if it.example]
+
+
+def _class(correction: Preference) -> str:
+    return correction.rule.value if correction.rule else ""
+
+
+def _likeness(packed: str, mail: Mail) -> float:
+    return float(_vector(packed) @ _vector(mail.vector)) if packed and mail.vector else 0

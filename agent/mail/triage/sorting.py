@@ -1,21 +1,33 @@
-"""Sorting one mail, and the verdicts that need no understanding of its text."""
+"""Sorting one mail: the owner's rules and corrections, and the verdicts that need no understanding of its text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from agent.engines import Reading, Verdict
 from agent.mail.message import Email, Mail
+from agent.mail.outgoing import reply_address
+from agent.mail.triage.corrections import correction_for, reason_from
+from agent.mail.triage.excerpts import excerpt
 from agent.mail.triage.labels import labels_for
+from agent.mail.triage.rules import rules_for
 from agent.memory.preferences import Preference
-from agent.memory.rules import Sorting, combine
+from agent.memory.rules import Rule
 from agent.models.embedder import Vector, pack
+from agent.runtime.notes import note
 
 if TYPE_CHECKING:
     from agent.context import Context
 
 EMBEDDED_CHARACTERS = 900  # a mail shows its kind early; signatures and small print come late
 LINK_OR_RULE = re.compile(r"https?://\S+ | [-=_*~#]{3,}", re.VERBOSE)
+NO_REPLY = re.compile(r"(?:[^@]*[._+-])?(?:no|do[._-]?not)[._-]?reply[^@]*@[^@]*$", re.I)
+# Mail servers put this before the subject, as they put "Re:", and not all of them add a header that says so.
+AUTOMATIC_REPLY = re.compile(
+    r"(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of office autoreply|automatische? antwo\w+"
+    r"|réponse automatique|res[pu]+[eo]sta autom[aá]tica|risposta automatica) ?:",
+    re.I,
+)
 OWN_MAIL = Verdict(classification="ignore", reason="You wrote this to someone else.")
 
 
@@ -23,7 +35,7 @@ def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
     """The fields that sorting gives a mail."""
     mail = mail.model_copy(update={"vector": pack(mail_vector(mail, context.embed))})
     is_own = mail.sender == context.settings.owner_address and mail.sender not in " ".join(mail.to).lower()
-    verdict = OWN_MAIL if is_own else context.engine.sort(context, mail)
+    verdict = OWN_MAIL if is_own else _verdict(context, mail)
     reading = verdict if isinstance(verdict, Reading) else None
     return {
         "classification": verdict.classification,
@@ -43,6 +55,9 @@ def by_form(email: Email) -> Verdict | None:
     """The verdict on mail whose format says what it is."""
     if email.kind == "bounce":
         return Verdict(classification="notify", reason="A mail of yours could not be delivered.")
+    is_marked = email.headers.get("auto-submitted", "").lower().startswith("auto-replied")
+    if not email.calendar and (is_marked or "x-autoreply" in email.headers or AUTOMATIC_REPLY.match(email.subject)):
+        return Verdict(classification="notify", reason="An automatic reply.")
     if email.calendar:
         if "METHOD:REQUEST" in email.calendar.upper():
             return Verdict(classification="respond", reason="A calendar invitation that waits for your answer.")
@@ -51,14 +66,46 @@ def by_form(email: Email) -> Verdict | None:
     return None
 
 
-def by_sender_rule(held: Sequence[Preference], sender: str) -> Verdict | None:
-    """The verdict of the owner's closest and latest word on this sender, if that is a rule for all their mail."""
-    own = [preference for preference in held if preference.scope and preference.covers(sender)]
-    latest = max(reversed(own), key=lambda it: (it.scope == sender, it.history[-1].at), default=None)
-    if not (latest and latest.rule and latest.rule.always):
-        return None
-    classification = combine(Sorting, [latest.rule]).classification or "notify"
-    return Verdict(classification=classification, reason=f"Your rule: {excerpt(latest.text, 200)}")
+def _verdict(context: "Context", mail: Mail) -> Verdict:
+    """The owner's rules come before the engine. Only a newer correction for this sender overrules a rule."""
+    rules = rules_for(context, mail)
+    floor = next((preference for preference, rule in rules if rule.mails and rule.mails.never_ignore), None)
+    rules = [(it, rule) for it, rule in rules if not (rule.mails and rule.mails.never_ignore)]
+    rules = [(it, rule) for it, rule in rules if not (floor and rule.value == "ignore")]
+    verdict = _by_rule(context, mail, *rules[-1]) if rules else _by_engine(context, mail)
+    correction = correction_for(context, mail, verdict.classification)
+    if correction and rules and (correction.scope != mail.sender or correction.changed_at < rules[-1][0].changed_at):
+        correction = None
+    if correction and correction.rule and correction.rule.value != verdict.classification:
+        note("memory read", correction.text)
+        verdict = _changed(verdict, correction.rule.value, reason_from(correction))
+    return _changed(verdict, "notify", _cited(floor)) if floor and verdict.classification == "ignore" else verdict
+
+
+def _by_engine(context: "Context", mail: Mail) -> Verdict:
+    verdict = context.engine.sort(context, mail)
+    if verdict.classification == "respond" and not mail.calendar and NO_REPLY.match(reply_address(mail)):
+        return _changed(verdict, "notify", "It asks something of you, but comes from an address that takes no replies.")
+    return verdict
+
+
+def _by_rule(context: "Context", mail: Mail, preference: Preference, rule: Rule) -> Verdict:
+    verdict = Verdict.model_validate({"classification": rule.value, "reason": _cited(preference)})
+    # A word in passing is too little to bury a question: "ignore webinars" must not hide "Can you host ours?"
+    by_topic_alone = rule.value == "ignore" and not (rule.mails and rule.mails.senders)
+    if by_topic_alone and (usual := _by_engine(context, mail)).classification == "respond":
+        return _changed(usual, "notify", f"{verdict.reason} Shown, as it seems to need an answer.")
+    return verdict
+
+
+def _cited(preference: Preference) -> str:
+    note("memory read", preference.text)
+    return f"Your rule: {excerpt(preference.text, 200)}"
+
+
+def _changed(verdict: Verdict, classification: str, reason: str) -> Verdict:
+    """A copy, so that the rest of a whole `Reading` is kept."""
+    return verdict.model_copy(update={"classification": classification, "reason": reason})
 
 
 def gist(email: Email) -> str:
@@ -69,9 +116,3 @@ def gist(email: Email) -> str:
 
 def mail_vector(email: Email, embed: Callable[[str], Vector]) -> Vector:
     return embed(gist(email))
-
-
-def excerpt(text: str, limit: int = 140) -> str:
-    """Text on one line in quotation marks, for a reason or a preference."""
-    line = " ".join(text.split())
-    return f"“{line if len(line) <= limit else line[: limit - 1] + '…'}”"

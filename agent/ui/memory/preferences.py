@@ -7,9 +7,11 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.context import Context
 from agent.errors import InputError
+from agent.mail.triage.rules import rules_of
 from agent.memory.preferences import MAX_TEXT, Origin, Preference, Proposal
 from agent.memory.rules import Topic
 from agent.storage.records import new_id
+from agent.ui.memory.rule_form import open_rule_form, show_matches
 from agent.ui.memory.widgets import TOPICS, action, card, forget_button, paged, text_beside_buttons, when
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
@@ -64,6 +66,8 @@ def save_preference(context: Context, topic: Topic, text: str, scope: str = "", 
         raise InputError(f"Write the preference in 1 to {MAX_TEXT} characters.")
     if topic in ("background", "dining"):
         first, *more = context.engine.read_facts(context, text) or [Proposal(topic=topic, text=text)]
+    elif topic == "triage" and replaces.startswith("default-"):  # it guides the engine, and fits no form
+        first, more = Proposal(topic=topic, text=text), []
     else:
         first, *more = context.engine.read_preference(context, topic, text)
     if replaces:
@@ -81,14 +85,18 @@ def _latest_topic(preferences: list[Preference]) -> Topic:
 
 
 def _add_form(context: Context, topic: Topic) -> None:
-    with st.form(f"add-{topic}", clear_on_submit=True, border=False):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            hint = f"In your own words, such as “{EXAMPLES[topic]}”"
-            text = st.text_input("Add a preference", placeholder=hint, max_chars=MAX_TEXT)
-            scope = st.text_input("Only for", placeholder="Address or domain", width=220) if topic in SCOPED else ""
-            submitted = st.form_submit_button("Add", icon=":material/add:", type="primary")
-        if submitted:
-            with errors_shown():
+    form = st.form(f"add-{topic}", clear_on_submit=True, border=False)
+    with form.container(horizontal=True, vertical_alignment="bottom"):
+        hint = f"In your own words, such as “{EXAMPLES[topic]}”"
+        text = st.text_input("Add a preference", placeholder=hint, max_chars=MAX_TEXT)
+        scope = st.text_input("Only for", placeholder="Address or domain", width=220) if topic in SCOPED else ""
+        submitted = st.form_submit_button("Add", icon=":material/add:", type="primary")
+    if submitted:
+        with errors_shown():
+            if topic == "triage":  # the words only fill in the form
+                read = context.engine.read_preference(context, topic, text) if text.strip() else []
+                open_rule_form(context, text.strip(), [it.rule for it in read if it.rule])
+            else:
                 is_new = save_preference(context, topic, text, scope)
                 st.toast("Saved." if is_new else "Steward already has that preference.")
 
@@ -97,31 +105,52 @@ def _show_preference(assistant: Assistant, preference: Preference) -> None:
     preferences, id, latest = assistant.context.preferences, preference.id, preference.history[-1]
     with card(id):
         source = "" if preference.is_default else f"{plain(latest.origin.summary)} · {when(assistant, latest.at)}"
-        text_beside_buttons(preference.text, " ".join([*_badges(assistant, preference), source]))
+        rules = [] if preference.retired else rules_of(assistant.context, preference)
+        with st.container(gap=None):
+            text_beside_buttons(preference.text, " ".join([*_badges(assistant.context, preference), source]))
+            if rules:
+                show_matches(assistant.context, rules)
         with st.container(horizontal=True, width="content"):
             if preference.retired:
                 action("Restore", "history", id, preferences.restore, id, Origin(summary="You restored it"))
             else:
                 # A correction works by likeness to its mail, so new words would not change what it does.
                 if not preference.example and st.button("Edit", f"edit-{id}", icon=":material/edit:", type="tertiary"):
-                    _edit(assistant.context, preference)
+                    if preference.topic == "triage" and not id.startswith("default-"):
+                        open_rule_form(assistant.context, preference.text, rules, id)
+                    else:
+                        _edit(assistant.context, preference)
                 action("Delete", "delete", id, preferences.retire, id, Origin(summary="You deleted it"))
             if not preference.is_default:
                 forget_button(assistant, id, preference.text)
 
 
-def _badges(assistant: Assistant, preference: Preference) -> list[str]:
+def _badges(context: Context, preference: Preference) -> list[str]:
     if preference.is_default:
         return [":gray-badge[Default]"]
     badges = [f":blue-badge[For {plain(preference.scope)}]"] if preference.scope else []
-    if preference.retired:
-        return badges
-    if rule := preference.rule:
+    return badges if preference.retired else [*filter(None, [effect_badge(context, preference)]), *badges]
+
+
+def effect_badge(context: Context, preference: Preference) -> str:
+    """What becomes of a preference on the engine in use. "Enforced" means that code applies it."""
+    if preference.example:
+        return ":violet-badge[Correction: weighed against mail that you left alone]"
+    rule = next(iter(rules_of(context, preference)), None) if preference.topic == "triage" else preference.rule
+    is_left_to_model = context.model and preference.topic == "response" and not (rule and rule.name == "avoid_phrase")
+    if rule and not is_left_to_model:
         name = rule.name.replace("classification", "sort as").replace("_", " ")
-        return [f":green-badge[Enforced · {name}: {plain(rule.value[:40]) or 'none'}]", *badges]
-    if preference.topic != "background" and not assistant.context.model:
-        return [":orange-badge[Kept word for word: only a language model can apply it]", *badges]
-    return badges
+        effect = (
+            "never ignore" if rule.mails and rule.mails.never_ignore else f"{name}: {plain(rule.value[:40]) or 'none'}"
+        )
+        return f":green-badge[Enforced · {effect}]"
+    if preference.topic == "background":
+        return ""
+    if preference.topic == "triage" and preference.id.startswith("default-"):
+        return ":gray-badge[Edited default]"
+    if context.model and not (preference.topic == "triage" and context.settings.builtin_triage):
+        return ":gray-badge[Given to the model, not enforced]"
+    return ":orange-badge[Kept word for word: only a language model can apply it]"
 
 
 @st.dialog("Edit preference")

@@ -7,6 +7,7 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.mail.decisions import Decision
 from agent.mail.message import Mail
+from agent.mail.triage.corrections import corrected_mails
 
 WINDOW = 10
 MAX_POINTS = 200
@@ -23,12 +24,8 @@ def drafts_unchanged(decisions: Iterable[Decision]) -> list[bool]:
 
 
 def sorting_unchanged(mails: Iterable[Mail], decisions: Iterable[Decision]) -> list[bool]:
-    """Whether each sorted mail stayed where it was put. Ignoring it, or answering a notification, moves it too."""
-    moved = {
-        decision.mail_id
-        for decision in decisions
-        if decision.answer in ("move", "ignore") or (decision.action, decision.answer) == ("notify", "response")
-    }
+    """Whether each sorted mail stayed where it was put."""
+    moved = corrected_mails(decisions)
     return [mail.id not in moved for mail in mails if mail.classification]
 
 

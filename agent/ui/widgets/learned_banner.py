@@ -1,4 +1,4 @@
-"""The banner that says what the last correction taught, with Undo."""
+"""The banner that says what the last correction taught, and for whom, with Undo."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,12 +8,13 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.mail.decisions import Decision
-from agent.mail.learning.lessons import undo
+from agent.mail.learning.lessons import change_scope, scopes_of
+from agent.mail.learning.scope import scopes_for
 from agent.mail.message import Mail
 from agent.mail.triage.corrections import mails_to_move
-from agent.memory.rules import Classification
+from agent.runtime.moves import move_too, undo_lesson
 from agent.storage.records import Table
-from agent.ui.shell.session import current_visitor, in_background, until_changed
+from agent.ui.shell.session import current_visitor, errors_shown, in_background, until_changed
 from agent.ui.widgets.text import counted, plain
 
 MOST_BANNERS = 2
@@ -54,14 +55,36 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
         if decision.not_applied:
             lines += [f"Kept word for word, since the built-in engine cannot apply it: “{plain(decision.not_applied)}”"]
         st.markdown(":material/school: " + "  \n".join(lines), width="stretch")
+        _choose_scope(assistant, decision)
         _offer_to_apply(assistant, decision)
-        st.button(
-            "Undo",
-            key=f"undo-{decision.id}",
-            icon=":material/undo:",
-            on_click=undo,
-            args=(assistant.context, decision.id),
-        )
+        undoing = (undo_lesson, assistant.runner, decision.id)
+        st.button("Undo", f"undo-{decision.id}", icon=":material/undo:", on_click=in_background, args=undoing)
+
+
+def _choose_scope(assistant: Assistant, decision: Decision) -> None:
+    mail, held = assistant.context.mails.get(decision.mail_id), sorted(scopes_of(assistant.context, decision.id))
+    if not (mail and mail.sender and held):
+        return
+    scopes, key = scopes_for(mail.sender), f"scope-{decision.id}-{held}"
+    labels = {scope: f"For everyone at {scope[1:]}" for scope in scopes}
+    labels |= {mail.sender: f"Only for {mail.sender_name[:40]}", "": "For everyone"}
+
+    def change() -> None:
+        with errors_shown():
+            change_scope(assistant.context, decision.id, st.session_state[key])
+
+    index = scopes.index(held[0]) if len(held) == 1 and held[0] in scopes else None
+    st.selectbox(
+        "Whom this is for",
+        scopes,
+        index,
+        labels.__getitem__,
+        key,
+        on_change=change,
+        placeholder="Choose whom this is for",
+        label_visibility="collapsed",
+        width=280,
+    )
 
 
 def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
@@ -70,22 +93,17 @@ def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
     untouched = until_changed("undecided", assistant.undecided) if changed else []
     for preference in changed:
         if preference.topic == "triage" and preference.rule:
-            similar = until_changed(
-                f"like-{preference.id}", partial(mails_to_move, assistant.context, preference, untouched)
-            )
-            label = f"Move {counted(len(similar), 'similar mail')} too"
-            _offer(
-                label,
-                f"move-{decision.id}-{preference.id}",
-                similar,
-                _move_all,
-                assistant,
-                similar,
-                preference.rule.value,
-            )
-    actions = {REDRAFTS.get(preference.topic) for preference in changed}
+            similar = until_changed(f"like-{preference.id}", partial(mails_to_move, preference, untouched))
+            label, key = f"Move {counted(len(similar), 'similar mail')} too", f"move-{decision.id}-{preference.id}"
+            _offer(label, key, similar, move_too, assistant.runner, decision.id, similar, preference.rule.value)
     # Those drafted since the decision already follow it.
-    drafts = [m for m in untouched if m.approval and m.approval.action in actions and m.approval.order < decision.order]
+    drafts = [
+        mail
+        for mail in untouched
+        if mail.approval
+        and mail.approval.order < decision.order
+        and any(REDRAFTS.get(it.topic) == mail.approval.action and it.covers(mail.sender) for it in changed)
+    ]
     label = f"Apply to {counted(len(drafts), 'waiting draft')}"
     _offer(label, f"redraft-{decision.id}", drafts, assistant.redraft, *(mail.id for mail in drafts))
 
@@ -94,8 +112,3 @@ def _offer(label: str, key: str, mails: list[Mail], work: Callable[..., None], *
     if mails:
         subjects = "  \n".join(plain(mail.subject) for mail in mails[:8])
         st.button(label, key, subjects, type="primary", on_click=in_background, args=(work, *args))
-
-
-def _move_all(assistant: Assistant, mails: list[Mail], classification: Classification) -> None:
-    for mail in mails:
-        assistant.correct(mail.id, classification, just_once=True)

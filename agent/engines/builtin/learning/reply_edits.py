@@ -20,7 +20,6 @@ FORMAL = re.compile(
 CASUAL = re.compile(
     r"\b(?:hey|hiya|cheers|yep|yeah|sure|cool|awesome|no worries|sounds good|will do|see ya|thx|gonna)\b"
 )
-ADDRESSEE = re.compile(r"(?<= )(?!(?:All|Team|Everyone|There|Morning|Afternoon|Evening)\b)[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 
 
 def style_from_edit(correction: Correction, settings: Settings) -> list[Rule]:
@@ -43,20 +42,19 @@ def _letters(correction: Correction) -> tuple[Letter, Letter]:
 
 def _greeting(before: Letter, after: Letter, correction: Correction) -> str | None:
     old, new = (_template(letter.greeting, correction) for letter in (before, after))
-    # A change of name alone, to a nickname say, is about this sender and no one else.
     return new if new != old and (new or not _is_rewritten_as_a_note(after)) else None
 
 
 def _template(greeting: str, correction: Correction) -> str:
+    """Any other name, such as a nickname, is kept as written, since the lesson is for this sender."""
     for name in filter(None, (correction.mail.sender_name, formal_name(correction.mail), first_name(correction.mail))):
         greeting = re.sub(rf"(?<![\w{{]){re.escape(name)}(?!\w)", "{name}", greeting, flags=re.I)
-    return re.sub(r"\{name\}(?:,? (?:and )?\{name\})+", "{name}", ADDRESSEE.sub("{name}", greeting))
+    return greeting
 
 
 def _sign_off(before: Letter, after: Letter, settings: Settings) -> str | None:
     new = after.sign_off
-    is_personal = re.search(r"\blove\b|\bx+$", new, re.I) or "D" in time_phrases(new)  # not for every sender
-    if new == before.sign_off or is_personal or len(new) > MAX_PART:
+    if new == before.sign_off or "D" in time_phrases(new) or len(new) > MAX_PART:  # a day belongs to one mail
         return None
     # Ending on the owner's name, in a shape that was not recognised, is not leaving the sign-off out.
     is_signed = plain(after.body).endswith(plain(settings.owner_name).partition(" ")[0])

@@ -10,7 +10,7 @@ import numpy as np
 
 from agent.engines.builtin.triage.cues import find_cues
 from agent.engines.builtin.triage.kinds import KINDS
-from agent.engines.builtin.triage.sentences import own_words, sentence_features, split_sentences, words_of
+from agent.engines.builtin.triage.sentences import own_words, possible_requests, sentence_features, words_of
 from agent.engines.builtin.triage.signals import CROWD, GROUP, find_signals
 from agent.mail.message import Email
 from agent.mail.triage.sorting import gist
@@ -71,12 +71,10 @@ class Classifier:
     asking: dict[str, float]  # each sentence feature's weight towards "this asks for an answer"
     classes: Linear
     kinds: Linear
-    topics: Linear  # kinds from the embedding alone, to compare a mail with a correction
 
     def read(self, email: Email, vector: Vector, owner_address: str, owner_name: str) -> Prediction:
-        written = own_words(email)
-        request = find_request(self.asking, split_sentences(written) or [email.subject[:200]])
-        signals = find_signals(email, written, owner_address, owner_name)
+        request = find_request(self.asking, possible_requests(email))
+        signals = find_signals(email, own_words(email), owner_address, owner_name)
         features = mail_features(email, signals, request)
         kinds = dict(zip(KINDS, self.kinds.chances(features, vector).tolist(), strict=True))
         chances = dict(zip(CLASSES, (self.classes.chances(features, vector) / 2).tolist(), strict=True))
@@ -109,4 +107,4 @@ def load_classifier() -> Classifier:
         return Linear(*(arrays[f"{model}.{part}"] for part in ("names", "weights", "dense", "bias")))
 
     asking = dict(zip(arrays["asking.names"].tolist(), arrays["asking.weights"].tolist(), strict=True))
-    return Classifier(asking, linear("classes"), linear("kinds"), linear("topics"))
+    return Classifier(asking, linear("classes"), linear("kinds"))

@@ -49,6 +49,9 @@ KINDS = {
     "discussion": Kind("ignore", "a mailing-list discussion", "copied, mailing lists"),
 }
 
+# Money, security and deadlines. Mail that may be of these kinds is shown, even if it was sent in bulk.
+COSTLY_TO_MISS = ("billing", "renewal", "account", "deadline")
+
 # What can still be said of a mail that lies between kinds, the narrowest first.
 GROUPS = {
     "a technical notice": ("build", "alert", "maintenance", "code"),

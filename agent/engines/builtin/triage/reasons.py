@@ -3,13 +3,14 @@
 from agent.engines.builtin.triage.classifier import Prediction
 from agent.engines.builtin.triage.kinds import GROUPS, KINDS
 from agent.engines.builtin.triage.signals import EVIDENCE
-from agent.mail.triage.sorting import excerpt
+from agent.mail.triage.excerpts import excerpt
 from agent.memory.rules import Classification
 
 # The chance from which a kind or a group is named. `python -m training.fit` prints how often it is then right.
 SURE_OF_KIND = 0.7
 SURE_OF_GROUP = 0.75
 ASKS = 0.5
+UNSURE = "It is not clear what this mail needs, so it is shown to you."
 GENERAL = {
     "respond": "It seems to wait for your answer",
     "notify": "It seems to inform you rather than wait for a reply",
@@ -29,7 +30,7 @@ def describe(prediction: Prediction) -> str:
 def explain(prediction: Prediction, classification: Classification) -> str:
     description = describe(prediction)
     if classification != prediction.likeliest:
-        return f"May be {description or 'mail that you can skip'}, but that is not sure enough to ignore it."
+        return f"May be {description}, but that is not sure enough to ignore it." if description else UNSURE
     opening = f"Looks like {description}" if description else GENERAL[classification]
     if classification == "respond":
         asks = prediction.request.chance >= ASKS

@@ -9,9 +9,11 @@ from agent.mail.message import Email
 
 MAX_CHARACTERS = 2400
 MAX_SENTENCE_WORDS = 45
+SHORT = 160  # characters
 
 WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\?")
 LINK = re.compile(r"https?://\S+")
+REPLY_SUBJECT = re.compile(r"(?:\[[^\]]{1,30}\] )?re:", re.I)
 
 # Words that play one part in a request share a feature, so that "could you ring" learns from "would you send".
 ROLES = {
@@ -57,7 +59,7 @@ FORMS = {
 
 def own_words(email: Email) -> str:
     """What the sender wrote, without any forwarded message. Of a long mail, the start and the end."""
-    text = email.own_text
+    text = LINK.sub("http://link", email.own_text)  # a tracking link can be longer than the mail around it
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS * 2 // 3]}\n\n{text[-MAX_CHARACTERS // 3 :]}"
     return text.strip()
@@ -65,6 +67,13 @@ def own_words(email: Email) -> str:
 
 def split_sentences(text: str) -> list[str]:
     return [sentence for sentence in sentences(LINK.sub("", text)) if len(sentence) > 2]
+
+
+def possible_requests(email: Email) -> list[str]:
+    """The sender's sentences. Above a text as short as a signature, the subject may be the whole message."""
+    found = split_sentences(written := own_words(email))
+    is_in_subject = len(written) < SHORT and not REPLY_SUBJECT.match(email.subject) and email.forwarded_at is None
+    return [*found, email.subject[:200]] if is_in_subject or not found else found
 
 
 def words_of(text: str) -> list[str]:

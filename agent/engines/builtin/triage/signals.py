@@ -3,7 +3,7 @@
 import re
 from email.utils import parseaddr
 
-from agent.engines.builtin.triage.sentences import words_of
+from agent.engines.builtin.triage.sentences import REPLY_SUBJECT, SHORT, words_of
 from agent.mail.message import Email
 
 MACHINE_SENDER = re.compile(r"no.?reply|not.?reply|notif|alert|mailer|daemon|automat|\bbot\b|bounce")
@@ -20,7 +20,6 @@ COPY_NOTE = re.compile(  # "Copying Tess for visibility"
         (?:visibility | awareness | reference | information | fyi | in\ the\ loop | no\ action)""",
     re.I | re.VERBOSE,
 )
-REPLY_SUBJECT = re.compile(r"(?:\[[^\]]{1,30}\] )?re:", re.I)
 FORWARD_SUBJECT = re.compile(r"fwd?:", re.I)
 ENGLISH_WORDS = "the and you your to of is are for that this with have it be we i on at can will please not from my our"
 FOREIGN_WORDS = (  # the commonest words of other languages that are written in Latin letters
@@ -77,7 +76,7 @@ def find_signals(email: Email, written: str, owner_address: str, owner_name: str
         "link": "http" in written,
         "many links": email.new_text.count("http", 0, 20_000) > 3,
         "long": len(written) > 1500,
-        "short": len(written) < 160,
+        "short": len(written) < SHORT,
         "reply": REPLY_SUBJECT.match(email.subject),
         "forward": email.kind == "forward" or FORWARD_SUBJECT.match(email.subject),
         "no words": not written,

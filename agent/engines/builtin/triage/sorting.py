@@ -1,4 +1,4 @@
-"""Triage with no language model: a fitted classifier, under the owner's rules and corrections."""
+"""Triage with no language model: a fitted classifier, under the owner's default preferences."""
 
 from datetime import tzinfo
 from typing import TYPE_CHECKING
@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from agent.engines import Verdict
 from agent.engines.builtin.times.requests import find_meeting_request
 from agent.engines.builtin.triage.classifier import Prediction, load_classifier
-from agent.engines.builtin.triage.owner_rules import find_matches, is_withdrawn, overrule
+from agent.engines.builtin.triage.kinds import COSTLY_TO_MISS, KINDS
 from agent.engines.builtin.triage.reasons import describe, explain
 from agent.engines.builtin.triage.sentences import own_words
 from agent.engines.builtin.triage.signals import CROWD, EVIDENCE, GROUP, is_foreign
 from agent.mail.message import Email, Mail
 from agent.mail.triage.sorting import by_form, gist
-from agent.memory.rules import Classification
+from agent.memory.rules import Classification, listed
+from agent.memory.words import stems
 from agent.models.embedder import unpack
-from agent.runtime.notes import note
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -22,24 +22,36 @@ if TYPE_CHECKING:
 # Mail is ignored only when that is likelier than not and it is bulk mail or unlikely to want an answer.
 SURE_TO_IGNORE = 0.5
 MAY_NEED_ANSWER = 0.1
+MAY_BE_COSTLY = 0.15
 MAY_PROPOSE_A_TIME = 0.1
 
 
 def sort(context: "Context", mail: Mail) -> Verdict:
-    settings, held, vector = context.settings, context.preferences.current("triage"), unpack(mail.vector)
-    prediction = load_classifier().read(mail, vector, settings.owner_address, settings.owner_name)
-    usual = by_form(mail) or _by_language(mail, prediction)
-    if not usual:
-        usual = _as_meeting(mail, prediction, settings.zone) or _by_meaning(prediction)
-        kind = prediction.kind() if usual.classification == prediction.likeliest else "meeting"
-        if usual.classification != "notify" and is_withdrawn(kind, held):
-            description = describe(prediction) if usual.classification == prediction.likeliest else ""
-            reason = f"Looks like {description or 'a kind of mail'} that your preferences no longer cover."
-            usual = Verdict(classification="notify", reason=reason)
-    matches = find_matches(held, mail, vector, prediction.kind(), usual.classification == "respond")
-    if matches:
-        note("memory read", "\n".join(match.verdict.reason for match in matches))
-    return overrule(usual, matches)
+    prediction = _predict(context, mail)
+    if verdict := by_form(mail) or _by_language(mail, prediction):
+        return verdict
+    usual = _as_meeting(mail, prediction, context.settings.zone) or _by_meaning(prediction)
+    is_likeliest = usual.classification == prediction.likeliest
+    if usual.classification == "notify" or not _is_withdrawn(context, prediction.kind() if is_likeliest else "meeting"):
+        return usual
+    description = (is_likeliest and describe(prediction)) or "a kind of mail"
+    return Verdict(classification="notify", reason=f"Looks like {description} that your preferences no longer cover.")
+
+
+def kind_names(context: "Context", mail: Mail) -> list[str]:
+    return listed(KINDS[_predict(context, mail).kind()].names) if mail.vector else []
+
+
+def _predict(context: "Context", mail: Mail) -> Prediction:
+    settings = context.settings
+    return load_classifier().read(mail, unpack(mail.vector), settings.owner_address, settings.owner_name)
+
+
+def _is_withdrawn(context: "Context", kind: str) -> bool:
+    """Whether the owner deleted the default for this kind of mail, or took the kind out of it."""
+    default = context.preferences.table.get(f"default-{KINDS[kind].classification}")
+    name = set(stems(listed(KINDS[kind].names)[0]))
+    return not default or default.retired or not (default.is_default or name <= set(stems(default.text)))
 
 
 def _as_meeting(mail: Mail, prediction: Prediction, zone: tzinfo) -> Verdict | None:
@@ -56,7 +68,8 @@ def _as_meeting(mail: Mail, prediction: Prediction, zone: tzinfo) -> Verdict | N
 def choose(prediction: Prediction) -> Classification:
     respond, notify, ignore = (prediction.chances[name] for name in ("respond", "notify", "ignore"))
     is_bulk = not prediction.signals.isdisjoint(("unsubscribe header", "discussion list"))
-    if ignore >= SURE_TO_IGNORE and (respond < MAY_NEED_ANSWER or is_bulk):
+    may_cost = sum(prediction.kinds[kind] for kind in COSTLY_TO_MISS) >= MAY_BE_COSTLY
+    if ignore >= SURE_TO_IGNORE and (respond < MAY_NEED_ANSWER or is_bulk) and not may_cost:
         return "ignore"
     return "respond" if respond > max(notify, ignore) else "notify"
 

@@ -1,0 +1,46 @@
+"""Importing past mail."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from agent.context import Context
+from agent.errors import InputError
+from agent.mail.history import PastMail, history_table
+from agent.mail.learning.sent_mail import learn_from_sent_mail, recipient
+from agent.mail.message import Email
+from agent.mail.reading.files import Unreadable, read_mails
+from agent.mail.triage.sorting import mail_vector
+from agent.models.embedder import pack
+
+BATCH = 100  # mails that are read before they are stored
+
+
+@dataclass
+class ImportedHistory:
+    added: int = 0
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+
+def import_history(context: Context, source: bytes | Path | dict[str, Any]) -> ImportedHistory:
+    """Store the mail that is new, a batch at a time. An import that was cut off is finished by running it again."""
+    table, settings = history_table(context.storage), context.settings
+    found, result, written_to = read_mails(source, zone=settings.zone), ImportedHistory(), set()
+    try:
+        while batch := list(islice(found, BATCH)):
+            result.unreadable += [item for item in batch if isinstance(item, Unreadable)]
+            emails = {item.id: item for item in batch if isinstance(item, Email)}.values()
+            written_to |= {recipient(email) for email in emails if email.sender == settings.owner_address}
+            new = [email for email in emails if not table.get(email.id)]
+            if not settings.workspace and len(table) + len(new) > settings.max_mails:
+                raise InputError(
+                    f"Without a workspace, Steward holds {settings.max_mails:,} past mails, so it stopped after adding "
+                    f"{result.added:,}. Open a workspace or raise STEWARD_MAX_MAILS, and import the file again."
+                )
+            table.put_all([PastMail(**dict(email), vector=pack(mail_vector(email, context.embed))) for email in new])
+            result.added += len(new)
+    finally:
+        if written_to:
+            learn_from_sent_mail(context, written_to)
+    return result

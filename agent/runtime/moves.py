@@ -1,0 +1,46 @@
+"""Moving the mail that a correction speaks of, and putting it back on Undo."""
+
+from collections.abc import Iterable
+
+from agent.mail.decisions import Decision
+from agent.mail.learning.lessons import undo
+from agent.mail.message import Mail
+from agent.mail.triage.corrections import reason_from
+from agent.memory.rules import Classification
+from agent.runtime.mail_runner import MailRunner
+
+PUT_BACK = "You undid the correction that had moved it."
+
+
+def move_too(runner: MailRunner, decision_id: str, mails: Iterable[Mail], classification: Classification) -> None:
+    """Move more mail as part of one correction, which notes where each mail was."""
+    decisions = runner.context.decisions
+    for mail in mails:
+        with decisions.locked():
+            if not (decision := decisions.get(decision_id)) or decision.lesson == "undone":
+                return
+            decisions.update(decision_id, also_moved={**decision.also_moved, mail.id: mail.classification})
+        runner.restart(mail.id, classification=classification, reason="You moved it here, with a mail like it.")
+        runner.advance(mail.id)
+
+
+def undo_lesson(runner: MailRunner, decision_id: str) -> None:
+    """Undo a lesson, and put back the mail that it moved. Mail that the owner has dealt with since then stays."""
+    context = runner.context
+    decision = context.decisions.get(decision_id)
+    moved = _moved_by(runner, decision) if decision and decision.lesson != "undone" else {}
+    undo(context, decision_id)
+    dealt_with = {it.mail_id for it in context.decisions.all() if decision and it.order > decision.order}
+    for mail_id, classification in moved.items():
+        if classification and mail_id not in dealt_with and context.mails.get(mail_id):
+            runner.restart(mail_id, classification=classification, reason=PUT_BACK)
+            runner.advance(mail_id)
+
+
+def _moved_by(runner: MailRunner, decision: Decision) -> dict[str, Classification | None]:
+    """Where each mail was, or would have been: those moved by hand, and those that followed when they came."""
+    changed = [it for it, _ in runner.context.preferences.changed_by(decision.id) if it.example and not it.retired]
+    first_verdicts = {reason_from(it): it.rule.instead_of for it in changed if it.rule}
+    followed = {it.id: first_verdicts[it.reason] for it in runner.context.mails.all() if it.reason in first_verdicts}
+    by_hand = {decision.mail_id: decision.proposed.get("classification")} if decision.action == "move" else {}
+    return {**followed, **decision.also_moved, **by_hand}
