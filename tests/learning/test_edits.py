@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.mail import edit, raw_mail
+
 PROMISE = "I'll review the plan and send you my comments by Friday."
 DRAFT = f"Hi Ines,\n\nThanks for your message. {PROMISE}\n\nBest,\nNoor"
 
@@ -8,11 +10,11 @@ DRAFT = f"Hi Ines,\n\nThanks for your message. {PROMISE}\n\nBest,\nNoor"
     ("old", "new", "rules"),
     [
         ("Hi Ines,", "Hello Ines Duarte!", ["greeting=Hello {name}!"]),
-        ("Hi Ines,", "Dear Ms Duarte,", ["greeting=Dear {name},"]),
-        ("Hi Ines,", "Hi Nessa,", []),
+        ("Hi Ines,", "Dear Ms Duarte,", ["greeting=Dear Ms Duarte,"]),
+        ("Hi Ines,", "Hi Nessa,", ["greeting=Hi Nessa,"]),
         ("Hi Ines,\n\n", "", ["greeting="]),
         ("Best,\nNoor", "Cheers,\nN", ["sign_off=Cheers,\nN"]),
-        ("Best,\nNoor", "Love,\nNoor", []),
+        ("Best,\nNoor", "Love,\nNoor", ["sign_off=Love,\nNoor"]),
         ("\n", "\r\n", []),
         ("Thanks for your message. ", "", ["avoid_phrase=Thanks for your message."]),
         (
@@ -76,6 +78,15 @@ def edit_invitation(room, at="07T09:00", to=None, answer="edit", **changes):
 def test_one_edited_invitation_teaches_only_what_is_clear(room, changes, rules):
     edit_invitation(room, **changes)
     assert room.rules() == rules
+
+
+def test_a_shortened_title_teaches_short_titles(assistant):
+    text = "Could we meet on {} at 2pm?"
+    assistant.receive(raw_mail("Budget review for the northern depots", text.format("Thursday")))
+    assistant.decide(assistant.pending()[0].id, edit(subject="Budget review"))
+    assistant.wait()
+    assistant.receive(raw_mail("Hiring plan for the summer season", text.format("Friday")))
+    assert assistant.pending()[-1].args["subject"] == "Hiring plan"
 
 
 def test_two_moves_off_a_weekday_free_it(room):

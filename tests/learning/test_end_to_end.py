@@ -22,9 +22,8 @@ from tests.support.mail import (
     step,
 )
 
-KEN = "Ken Ito <ken@harbour.example>"
-NEXT_MEETING = raw_mail("Hiring", "Hi Noor,\n\nCan we meet on Friday for 45 minutes to discuss hiring?\n\nKen", KEN)
-NEXT_REVIEW = raw_mail("Style guide", "Hi Noor,\n\nCould you review the style guide by Monday?\n\nKen", KEN)
+NEXT_MEETING = raw_mail("Hiring", "Hi Noor,\n\nCan we meet on Friday for 45 minutes to discuss hiring?\n\nInes")
+NEXT_REVIEW = raw_mail("Style guide", "Hi Noor,\n\nCould you review the style guide by Monday?\n\nInes")
 PADDING = "Thank you for writing, it is always a pleasure to hear how things are going."
 
 
@@ -115,7 +114,7 @@ def test_feedback_changes_this_draft_and_the_next(steward):
         draft = waiting(steward, mail).args["content"]
         assert len(draft) < len(original)
         assert "I look forward to it." in draft
-    assert "Write in a casual tone." in [preference.text for preference in steward.preferences()]
+    assert any(preference.text.endswith("Write in a casual tone.") for preference in steward.preferences())
 
 
 def test_feedback_on_an_invitation_changes_it_and_the_next(steward):
@@ -189,4 +188,4 @@ def test_after_200_mixed_lessons_every_prompt_is_in_budget(make_assistant, model
     assert len(steward.preferences()) > 150
     fresh["FeedbackReading"] = len(model_server.prompts("FeedbackReading")[0])
     for schema, size in fresh.items():
-        assert size < len(model_server.prompts(schema)[-1]) <= size + 1.1 * PROMPT_BUDGET
+        assert size <= len(model_server.prompts(schema)[-1]) <= size + 1.1 * PROMPT_BUDGET

@@ -132,7 +132,11 @@ def test_any_feedback_is_read_without_an_error(text, action):
         ("response", "Sign off with Cheers", Rule(name="sign_off", value="Cheers,")),
         ("calendar", "After 2pm", Rule(name="earliest", value="14:00")),
         ("calendar", "Not on Friday", Rule(name="avoid_day", value="Friday")),
-        ("triage", "Ignore mail from shop.example", Rule(name="classification", value="ignore", always=True)),
+        (
+            "triage",
+            "Ignore mail from shop.example",
+            Rule(name="classification", value="ignore", mails={"senders": "shop.example"}),
+        ),
         ("response", "Write in Spanish", None),
         ("dining", "Keep it casual", None),
     ],

@@ -81,7 +81,7 @@ def test_a_wish_about_one_sender_holds_for_that_sender(room):
 def test_feedback_that_cannot_be_applied_is_flagged_and_not_learned(room):
     decision = room.tell("Shorter. Write in Spanish.")
     assert decision.not_applied == "Write in Spanish."
-    assert decision.learned == ["Keep replies short."]
+    assert decision.learned == ["With ines@quarry.example: Keep replies short."]
 
 
 def test_an_answer_is_offered_for_a_similar_question_until_undone(room):
@@ -141,7 +141,7 @@ def test_restoring_a_preference_retires_its_rival(room):
 
 
 def test_a_preference_can_be_reworded(room):
-    room.tell("shorter")
+    room.tell("always shorter")
     old = room.preferences.current()[-1]
     new = room.preferences.learn(Proposal(topic="response", text="Be brief.", rule=old.rule, replaces=old.id), BY_HAND)
     assert [revision.text for revision in new.history] == ["Keep replies short.", "Be brief."]

@@ -72,7 +72,7 @@ def test_a_bad_reply_erases_nothing_and_can_be_retried(model_room, model_server,
     ("sender", "scope"), [("Shop.example", "@shop.example"), ("", ""), ("elsewhere.example", "")], ids=str
 )
 def test_a_typed_rule_binds_only_a_sender_that_the_owner_named(model_room, model_server, sender, scope):
-    model_server.script("SenderRule", {"sender": sender, "classification": "ignore"})
+    model_server.script("SortingRule", {"senders": [sender], "sort_as": "ignore"})
     [proposal] = model_room.engine.read_preference(model_room, "triage", "Nichts mehr von shop.example")
     assert (proposal.text, proposal.scope, bool(proposal.rule)) == ("Nichts mehr von shop.example", scope, bool(scope))
 

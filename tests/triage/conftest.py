@@ -33,11 +33,16 @@ class Sorter:
         mail = Mail(**dict(email), received_at=NOW)
         return mail.model_copy(update=sort_mail(self.context, mail))
 
+    def leave(self, *mail):
+        """Sort a mail into the inbox, where the owner leaves it alone."""
+        return self.context.mails.put(self.sort(*mail))
+
     def correct(self, mail, classification):
         return self.preferences.learn(class_preference(self.context, mail, classification), self.origin)
 
     def write(self, text, replaces=""):
-        return self.preferences.learn(rules_from_words(text)[0].model_copy(update={"replaces": replaces}), self.origin)
+        for proposal in rules_from_words(text):
+            self.preferences.learn(proposal.model_copy(update={"replaces": replaces}), self.origin)
 
 
 @pytest.fixture

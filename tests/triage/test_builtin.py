@@ -148,3 +148,25 @@ def test_wrapped_lines_are_one_sentence():
 def test_any_mail_gets_a_short_reason(sorter, author, subject, text):
     email = Email(author=author, subject=subject, text=text, new_text=text)
     assert 10 < len(verdict_on(sorter.context, email).reason) < 250
+
+
+def test_a_request_in_the_subject_counts_above_a_signature(sorter):
+    assert sorter.sort("Could you countersign the lease by noon?", "Sent from my tablet").classification == "respond"
+
+
+def test_the_links_of_a_signature_do_not_hide_a_question(sorter):
+    links = " ".join(f"Page (https://acme.example/{n}?{'t' * 400})" for n in range(8))
+    assert sorter.sort("Gravel", f"When does the next load arrive?\n\nDana\n{links}").classification == "respond"
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Oops, that didn't go through", "Your last payment bounced. Fix your card to keep your perks! Unsubscribe"),
+        ("About your login", "Someone may have seen your password, so choose a new one today. Unsubscribe"),
+        ("Camp places", "Dear parents, the signed form and the deposit are due by Tuesday. Unsubscribe"),
+    ],
+)
+def test_bulk_mail_about_money_security_or_a_deadline_is_shown(sorter, subject, text):
+    mail = sorter.sort(subject, text, "hello@club.example", headers="List-Unsubscribe: <https://club.example/x>")
+    assert mail.classification == "notify"

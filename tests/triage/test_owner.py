@@ -5,6 +5,9 @@ from hypothesis import strategies as st
 from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.errors import InputError
 from agent.mail.triage.corrections import mails_to_move
+from agent.mail.triage.rules import matching_mails, rule_proposal
+from agent.memory.preferences import Proposal
+from agent.memory.rules import MailFilter, Rule
 
 BUILD = ("Build 91 failed", "The pipeline failed on main: two tests did not pass.", "ci@quarry.example")
 NEXT_BUILD = ("Build 92 passed", "The pipeline finished on the release branch.", "ci@quarry.example")
@@ -16,10 +19,10 @@ NEWS = ("Stone Weekly, issue 12", "In this issue: top stories, links and tips. U
 INVOICE = ("Invoice 7 is ready", "Your invoice for 120.00 will be collected on the 15th.", "billing@fuel.example")
 
 
-def test_a_correction_moves_like_mail_and_nothing_else(sorter):
+def test_a_correction_moves_the_senders_like_mail_and_nothing_else(sorter):
     sorter.correct(sorter.sort(*BUILD), "ignore")
     sorted_to = [sorter.sort(*mail).classification for mail in (NEXT_BUILD, OTHER_BUILD, AWAY, INVOICE, QUESTION)]
-    assert sorted_to == ["ignore", "ignore", "notify", "notify", "respond"]
+    assert sorted_to == ["ignore", "notify", "notify", "notify", "respond"]
     assert "Build 91 failed" in sorter.sort(*NEXT_BUILD).reason
 
 
@@ -40,7 +43,7 @@ def test_a_repeat_adds_no_copy_and_a_contradiction_replaces(sorter):
 def test_similar_mails_are_those_that_would_move(sorter):
     inbox = [sorter.sort(*mail) for mail in (NEXT_BUILD, AWAY, QUESTION)]
     preference = sorter.correct(sorter.sort(*BUILD), "ignore")
-    assert mails_to_move(sorter.context, preference, [*inbox, sorter.sort(*OTHER_BUILD)]) == inbox[:1]
+    assert mails_to_move(preference, [*inbox, sorter.sort(*OTHER_BUILD)]) == inbox[:1]
 
 
 @pytest.mark.parametrize(
@@ -69,6 +72,9 @@ def test_similar_mails_are_those_that_would_move(sorter):
         ("Reply to no-reply@acme.example", (*AWAY, "no-reply@acme.example"), "respond"),
         ("Ignore builds, but tell me about newsletters", NEWS, "notify"),
         ("Ignore builds. Tell me about newsletters.", BUILD, "ignore"),
+        ("Move mail from Dana Roth to Ignore", QUESTION, "ignore"),
+        ("Put anything about boots in Notify", SALE, "notify"),
+        ("I never want to hear from Dana Roth again", QUESTION, "ignore"),
         ("Ignore mail from Dana", (*AWAY, "Ivo <ivo@quarry.example>"), "notify"),
     ],
 )
@@ -117,11 +123,54 @@ def test_a_correction_on_one_question_leaves_questions_on_other_topics(sorter):
     assert sorter.sort("Canteen", "Do you know who has the canteen key?").classification == "respond"
 
 
-def test_a_correction_does_not_depend_on_the_wording_of_reasons(sorter):
-    build, following = (
-        sorter.sort(*mail).model_copy(update={"reason": "Looks like spam."}) for mail in (BUILD, OTHER_BUILD)
-    )
-    preference = sorter.correct(build, "ignore")
-    assert mails_to_move(
-        sorter.context, preference, [following, sorter.sort(*AWAY).model_copy(update={"reason": build.reason})]
-    ) == [following]
+def test_mail_that_was_left_alone_outvotes_one_correction(sorter):
+    sorter.leave("Van", "The van is back from the garage, just so you know.")
+    sorter.correct(sorter.sort(*AWAY), "ignore")
+    assert sorter.sort("Dentist", "I'm out this afternoon, back tomorrow. Ivo covers.").classification == "notify"
+    assert sorter.sort("Away", "I'm on holiday until the 20th. Ivo covers the weighbridge.").classification == "ignore"
+
+
+def test_corrections_reach_a_stranger_only_when_they_agree_and_nothing_nearer_was_left_alone(sorter):
+    third = ("Build 7 failed", "The pipeline failed: four tests did not pass.", "builds@third.example")
+    sorter.correct(sorter.sort(*BUILD), "ignore")
+    assert sorter.sort(*third).classification == "notify"
+    kept = sorter.sort(*third[:2], "builds@fourth.example")
+    sorter.correct(sorter.sort(*OTHER_BUILD), "ignore")
+    assert [sorter.sort(*mail).classification for mail in (third, INVOICE)] == ["ignore", "notify"]
+    sorter.context.mails.put(kept)
+    assert sorter.sort(*third).classification == "notify"
+
+
+def test_moving_a_mail_back_takes_the_correction_back(sorter):
+    sorter.correct(sorter.sort(*BUILD), "ignore")
+    sorter.correct(sorter.sort(*NEXT_BUILD), "notify")
+    assert [sorter.sort(*mail).classification for mail in (BUILD, NEXT_BUILD)] == ["notify", "notify"]
+
+
+def test_a_correction_and_a_rule_as_the_first_release_stored_them_still_hold(sorter):
+    ignore = Rule(name="classification", value="ignore")
+    for fields in (
+        {"text": "Ignore mail like that.", "scope": BUILD[2], "example": sorter.sort(*BUILD).vector},
+        {"text": "Ignore mail from Dana about holidays"},
+    ):
+        sorter.preferences.learn(Proposal(topic="triage", rule=ignore, **fields), sorter.origin)
+    sorted_to = [sorter.sort(*mail).classification for mail in (NEXT_BUILD, AWAY, QUESTION)]
+    assert sorted_to == ["ignore", "ignore", "respond"]
+
+
+def test_a_rule_shows_the_mail_that_it_matches(sorter):
+    inbox = [sorter.sort(*mail) for mail in (BUILD, AWAY, NEWS, INVOICE)]
+    rule = rule_proposal("notify", MailFilter(topics="invoices, newsletters, builds", unless="ci@quarry.example"))
+    assert rule.text == "Tell me about mail about invoices or newsletters or builds except ci@quarry.example."
+    assert matching_mails(sorter.context, [rule.rule], inbox) == inbox[2:]
+
+
+def test_a_form_that_names_no_mail_is_refused():
+    with pytest.raises(InputError, match="sender or a topic"):
+        rule_proposal("ignore", MailFilter(senders=" , ", unless="Dana"))
+
+
+def test_a_new_rule_for_the_same_mail_replaces_the_old_one(sorter):
+    sorter.write("Ignore mail from Dana")
+    sorter.write("Tell me about mail from Dana")
+    assert [it.text for it in sorter.preferences.current() if it.rule] == ["Tell me about mail from Dana"]

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from agent.context import Context
 
 # Similarities of two embeddings.
-RELATED = 0.15  # enough for mail from the same sender
-ALIKE = 0.3  # needed for mail from anyone else
+RELATED = 0.1  # enough for mail from the same sender
+ALIKE = 0.25  # needed for mail from anyone else
 CLOSE = 0.4  # needed to bury mail that seems to wait for an answer
 NEARLY_SAME = 0.7  # such mail follows whatever the votes say: the owner has changed their mind about it
 
@@ -28,23 +28,16 @@ _vector = lru_cache(maxsize=4096)(unpack)
 
 
 def class_preference(context: "Context", mail: Mail, classification: Classification) -> Proposal:
-    """`mail` has the class that was wrong. If the sender's last correction gave it that class, this one replaces it."""
-    held = _corrections(context)
-    causes = [it for it in held if it.example == mail.vector and it.covers(mail.sender)] or [
-        it
-        for it in held
-        if _class(it) == mail.classification and _is_like(it, mail) and _may_have_moved(it, held, mail)
-    ]
-    cause = max(causes, key=lambda it: (it.scope == mail.sender, _likeness(it.example, mail)), default=None)
+    """`mail` has the class that was wrong. If a correction for its sender gave it that class, this one replaces it."""
+    cause = _cause(context, mail)
     first_verdict = cause.rule.instead_of if cause and cause.rule else mail.classification
-    is_replaced = cause and (cause.scope == mail.sender or cause.example == mail.vector)
     return Proposal(
         topic="triage",
         text=_sentence(mail, classification, mail.sender),
         scope=mail.sender,
         rule=Rule(name="classification", value=classification, instead_of=first_verdict),
         example=mail.vector,
-        replaces=cause.id if cause and is_replaced else "",
+        replaces=cause.id if cause and (cause.scope == mail.sender or cause.example == mail.vector) else "",
     )
 
 
@@ -56,21 +49,21 @@ def for_senders(correction: Proposal, mail: Mail, scope: str) -> Proposal:
 
 def correction_for(context: "Context", mail: Mail, verdict: Classification) -> Preference | None:
     """The correction that wins the vote on a mail with this first verdict, if one does."""
-    held = [it for it in _corrections(context) if _speaks_of(it, mail, verdict)]
-    held.sort(key=lambda it: _likeness(it.example, mail), reverse=True)
+    corrections = _corrections(context)
+    held = [it for it in corrections if _speaks_of(it, mail, verdict)]
+    held.sort(key=lambda it: _likeness(it.example, mail.vector), reverse=True)
     if own := [it for it in held if mail.sender and it.scope == mail.sender]:
         votes = sum(_class(it) == _class(own[0]) for it in own)
         against = sum(other.sender == mail.sender for other in _left_alone(context, mail, verdict))
-        return own[0] if votes > against or _likeness(own[0].example, mail) >= NEARLY_SAME else None
+        return own[0] if votes > against or _likeness(own[0].example, mail.vector) >= NEARLY_SAME else None
     if widened := [it for it in held if it.covers(mail.sender)]:
         return widened[0]
     # Other senders' corrections count only if they agree, and they never give or take away a draft.
-    agree = len({it.scope for it in held}) > 1 and len({_class(it) for it in held}) == 1
-    if not agree or "respond" in (verdict, _class(held[0])):
+    if not held or "respond" in (verdict, _class(held[0])) or not _is_seconded(held[0], corrections, mail):
         return None
-    left = _left_alone(context, mail, verdict)
-    against = sum(_likeness(other.vector, mail) >= ALIKE for other in left)
-    return held[0] if len(held) > against and all(other.sender != mail.sender for other in left) else None
+    nearest, left = _likeness(held[0].example, mail.vector), _left_alone(context, mail, verdict)
+    is_opposed = any(it.sender == mail.sender or _likeness(it.vector, mail.vector) >= nearest for it in left)
+    return None if is_opposed else held[0]
 
 
 def mails_to_move(preference: Preference, mails: Iterable[Mail]) -> list[Mail]:
@@ -103,18 +96,28 @@ def _speaks_of(correction: Preference, mail: Mail, verdict: Classification) -> b
     if not correction.rule or correction.rule.instead_of not in (None, verdict):
         return False
     if (verdict, _class(correction)) == ("respond", "ignore"):
-        return correction.scope == mail.sender and _likeness(correction.example, mail) >= CLOSE
+        return correction.scope == mail.sender and _likeness(correction.example, mail.vector) >= CLOSE
     return _is_like(correction, mail)
 
 
 def _is_like(correction: Preference, mail: Mail) -> bool:
     is_own = bool(mail.sender) and correction.scope == mail.sender
-    return _likeness(correction.example, mail) >= (RELATED if is_own else ALIKE)
+    return _likeness(correction.example, mail.vector) >= (RELATED if is_own else ALIKE)
 
 
-def _may_have_moved(correction: Preference, held: list[Preference], mail: Mail) -> bool:
-    others = (it for it in held if it.scope != correction.scope and it.rule == correction.rule)
-    return correction.covers(mail.sender) or any(_is_like(it, mail) for it in others)
+def _is_seconded(correction: Preference, corrections: list[Preference], mail: Mail) -> bool:
+    """Whether the owner made the same correction for another sender, on a mail like that one or like `mail`."""
+    others = (it.example for it in corrections if it.scope != correction.scope and it.rule == correction.rule)
+    return any(_likeness(other, vector) >= ALIKE for other in others for vector in (correction.example, mail.vector))
+
+
+def _cause(context: "Context", mail: Mail) -> Preference | None:
+    """The correction that was made on this very mail, or else one that may have given the mail its class."""
+    held = _corrections(context)
+    alike = (it for it in held if _class(it) == mail.classification and _is_like(it, mail))
+    causes = [it for it in held if it.example == mail.vector and it.covers(mail.sender)]
+    causes = causes or [it for it in alike if it.covers(mail.sender) or _is_seconded(it, held, mail)]
+    return max(causes, key=lambda it: (it.scope == mail.sender, _likeness(it.example, mail.vector)), default=None)
 
 
 def _left_alone(context: "Context", mail: Mail, classification: Classification) -> Sequence[Mail]:
@@ -130,5 +133,6 @@ def _class(correction: Preference) -> str:
     return correction.rule.value if correction.rule else ""
 
 
-def _likeness(packed: str, mail: Mail) -> float:
-    return float(_vector(packed) @ _vector(mail.vector)) if packed and mail.vector else 0
+def _likeness(one: str, other: str) -> float:
+    """Of two packed embeddings."""
+    return float(_vector(one) @ _vector(other)) if one and other else 0
