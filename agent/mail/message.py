@@ -120,6 +120,7 @@ class Mail(_Brief, Email):
     origin: MailOrigin = "upload"
     received_at: datetime
     classification: Classification | None = None
+    first_verdict: Classification | None = None  # its class before any correction
     reason: str = ""
     labels: list[str] = []
     reading: Reading | None = None

@@ -32,9 +32,7 @@ def test_a_plugin_file_gives_a_card_and_labels(browser, tmp_path):
         expect(page.get_by_role("button", name="Remove samples").first).to_be_visible(timeout=120_000)
         settle(page)
         press(page, "Remove samples")
-        upload(
-            page, ("fare.eml", raw_mail("Fare refund", "Please approve the payment of my invoice."))
-        )
+        upload(page, ("fare.eml", raw_mail("Fare refund", "Please approve the payment of my invoice.")))
         expect(page.get_by_text("Billing 1")).to_be_visible()
         page.get_by_text("Boats", exact=True).click()
         expect(page.get_by_text("Boats 1")).to_be_visible()

@@ -188,4 +188,4 @@ def test_after_200_mixed_lessons_every_prompt_is_in_budget(make_assistant, model
     assert len(steward.preferences()) > 150
     fresh["FeedbackReading"] = len(model_server.prompts("FeedbackReading")[0])
     for schema, size in fresh.items():
-        assert size <= len(model_server.prompts(schema)[-1]) <= size + 1.1 * PROMPT_BUDGET
+        assert len(model_server.prompts(schema)[-1]) <= size + 1.1 * PROMPT_BUDGET

@@ -29,15 +29,16 @@ _vector = lru_cache(maxsize=4096)(unpack)
 
 def class_preference(context: "Context", mail: Mail, classification: Classification) -> Proposal:
     """`mail` has the class that was wrong. If a correction for its sender gave it that class, this one replaces it."""
-    cause = _cause(context, mail)
-    first_verdict = cause.rule.instead_of if cause and cause.rule else mail.classification
+    first_verdict = mail.first_verdict or mail.classification
+    causes = [it for it in _corrections(context) if it.covers(mail.sender) and _is_cause(it, mail)]
+    cause = max(causes, key=lambda it: _likeness(it.example, mail.vector), default=None)
     return Proposal(
         topic="triage",
         text=_sentence(mail, classification, mail.sender),
         scope=mail.sender,
         rule=Rule(name="classification", value=classification, instead_of=first_verdict),
         example=mail.vector,
-        replaces=cause.id if cause and (cause.scope == mail.sender or cause.example == mail.vector) else "",
+        replaces=cause.id if cause else "",
     )
 
 
@@ -111,18 +112,18 @@ def _is_seconded(correction: Preference, corrections: list[Preference], mail: Ma
     return any(_likeness(other, vector) >= ALIKE for other in others for vector in (correction.example, mail.vector))
 
 
-def _cause(context: "Context", mail: Mail) -> Preference | None:
-    """The correction that was made on this very mail, or else one that may have given the mail its class."""
-    held = _corrections(context)
-    alike = (it for it in held if _class(it) == mail.classification and _is_like(it, mail))
-    causes = [it for it in held if it.example == mail.vector and it.covers(mail.sender)]
-    causes = causes or [it for it in alike if it.covers(mail.sender) or _is_seconded(it, held, mail)]
-    return max(causes, key=lambda it: (it.scope == mail.sender, _likeness(it.example, mail.vector)), default=None)
+def _is_cause(correction: Preference, mail: Mail) -> bool:
+    """Whether it was made on this very mail, or is the sender's and gave the mail its class."""
+    has_followed = mail.first_verdict != mail.classification == _class(correction) and correction.scope == mail.sender
+    if has_followed and mail.first_verdict and _speaks_of(correction, mail, mail.first_verdict):
+        return True
+    return correction.example == mail.vector
 
 
 def _left_alone(context: "Context", mail: Mail, classification: Classification) -> Sequence[Mail]:
     skipped = {mail.id, *corrected_mails(context.decisions.all())}
-    return [it for it in context.mails.all() if it.classification == classification and it.id not in skipped]
+    in_class = (it for it in context.mails.all() if it.classification == classification and it.id not in skipped)
+    return [it for it in in_class if it.first_verdict in (None, classification)]
 
 
 def _corrections(context: "Context") -> list[Preference]:

@@ -35,10 +35,11 @@ def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
     """The fields that sorting gives a mail."""
     mail = mail.model_copy(update={"vector": pack(mail_vector(mail, context.embed))})
     is_own = mail.sender == context.settings.owner_address and mail.sender not in " ".join(mail.to).lower()
-    verdict = OWN_MAIL if is_own else _verdict(context, mail)
+    first, verdict = (OWN_MAIL, OWN_MAIL) if is_own else _verdicts(context, mail)
     reading = verdict if isinstance(verdict, Reading) else None
     return {
         "classification": verdict.classification,
+        "first_verdict": first.classification,
         "reason": verdict.reason,
         "reading": reading,
         "labels": labels_for(context, mail, reading.labels if reading else None),
@@ -66,20 +67,22 @@ def by_form(email: Email) -> Verdict | None:
     return None
 
 
-def _verdict(context: "Context", mail: Mail) -> Verdict:
-    """The owner's rules come before the engine. Only a newer correction for this sender overrules a rule."""
+def _verdicts(context: "Context", mail: Mail) -> tuple[Verdict, Verdict]:
+    """The first verdict, from the owner's rules or else the engine, and the verdict after corrections."""
     rules = rules_for(context, mail)
     floor = next((preference for preference, rule in rules if rule.mails and rule.mails.never_ignore), None)
     rules = [(it, rule) for it, rule in rules if not (rule.mails and rule.mails.never_ignore)]
     rules = [(it, rule) for it, rule in rules if not (floor and rule.value == "ignore")]
-    verdict = _by_rule(context, mail, *rules[-1]) if rules else _by_engine(context, mail)
+    first = verdict = _by_rule(context, mail, *rules[-1]) if rules else _by_engine(context, mail)
     correction = correction_for(context, mail, verdict.classification)
     if correction and rules and (correction.scope != mail.sender or correction.changed_at < rules[-1][0].changed_at):
-        correction = None
+        correction = None  # only a newer one for this sender overrules a rule
     if correction and correction.rule and correction.rule.value != verdict.classification:
         note("memory read", correction.text)
         verdict = _changed(verdict, correction.rule.value, reason_from(correction))
-    return _changed(verdict, "notify", _cited(floor)) if floor and verdict.classification == "ignore" else verdict
+    if floor and verdict.classification == "ignore":
+        verdict = _changed(verdict, "notify", _cited(floor))
+    return first, verdict
 
 
 def _by_engine(context: "Context", mail: Mail) -> Verdict:
