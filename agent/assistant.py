@@ -33,6 +33,7 @@ from agent.runtime.background import Background
 from agent.runtime.forgetting import forget
 from agent.runtime.history import ImportedHistory, import_history
 from agent.runtime.mail_runner import MailRunner, too_many
+from agent.runtime.retention import drop_old_traces
 from agent.runtime.traces import Run, execute
 from agent.runtime.turns import WINDOW, LiveTurn, stream_turn, take_turn
 from agent.settings import Settings
@@ -293,6 +294,7 @@ class Assistant:
         self.advance(self.context.mails.where(status="working"))
         for decision_id in self.context.decisions.ids(lesson="pending"):
             self.learn_later(decision_id)
+        drop_old_traces(self.context)
 
     def _spend(self) -> None:
         with self._storage.lock("model-budget"):

@@ -83,6 +83,7 @@ class Settings(BaseSettings):
 
     workspace: str = Field(default="", repr=False)  # a PostgreSQL URL may hold a password
     max_mails: int = Field(default=5000, ge=1)
+    keep_traces_days: int = Field(default=30, ge=1, le=36500)
 
     mail_provider: Literal["", "gmail", "fastmail", "icloud"] = ""
     mail_username: str = ""

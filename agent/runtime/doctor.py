@@ -11,6 +11,7 @@ from agent.context import Context
 from agent.errors import describe
 from agent.mail.mailbox import Mailbox
 from agent.settings import Settings
+from agent.storage.sqlite import DATABASE, inspect
 from agent.storage.workspace import open_storage
 
 
@@ -73,6 +74,8 @@ def _workspace(context: Context) -> str:
     if "://" not in context.settings.workspace and not Path(context.settings.workspace).expanduser().exists():
         return "That folder is not there yet. Steward makes it at the first start."
     with closing(open_storage(context.settings.workspace)):
+        if "://" not in context.settings.workspace:
+            inspect(Path(context.settings.workspace.strip(), DATABASE).expanduser().absolute(), thoroughly=True)
         return "It opens."
 
 

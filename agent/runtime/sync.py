@@ -11,6 +11,7 @@ from agent.mail.mailbox import Mailbox, Unfetched
 from agent.mail.message import Email, Mail
 from agent.mail.outbox import UNSETTLED
 from agent.mail.reading.files import Unreadable
+from agent.runtime.retention import drop_old_traces
 
 LONGEST_PAUSE = 1800  # seconds between tries while they keep failing
 
@@ -70,6 +71,7 @@ def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: Fa
     report.waiting = len(assistant.pending())
     report.stuck = context.mails.count(status="failed")
     report.stuck += sum(item.state in ("refused", "unknown") for item in outbox)
+    drop_old_traces(context)
     return report
 
 

@@ -6,7 +6,7 @@ from agent.settings import Settings
 from agent.storage import Storage
 from agent.storage.records import Record
 
-FIELDS = {"owner", "timezone", "city", "working_days", "day_start", "day_end"}
+FIELDS = {"owner", "timezone", "city", "working_days", "day_start", "day_end", "keep_traces_days"}
 
 
 class Profile(Record):

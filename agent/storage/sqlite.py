@@ -43,10 +43,8 @@ def open_folder(folder: Path) -> Storage:
     path = folder / DATABASE
     with ExitStack() as resources:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if not any(folder.iterdir()):  # a folder with other things in it is not ours to change
-                folder.chmod(0o700)
-            with _file_lock(folder, "open"), _explained():
+            make_private_folder(folder)
+            with file_lock(folder, "open"), _explained():
                 if not path.exists() and not _log_of(path).exists():
                     _create(path)
                 inspect(path)
@@ -64,6 +62,12 @@ def open_folder(folder: Path) -> Storage:
         )
 
 
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if not any(folder.iterdir()):  # a folder with other things in it is not ours to change
+        folder.chmod(0o700)
+
+
 def empty_log(storage: Storage) -> None:
     """SQLite's write-ahead log holds the old text of deleted rows until it is folded into the database and cut."""
     if isinstance(store := storage.store, _Store):
@@ -71,7 +75,7 @@ def empty_log(storage: Storage) -> None:
             is_busy, *_ = store.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if is_busy:
             raise ServiceError(
-                "It is forgotten, but another program is reading the workspace, so a copy is still in the database's "
+                "It is gone, but another program is reading the workspace, so a copy is still in the database's "
                 "log. Close that program, and the copy goes when Steward closes."
             )
 
@@ -89,15 +93,13 @@ def _create(path: Path) -> None:
     new.replace(path)
 
 
-def inspect(path: Path, thoroughly: bool = False) -> None:
+def inspect(path: Path, thoroughly: bool = False, where: str = "") -> None:
     """Refuse a file that is not a sound workspace, without changing it."""
-    where = str(path.parent)
+    where = where or str(path.parent)
     if not path.exists():
         raise damaged(where, f"{DATABASE} is missing")
-    # Even a read-only connection makes log files, unless it is told that nobody else is writing.
-    mode = "mode=ro" if _log_of(path).exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=60)) as connection:
+        with closing(read_only(path)) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
             if tables and connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
                 raise foreign(str(path))
@@ -111,6 +113,12 @@ def inspect(path: Path, thoroughly: bool = False) -> None:
         raise damaged(where, str(error)) from None
 
 
+def read_only(path: Path) -> sqlite3.Connection:
+    # Even a read-only connection makes log files, unless it is told that nobody else is writing.
+    mode = "mode=ro" if _log_of(path).exists() else "immutable=1"
+    return sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=60)
+
+
 def _connect(path: Path, synchronous: str) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
     connection.executescript(f"PRAGMA synchronous = {synchronous}; PRAGMA secure_delete = ON;")
@@ -122,7 +130,7 @@ def _log_of(path: Path) -> Path:
 
 
 @contextmanager
-def _file_lock(folder: Path, name: str) -> Iterator[None]:
+def file_lock(folder: Path, name: str) -> Iterator[None]:
     """The system frees it when its process dies. Each name has its own file, so unrelated locks never meet."""
     path = folder / f".{hashlib.sha256(name.encode()).hexdigest()[:24]}.lock"
     with FileLock(path, mode=0o600, poll_interval=0.005):
@@ -137,7 +145,7 @@ def _file_lock(folder: Path, name: str) -> Iterator[None]:
 def _explained_lock(folder: Path, name: str) -> Iterator[None]:
     with ExitStack() as held:
         try:
-            held.enter_context(_file_lock(folder, name))
+            held.enter_context(file_lock(folder, name))
         except OSError as error:
             raise ServiceError(
                 f"The workspace could not be written: {error.strerror}. Check the disk, and your rights to {folder}."

@@ -1,0 +1,14 @@
+"""The ids of the mail that the owner deleted, so that a sync does not bring it back."""
+
+from agent.storage import Storage
+from agent.storage.records import Record, Table
+
+
+class Deleted(Record):
+    """It holds nothing of the mail: the id is a digest, or a Message-ID that Steward made."""
+
+    is_erased: bool = True  # False from the owner's confirmation until every copy has gone
+
+
+def deleted_table(storage: Storage) -> Table[Deleted]:
+    return storage.table("deleted", Deleted)
