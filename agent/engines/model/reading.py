@@ -32,7 +32,8 @@ NOT_IN_THE_MAIL = "The words that its time was read from are not in the mail."
 class QuotedAsk(BaseModel):
     quote: str = Field(description="the sender's words")
     needs_owner: bool = Field(
-        default=False, description="true if answering takes a decision or a fact that only the owner has"
+        default=False,
+        description="true if answering takes a decision or a fact that only the owner has, apart from a free time",
     )
 
 
@@ -62,8 +63,8 @@ class MailReading(BaseModel):
     reason: str = Field(description="one short sentence to the owner, in English, on why it belongs in its class")
     classification: Classification
     language: str = Field(default="en", description="the message's language as a code, such as en or de")
-    is_urgent: bool = False
-    deadline: date | None = Field(default=None, description="the day by which an answer is needed")
+    is_urgent: bool = Field(default=False, description="true if harm follows unless the owner acts within a day")
+    deadline: date | None = Field(default=None, description="the day by which the owner must answer or act")
     meeting: Meeting | None = None
 
 

@@ -2,6 +2,7 @@
 
 import json
 import operator
+from datetime import datetime
 from functools import lru_cache, reduce
 from typing import Any, Literal
 
@@ -59,7 +60,7 @@ class Invite(BaseModel):
     subject: str = Field(description="a short title that names the purpose")
     reply: str = Field(
         default="",
-        description=f"the whole reply that follows the invitation, with {TIME} for its date and time; "
+        description=f"the whole reply, sent after the invitation has gone out, with {TIME} for its date and time; "
         "empty if the mail also asks something that only the owner can answer",
     )
 
@@ -203,24 +204,34 @@ def _calendar(case: Case) -> list[str]:
             if is_stuck
             else "The invitation has been sent,"
         )
-        return [f"{news} for {event.start:%A %d %B, %H:%M}. In the reply, write that as {TIME}."]
+        return [f"{news} for {_when(event.start)}. {_about_time(case, event.start)}"]
     if meeting.is_declined(case):
         return ["The owner does not want this meeting. Nothing is booked."]
     if free.get("slot"):
         start = meeting.local_time(case, free["slot"])
         return [
-            f"Calendar: {start:%A %d %B, %H:%M} fits the request and is free, for {free['minutes']} minutes. "
-            "If the sender wants to meet the owner, invite them."
+            f"Calendar: {_when(start)} fits the request and is free, for {free['minutes']} minutes. "
+            f"If the sender wants to meet the owner, invite them. {_about_time(case, start)}"
         ]
     if offers:
         why = f"{quoted('The time asked for is unclear', request.doubt)} " if request and request.doubt else ""
-        times = "; ".join(f"{offer:%A %d %B, %H:%M}" for offer in offers)
+        times = "; ".join(map(_when, offers))
         return [
             f"Calendar: {why or WHY_NOT[free['named_time']]}Nothing is booked. "
             f"Free for {free['minutes']} minutes: {times}. "
-            f"To offer these, put {TIMES} on a line of its own, and it becomes the list."
+            f"To offer these, put {TIMES} on a line of its own, and it becomes the list. "
+            "If the sender has ruled them out, ask the owner."
         ]
     return ["Calendar: there is no free time soon. Nothing is booked."] if free else []
+
+
+def _when(moment: datetime) -> str:
+    return f"{moment:%A %d %B %Y, %H:%M %Z}"
+
+
+def _about_time(case: Case, start: datetime) -> str:
+    language = case.mail.reading.language if case.mail.reading else "en"
+    return f'In a reply, write {TIME} for it. That becomes "{in_words(start, language)}".'
 
 
 def _task(case: Case) -> str:
