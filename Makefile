@@ -2,10 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-install lint bench fit
+.PHONY: run course test test-install lint bench fit
 
 run: .venv/installed
 	$(BIN)/python -m agent $(if $(PORT),--port $(PORT))
+
+course: .venv/installed-course
+	$(BIN)/python -c 'from agent.models.embedder import load_embedder; load_embedder("$(STEWARD_EMBEDDER_FOLDER)")'
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --notebook-dir=course $(if $(PORT),--port $(PORT)) course/1_triage.ipynb
 
 test: .venv/installed
 	$(BIN)/python -m pytest $(TESTS)
@@ -32,6 +36,10 @@ fit: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install -e '.[dev]'
+	@touch $@
+
+.venv/installed-course: .venv/installed
+	$(BIN)/python -m pip install -e '.[course]'
 	@touch $@
 
 $(BIN)/pip:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from agent.context import Context
+from agent.mail.triage.labels import label_examples
 from agent.scheduling.agenda import Booking, KeptCalendar
 from agent.storage import Storage
 from agent.storage.records import Table
@@ -18,6 +19,7 @@ def sandbox(real: Context, with_memory: bool, **settings: Any) -> Context:
     if with_memory:
         _mirror(real.preferences.table, copy.preferences.table)
         _mirror(real.answers.table, copy.answers.table)
+        _mirror(label_examples(real), label_examples(copy))
     return copy
 
 
