@@ -20,8 +20,13 @@ from agent.dining.places import Recommendation
 from agent.engines import Engine
 from agent.errors import ServiceError, describe
 from agent.graph import builder
+from agent.mail.follow_ups import FollowUp, follow_ups
+from agent.mail.follow_ups.nudges import start_nudge
+from agent.mail.follow_ups.tracking import track_received
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
+from agent.mail.senders.bulk import start_unsubscribing
+from agent.mail.senders.known import trust
 from agent.mail.triage.labels import relabel
 from agent.mail.writing.draft import Draft
 from agent.memory.conversation import Entry
@@ -204,6 +209,28 @@ class Assistant:
     def thread(self, mail_id: str) -> list[Mail]:
         """The mails of this one's thread, oldest first, with the owner's own."""
         return self.context.archive.thread(mail_id)
+
+    def trust(self, mail_id: str) -> None:
+        """Clear the warnings of a mail that the owner has checked, and plan it afresh if it still waits."""
+        trust(self.context, self.runner.mail(mail_id))
+        mail = self.runner.mail(mail_id)
+        track_received(self.context, mail, self.context.engine.skim(self.context, mail))
+        if mail.status == "waiting" and not self.runner.case(mail).steps:
+            self.redraft(mail_id)
+
+    # Follow-ups and senders
+
+    def follow_ups(self) -> list[FollowUp]:
+        """What the owner waits for, has promised or has due, the earliest date first."""
+        return follow_ups(self.context)
+
+    def nudge(self, follow_up_id: str) -> Mail:
+        """Draft a reminder to whoever owes the owner an answer. It waits for approval."""
+        return self.runner.advance(start_nudge(self.context, follow_up_id).id)
+
+    def unsubscribe(self, address: str) -> Mail:
+        """Draft the message that this sender's List-Unsubscribe header asks for. It waits for approval."""
+        return self.runner.advance(start_unsubscribing(self.context, address).id)
 
     # Memory
 

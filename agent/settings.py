@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     working_days: Annotated[tuple[Weekday, ...], NoDecode] = Field(default=(0, 1, 2, 3, 4), min_length=1)
     day_start: time = time(9)
     day_end: time = time(17)
+    nudge_days: int = Field(default=3, ge=1, le=60)
 
     calendar: str = Field(default="", repr=False)  # a private iCal address is itself a secret
     caldav_url: str = ""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from datetime import date
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from agent.dining.places import Place
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
     from agent.mail.case import Case, Step
+    from agent.mail.follow_ups import FollowUp
     from agent.mail.learning.correction import Correction
     from agent.mail.message import Mail
     from agent.mail.tools.tool import Tool
@@ -42,15 +44,52 @@ class Ask(BaseModel):
     needs_owner: bool = False  # it takes a decision or a fact that only the owner has
 
 
-class Reading(Verdict):
+RiskKind = Literal["payment", "bank details", "password"]
+
+
+class Risk(BaseModel):
+    """A request of a kind that fraud relies on."""
+
+    kind: RiskKind
+    quote: str
+
+
+class Skim(BaseModel):
+    """What is noted of every mail, whether or not it needs an answer."""
+
+    deadline: date | None = None
+    deadline_quote: str = ""
+    is_holding_reply: bool = False  # it only says that the sender is away, or will answer later
+    risks: list[Risk] = []
+
+
+class Reading(Verdict, Skim):
     """What a mail says. It is worked out once and stored with the mail."""
 
     language: str = "en"
     is_urgent: bool = False
     asks: list[Ask] = []
-    deadline: date | None = None
     meeting: MeetingRequest | None = None
     labels: list[str] | None = None  # None if the engine did not judge them
+
+
+class SentText(BaseModel):
+    """The owner's own words in a message that they sent."""
+
+    text: str
+    at: datetime
+    has_files: bool = False
+
+
+class Commitment(BaseModel):
+    quote: str
+    due: date | None = None
+
+
+class SentReading(BaseModel):
+    asks: list[Commitment] = []
+    promises: list[Commitment] = []
+    delivers: bool = False  # it hands something over, or reports it done
 
 
 class PreferenceChanges(BaseModel):
@@ -88,6 +127,18 @@ class Engine(ABC):
     @abstractmethod
     def read_mail(self, context: Context, mail: Mail) -> Reading:
         """Read a mail in its thread."""
+
+    def skim(self, context: Context, mail: Mail) -> Skim:
+        """Find the deadline and the risky requests of a mail that has just been sorted. This must be cheap."""
+        return mail.reading or Skim()
+
+    def read_sent(self, context: Context, texts: Sequence[SentText]) -> list[SentReading]:
+        """Find what the owner asked for and promised, with one reading for each text."""
+        return [SentReading() for _ in texts]
+
+    def write_nudge(self, context: Context, item: FollowUp) -> str:
+        """Write a short reminder of a request that has had no answer. With no words of its own, it repeats it."""
+        return item.what
 
     @abstractmethod
     def next_step(self, case: Case) -> Tool:

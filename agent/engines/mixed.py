@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from agent.engines import Verdict
+from agent.engines import Skim, Verdict
 from agent.engines.builtin import BuiltinEngine
 from agent.engines.model import ModelEngine
 from agent.mail.message import Mail
@@ -20,6 +20,9 @@ class MixedEngine(ModelEngine):
 
     def sort(self, context: "Context", mail: Mail) -> Verdict:
         return self._sorter.sort(context, mail)
+
+    def skim(self, context: "Context", mail: Mail) -> Skim:
+        return self._sorter.skim(context, mail)
 
     def kind_names(self, context: "Context", mail: Mail) -> list[str]:
         return self._sorter.kind_names(context, mail)

@@ -123,6 +123,7 @@ class Mail(_Brief, Email):
     first_verdict: Classification | None = None  # its class before any correction
     reason: str = ""
     labels: list[str] = []
+    warnings: list[str] = []  # why the sender may not be who they seem
     reading: Reading | None = None
     opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
     takes_over: list[str] = []  # the ids of earlier, unanswered mail that the reply to this one must answer too

@@ -12,10 +12,13 @@ from agent.mail.tools.registry import tool_named, without_plugins
 from agent.mail.tools.tool import Tool
 
 MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
+MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want to answer it, what should I say?"
 
 
 def next_call(case: Case) -> tuple[Case, Tool]:
     """The case, now with its mail read if that was needed, and the call to make."""
+    if case.mail.warnings and not case.steps:  # no tool runs and no answer is ready until the owner has spoken
+        return case, Notify.suggest(case) or Question(content=MAY_BE_FRAUD)
     if call := Done.suggest(case) or ConfirmTool.suggest(case) or _errand_step(case) or _plugin_step(case):
         return case, call
     if call := Notify.suggest(without_plugins(case)) or AnswerInvitation.suggest(without_plugins(case)):

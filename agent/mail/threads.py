@@ -109,7 +109,7 @@ def overtaken(mail: Mail, inbox: Sequence[Mail]) -> Iterator[tuple[Mail, Mail]]:
 
 def _follows(newer: Mail, older: Mail) -> bool:
     # A mail that has yet to be sorted will look for itself.
-    if newer.status == "working" or newer.kind == "bounce" or newer.outcome.endswith(OVERTAKEN):
+    if newer.status == "working" or newer.kind == "bounce" or newer.warnings or newer.outcome.endswith(OVERTAKEN):
         return False
     if newer.calendar and older.calendar:
         return newer.sent_at > older.sent_at and _meeting(newer) == _meeting(older)

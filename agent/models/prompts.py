@@ -1,6 +1,7 @@
 """Prompts live in Markdown files beside the code that uses them."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -19,3 +20,9 @@ def default_prompt(name: str) -> str:
 def quoted(label: str, text: str, limit: int = 4000) -> str:
     """Outside text as one JSON string, so that it cannot pose as another part of the prompt."""
     return f"{label}: {json.dumps(text[:limit], ensure_ascii=False)}"
+
+
+def is_quote(words: str, source: str) -> bool:
+    """Whether a model's quotation is really in its source, apart from case, spaces and punctuation."""
+    words, source = (re.sub(r"\W", "", text.casefold()) for text in (words, source))
+    return bool(words) and words in source

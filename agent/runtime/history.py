@@ -9,7 +9,8 @@ from agent.context import Context
 from agent.errors import InputError
 from agent.mail.history import PastMail, history_table
 from agent.mail.learning.sent_mail import learn_from_sent_mail, recipient
-from agent.mail.message import Email
+from agent.mail.message import Email, Mail
+from agent.mail.noting import note_past
 from agent.mail.reading.files import Unreadable, read_mails
 from agent.mail.triage.sorting import mail_vector
 from agent.models.embedder import pack
@@ -38,7 +39,9 @@ def import_history(context: Context, source: bytes | Path | dict[str, Any]) -> I
                     f"Without a workspace, Steward holds {settings.max_mails:,} past mails, so it stopped after adding "
                     f"{result.added:,}. Open a workspace or raise STEWARD_MAX_MAILS, and import the file again."
                 )
-            table.put_all([PastMail(**dict(email), vector=pack(mail_vector(email, context.embed))) for email in new])
+            past = [PastMail(**dict(email), vector=pack(mail_vector(email, context.embed))) for email in new]
+            note_past(context, [Mail(**dict(mail), received_at=mail.date or context.now()) for mail in past])
+            table.put_all(past)
             result.added += len(new)
     finally:
         if written_to:

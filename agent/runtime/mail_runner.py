@@ -19,6 +19,7 @@ from agent.mail.decisions import Decision
 from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
+from agent.mail.noting import drop_notes
 from agent.mail.threads import OVERTAKEN, has_draft, is_copy, overtaken, rivals
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.tools.registry import tool_named
@@ -181,6 +182,7 @@ class MailRunner:
                         table.delete(row.id)
             if label_examples(context).get(mail_id):
                 label_examples(context).delete(mail_id)
+            drop_notes(context, self.mail(mail_id))
             context.mails.delete(mail_id)
 
     def withdraw(self, mail_id: str, why: str) -> bool:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
+from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Skim, Verdict
 from agent.engines.builtin import planning
 from agent.engines.builtin.chat import answers, facts
 from agent.engines.builtin.dining import requests as dining
 from agent.engines.builtin.learning import audience, feedback, typed_in
 from agent.engines.builtin.replies.checks import check_english
 from agent.engines.builtin.triage import sorting, written_rules
+from agent.engines.builtin.watch import nudge
+from agent.engines.builtin.watch import reading as watch
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
     from agent.context import Context
     from agent.dining.places import Place
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
+    from agent.mail.follow_ups import FollowUp
     from agent.memory.preferences import Proposal
 
 
@@ -43,6 +47,15 @@ class BuiltinEngine(Engine):
 
     def read_mail(self, context: Context, mail: Mail) -> Reading:
         return planning.read_mail(context, mail)
+
+    def skim(self, context: Context, mail: Mail) -> Skim:
+        return watch.skim(mail, context.settings)
+
+    def read_sent(self, context: Context, texts: Sequence[SentText]) -> list[SentReading]:
+        return [watch.read_sent(text, context.settings) for text in texts]
+
+    def write_nudge(self, context: Context, item: FollowUp) -> str:
+        return nudge.write_nudge(context, item)
 
     def next_step(self, case: Case) -> Tool:
         return planning.next_step(replace(without_plugins(case), mail=with_open_text(case.context, case.mail)))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from agent.engines import Engine, Feedback, PreferenceChanges, Reading, Verdict
-from agent.engines.model import chat, dining, feedback, preferences, reading, reply
+from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Verdict
+from agent.engines.model import chat, dining, feedback, preferences, reading, reply, sent
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from agent.context import Context
     from agent.dining.places import Place
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
+    from agent.mail.follow_ups import FollowUp
     from agent.memory.preferences import Proposal
 
 
@@ -35,6 +37,12 @@ class ModelEngine(Engine):
 
     def read_mail(self, context: Context, mail: Mail) -> Reading:
         return reading.read_mail(context, mail)
+
+    def read_sent(self, context: Context, texts: Sequence[SentText]) -> list[SentReading]:
+        return sent.read_sent(context, texts)
+
+    def write_nudge(self, context: Context, item: FollowUp) -> str:
+        return sent.write_nudge(context, item)
 
     def next_step(self, case: Case) -> Tool:
         return reply.next_step(case)

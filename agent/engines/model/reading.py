@@ -1,6 +1,5 @@
 """The first call for a mail: read it in its thread."""
 
-import re
 from datetime import date
 from functools import lru_cache
 from types import GenericAlias
@@ -8,13 +7,14 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 from pydantic import BaseModel, Field, create_model
 
-from agent.engines import Ask, Reading
+from agent.engines import Ask, Reading, Risk
 from agent.engines.model.thread import show_thread
 from agent.engines.model.times import Minutes, Period, Zone, choices, date_table
 from agent.mail.message import Mail
 from agent.mail.threads import earlier_messages
 from agent.memory.rules import Classification
 from agent.models.embedder import unpack
+from agent.models.prompts import is_quote
 from agent.scheduling.requests import MeetingRequest
 
 if TYPE_CHECKING:
@@ -65,6 +65,11 @@ class MailReading(BaseModel):
     language: str = Field(default="en", description="the message's language as a code, such as en or de")
     is_urgent: bool = Field(default=False, description="true if harm follows unless the owner acts within a day")
     deadline: date | None = Field(default=None, description="the day by which the owner must answer or act")
+    is_holding_reply: bool = Field(default=False, description="it only says that they are away or will answer later")
+    risks: list[Risk] = Field(
+        default=[],
+        description="requests for a payment that is no routine bill, to use new bank details, or for a login",
+    )
     meeting: Meeting | None = None
 
 
@@ -90,6 +95,8 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
         is_urgent=read.is_urgent,
         asks=[Ask(quote=ask.quote[:300], needs_owner=ask.needs_owner) for ask in read.asks[:MAX_ASKS]],
         deadline=read.deadline,
+        is_holding_reply=read.is_holding_reply,
+        risks=[_checked(risk, mail) for risk in read.risks[:MAX_ASKS]],
         labels=getattr(read, "labels", None),
         meeting=_request(context, mail, read.meeting) if read.meeting and read.meeting.wish != "cancel" else None,
     )
@@ -106,8 +113,8 @@ def _schema(labels: tuple[tuple[str, str], ...]) -> type[MailReading]:
 
 def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest:
     """A time is booked only if words that it rests on are really in the thread. Otherwise times are offered."""
-    thread = _letters(" ".join(f"{it.subject} {it.text}" for it in (*earlier_messages(context, mail), mail)))
-    quotes = [quote[:300] for quote in meeting.quotes[:MAX_ASKS] if _letters(quote) and _letters(quote) in thread]
+    thread = " ".join(f"{it.subject} {it.text}" for it in (*earlier_messages(context, mail), mail))
+    quotes = [quote[:300] for quote in meeting.quotes[:MAX_ASKS] if is_quote(quote, thread)]
     return MeetingRequest(
         wanted=choices(meeting.times, meeting.zone),
         refused=choices(meeting.not_times, meeting.zone),
@@ -120,8 +127,9 @@ def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest
     )
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text.casefold())
+def _checked(risk: Risk, mail: Mail) -> Risk:
+    """The risk stands even if the model misquoted it."""
+    return Risk(kind=risk.kind, quote=risk.quote[:300] if is_quote(risk.quote, mail.latest_text) else "")
 
 
 def _has_reason(read: MailReading) -> None:

@@ -106,6 +106,8 @@ def teaches(decision: Decision) -> bool:
 
 def record(context: "Context", decision: Decision) -> Decision:
     """Every decision is stored here. Its lesson is marked as still to be learned, so that it too survives a crash."""
+    if (mail := context.mails.get(decision.mail_id)) and mail.warnings:  # it may pose as someone the owner knows
+        decision = decision.model_copy(update={"just_once": True})
     return context.decisions.put(decision.model_copy(update={"lesson": "pending"}) if teaches(decision) else decision)
 
 

@@ -20,7 +20,8 @@ MOST_KEPT_HEADERS = 40
 KEPT_HEADER = re.compile(
     r"""list-[\w-]{1,30} | (?:x-)?mailing-list | precedence | (?:x-)?feedback-id | x-(?:campaign|mc-|sg-)[\w-]{0,30}
       | auto-submitted | x-auto[\w-]{1,30} | x-failed-recipients | x-(?:github|gitlab|jira)-[\w-]{1,30}
-      | sender | return-path | x-mailer | importance | x-priority | x-spam-(?:flag|status)""",
+      | sender | return-path | x-mailer | importance | x-priority | x-spam-(?:flag|status)
+      | authentication-results""",
     re.VERBOSE | re.ASCII,
 )
 MAIL_SYSTEM = re.compile(r"mailer-daemon|postmaster@|mail delivery", re.IGNORECASE)

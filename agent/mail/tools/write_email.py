@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from agent.mail import meeting
 from agent.mail.case import Case
 from agent.mail.message import Choice
+from agent.mail.noting import note_sent
 from agent.mail.outgoing import build_reply, parse_recipients, reply_address, reply_subject
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.checks import offers_are_free
@@ -83,7 +84,7 @@ def send(case: Case, call_id: str, to: str, subject: str, content: str, ics: byt
     """Hand an approved message to the outbox, which takes each `call_id` once."""
     context = case.context
     message = build_reply(case.mail, context.settings.owner, to, subject, content, case.now, call_id, ics)
-    context.outbox.add(call_id, case.mail, message)
+    note_sent(context, case.mail, context.outbox.add(call_id, case.mail, message))
     context.outbox.deliver(call_id)
 
 

@@ -41,7 +41,7 @@ def relabel(context: "Context", mail: Mail, labels: Iterable[str], just_once: bo
     wanted, known = set(labels), context.plugins.labels
     if unknown := sorted(wanted - known.keys() - set(mail.labels)):
         raise InputError(f"There is no label {unknown[0]!r}. The labels are: {', '.join(known) or 'none'}.")
-    if mail.vector and not just_once:
+    if mail.vector and not (just_once or mail.warnings):
         earlier = label_examples(context).get(mail.id)
         changed = {name: name in wanted for name in wanted ^ set(mail.labels)}
         applies = (earlier.applies if earlier else {}) | changed

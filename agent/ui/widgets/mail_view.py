@@ -13,6 +13,7 @@ from agent.ui.widgets.text import plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
 WAITING_FOR = {"write_email": "Reply ready", "schedule_meeting": "Invitation ready", "Question": "Question for you"}
+FRAUD_TAG = '<span class="tag alarm">Possible fraud</span>'
 SHOWN_AT_FIRST = 4000  # characters
 SCROLL = """
 if (window.stewardTap !== "TAP" && matchMedia("(max-width: 640px)").matches) {
@@ -37,7 +38,7 @@ def show_row(mail: Mail, selected: bool, now: datetime) -> None:
             f'<div><span class="grow"><b>{escape(mail.sender_name)}</b> &ensp;{escape(mail.subject)}</span>'
             f'<span class="quiet">{short_time(mail.sent_at, now)}</span></div>'
             f'<div><span class="grow quiet">{escape(mail.reason)}</span>'
-            f'<span class="tag">{escape(status_of(mail))}</span></div></div>'
+            f'{FRAUD_TAG * bool(mail.warnings)}<span class="tag">{escape(status_of(mail))}</span></div></div>'
         )
         label = f"Open {plain(mail.subject[:80])}"
         st.button(label, f"open-{mail.id}", on_click=_open, args=(mail.id,))
@@ -55,6 +56,15 @@ def scroll_to_tapped_mail() -> None:
             st.html(f"<script>{SCROLL.replace('TAP', tap)}</script>", unsafe_allow_javascript=True)
 
 
+def show_warnings(mail: Mail) -> None:
+    if mail.warnings:
+        signs = "".join(f"<li>{escape(warning)}</li>" for warning in mail.warnings)
+        st.html(
+            f'<div class="fraud" role="alert"><b>This may be a fraud.</b><ul>{signs}</ul>'
+            "Check with the sender by phone, or at an address that you already have.</div>"
+        )
+
+
 def show_mail(mail: Mail, now: datetime) -> None:
     """Headers, the reason for its class, and its text. Mail is never drawn as HTML or Markdown."""
     sent = mail.sent_at.astimezone(now.tzinfo)
@@ -64,6 +74,7 @@ def show_mail(mail: Mail, now: datetime) -> None:
         f'<div class="letterhead"><h3>{escape(mail.subject or "(no subject)")}</h3>{escape(mail.author)}'
         f'<div class="quiet">{"<br>".join(map(escape, lines))}</div></div>'
     )
+    show_warnings(mail)
     if mail.classification:
         name = CLASSES[mail.classification]
         st.html(f'<div class="why {mail.classification}"><b>{name}.</b> {escape(mail.reason)}</div>')

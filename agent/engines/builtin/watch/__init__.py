@@ -1,0 +1,1 @@
+"""Finding requests, promises, deadlines and signs of fraud in a mail's sentences."""

@@ -1,0 +1,34 @@
+"""What the models see of a sentence: triage's features, and the topics that meet in it."""
+
+from itertools import combinations
+
+from agent.engines.builtin.english import NEGATIONS
+from agent.engines.builtin.triage.sentences import sentence_features, words_of
+
+TOPIC_WEIGHT = 0.4
+
+# The words of a topic share a feature, so that "remit the sum" learns from "wire the money". Fitting does the rest.
+TOPICS = {
+    "money": "money funds payment payments sum amount balance fee deposit cash salary wages paycheck dollars euros",
+    "pay": "pay wire transfer remit settle lend buy purchase",
+    "untraceable": "gift vouchers prepaid bitcoin btc crypto wallet itunes",
+    "bank": "bank banks banking iban bic swift routing beneficiary payee remittance ach wiring cvv",
+    "account": "account accounts details instructions information mailbox",
+    "change": "new changed change updated update different another other switch switched moved amend revised instead",
+    "secret": "password passwords passcode credentials pin login logins otp mfa code codes username",
+    "prove": "verify validate confirm enter authenticate revalidate log sign",
+    "give": "send reply provide share tell give forward submit",
+    "threat": "suspended suspension closed deactivated deleted locked disabled terminated avoid lose expires",
+    "hurry": "today now immediately urgent urgently asap hours hour quickly",
+    "quiet": "confidential discreet quiet anyone private",
+    "your": "your",
+    "our": "our my",
+    "not": " ".join(NEGATIONS),
+}
+TOPIC_OF = {word: topic for topic, words in TOPICS.items() for word in words.split()}
+
+
+def features_of(sentence: str) -> dict[str, float]:
+    topics = sorted({TOPIC_OF[word] for word in words_of(sentence) if word in TOPIC_OF})
+    names = [f"topic: {name}" for name in (*topics, *map(" and ".join, combinations(topics, 2)))]
+    return sentence_features(sentence) | dict.fromkeys(names, TOPIC_WEIGHT)

@@ -1,0 +1,102 @@
+"""What the built-in engine notices in a received mail, and in one that the owner sent."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import NamedTuple, get_args
+
+from agent.engines import Commitment, Risk, RiskKind, SentReading, SentText, Skim
+from agent.engines.builtin.replies.letter import split_letter
+from agent.engines.builtin.times import dates, spans
+from agent.engines.builtin.times.scanner import Scan, tidy
+from agent.engines.builtin.triage.sentences import own_words, split_sentences
+from agent.engines.builtin.watch.classifier import NO_VECTOR, RISKS, ROLES, load_models
+from agent.engines.builtin.watch.features import features_of
+from agent.mail.message import Mail
+from agent.models.embedder import Vector, unpack
+from agent.settings import Settings
+
+MAX_SENTENCES, MAX_SENTENCE = 30, 300
+LIKELY = 0.5
+BRIEF = 8  # words; a reply that says no more than this beside a promise has not answered
+
+
+class Sentence(NamedTuple):
+    text: str
+    features: dict[str, float]
+    chances: dict[str, float]  # of each role
+
+    def does(self, *roles: str) -> bool:
+        return sum(self.chances[role] for role in roles) >= LIKELY
+
+
+def skim(mail: Mail, settings: Settings) -> Skim:
+    said, written_at = read_sentences(own_words(mail) or mail.subject), mail.date or mail.received_at
+    wanted = [it for it in said if it.does("ask", "deadline")] if mail.classification != "ignore" else []
+    deadlines = [(day, it.text) for it in wanted if (day := _deadline(it, written_at, settings))]
+    deadline, quote = min(deadlines, default=(None, ""))
+    risks = find_risks(said, unpack(mail.vector))
+    return Skim(deadline=deadline, deadline_quote=quote, is_holding_reply=_only_holds(mail, said), risks=risks)
+
+
+def read_sent(sent: SentText, settings: Settings) -> SentReading:
+    said = read_sentences(sent.text)
+    asks = [Commitment(quote=it.text, due=_deadline(it, sent.at, settings)) for it in said if it.does("ask")]
+    promises = [
+        Commitment(quote=it.text, due=_last_day(_days_in(it.text, sent.at, settings), settings))
+        for it in said
+        if it.does("promise")
+    ]
+    return SentReading(asks=asks, promises=promises, delivers=sent.has_files or any(it.does("delivery") for it in said))
+
+
+def read_sentences(text: str) -> list[Sentence]:
+    found = []
+    for sentence in split_sentences(split_letter(text).body or text)[:MAX_SENTENCES]:
+        features = features_of(sentence[:MAX_SENTENCE])
+        chances = load_models().roles.chances(features, NO_VECTOR).tolist()
+        found.append(Sentence(sentence[:MAX_SENTENCE], features, dict(zip(ROLES, chances, strict=True))))
+    return found
+
+
+def find_risks(said: Iterable[Sentence], vector: Vector) -> list[Risk]:
+    """For each kind of risky request, the sentence that is likeliest to be one."""
+    found: dict[RiskKind, str] = {}
+    judged = [(load_models().risks.chances(sentence.features, vector), sentence.text) for sentence in said]
+    for chances, text in sorted(judged, key=lambda pair: pair[0][RISKS.index("none")]):
+        if chances[RISKS.index("none")] < LIKELY:
+            found.setdefault(max(get_args(RiskKind), key=lambda kind: chances[RISKS.index(kind)]), text)
+    return [Risk(kind=kind, quote=quote) for kind, quote in found.items()]
+
+
+def _only_holds(mail: Mail, said: list[Sentence]) -> bool:
+    """Whether the sender is away or will answer later, and says little else."""
+    if mail.attachments or any(it.does("delivery") for it in said):
+        return False
+    if said and said[0].does("away"):
+        return True
+    rest = [it.text for it in said if not it.does("promise", "away")]
+    return len(rest) < len(said) and sum(len(text.split()) for text in rest) <= BRIEF and not _agrees(rest)
+
+
+def _agrees(sentences: list[str]) -> bool:
+    return any(word.strip(",.!").lower() in ("yes", "no") for sentence in sentences for word in sentence.split()[:1])
+
+
+def _deadline(sentence: Sentence, written_at: datetime, settings: Settings) -> date | None:
+    """A day that a request merely names, as in "Are you free on Friday?", is no deadline."""
+    days = _days_in(sentence.text, written_at, settings)
+    return _last_day([it for it in days if it.is_deadline] or (days if sentence.does("deadline") else []), settings)
+
+
+def _days_in(text: str, written_at: datetime, settings: Settings) -> list[dates.Days]:
+    scan = Scan(tidy(text).lower(), written_at, settings.zone)
+    scan.read([*dates.PHRASES, *spans.PHRASES])
+    return [days for position, days in scan.values.items() if scan.outline[position] == "D"]
+
+
+def _last_day(named: list[dates.Days], settings: Settings) -> date | None:
+    """No day is guessed at: there must be one phrase, beyond doubt. "Next week" ends on its last working day."""
+    if len(named) != 1 or named[0].doubt or not (days := named[0].dates):
+        return None
+    working = [day for day in days if day.weekday() in settings.working_days]
+    return max(days if named[0].is_deadline and len(days) != 7 else working or days)

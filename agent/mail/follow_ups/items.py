@@ -1,0 +1,93 @@
+"""The open follow-ups, and what the owner can do with one. An item is deleted when it closes."""
+
+from datetime import date, datetime
+from email.utils import parseaddr
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from agent.errors import InputError
+from agent.mail.follow_ups.envelope import Envelope
+from agent.storage.records import Record, Table
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+MAX_WHAT = 300
+
+
+class FollowUp(Record):
+    kind: Literal["waiting", "promised", "due"]
+    mail_id: str = ""  # empty for a reminder
+    who: str = ""
+    what: str  # in the mail's own words
+    due: date | None = None
+    since: datetime = Field(repr=False)  # when it was written, or last nudged
+    snoozed_until: date | None = Field(default=None, repr=False)
+    envelope: Envelope | None = Field(default=None, repr=False)
+    nudge_id: str = Field(default="", repr=False)  # the errand of the latest nudge
+
+    @property
+    def subject(self) -> str:
+        return self.envelope.subject if self.envelope else ""
+
+    @property
+    def address(self) -> str:
+        """The first person whom the owner wrote to."""
+        return parseaddr(self.envelope.to[0])[1].lower() if self.envelope and self.envelope.to else ""
+
+
+def item_table(context: "Context") -> Table[FollowUp]:
+    return context.storage.table("follow-ups", FollowUp)
+
+
+def local_day(context: "Context", moment: datetime | None = None) -> date:
+    return (moment or context.now()).astimezone(context.settings.zone).date()
+
+
+def open_items(context: "Context", snoozed: bool = False) -> list[FollowUp]:
+    """The items that are awake, or else those that are snoozed. The earliest date comes first, then the oldest."""
+    today = local_day(context)
+    items = [it for it in item_table(context).all() if ((it.snoozed_until or today) > today) == snoozed]
+    return sorted(items, key=lambda item: (item.due or date.max, item.since))
+
+
+def add_reminder(context: "Context", what: str, due: date | None) -> FollowUp:
+    """Add an item of the kind "due" that belongs to no mail. It stays until the owner dismisses it."""
+    what = " ".join(what.split())
+    if not 0 < len(what) <= MAX_WHAT:
+        raise InputError(f"Say what to remind you of, in at most {MAX_WHAT} characters.")
+    day = local_day(context, due) if isinstance(due, datetime) else due
+    return item_table(context).put(FollowUp(kind="due", what=what, due=day, since=context.now()))
+
+
+def snooze(context: "Context", item_id: str, until: date | None) -> None:
+    """Hide an item until that day. None brings it back at once."""
+    if until and until <= local_day(context):
+        raise InputError("Snooze it until tomorrow or a later day.")
+    change(context, item_id, snoozed_until=until)
+
+
+def dismiss(context: "Context", item_id: str) -> None:
+    with item_table(context).locked():
+        item_table(context).delete(find(context, item_id).id)
+
+
+def restart_wait(context: "Context", errand_id: str) -> bool:
+    """If this errand is a nudge, its item waits anew from now. False if it is none."""
+    with item_table(context).locked():
+        nudged = item_table(context).ids(nudge_id=errand_id)
+        for item_id in nudged:
+            change(context, item_id, since=context.now())
+    return bool(nudged)
+
+
+def change(context: "Context", item_id: str, **fields: Any) -> FollowUp:
+    with item_table(context).locked():
+        return item_table(context).update(find(context, item_id).id, **fields)
+
+
+def find(context: "Context", item_id: str) -> FollowUp:
+    if item := item_table(context).get(item_id):
+        return item
+    raise InputError("That follow-up is no longer open.")

@@ -1,0 +1,168 @@
+"""Opening and closing follow-ups.
+
+A mail that arrives or is sent only adds a row to a small table of recent messages. The owner's own messages are
+read when the list is next asked for, several at a time, so that neither sorting nor sending waits for a model.
+"""
+
+from datetime import datetime, timedelta
+from email.utils import parseaddr
+from typing import TYPE_CHECKING
+
+from agent.engines import SentReading, SentText, Skim
+from agent.mail.follow_ups.envelope import Envelope
+from agent.mail.follow_ups.items import MAX_WHAT, FollowUp, item_table, local_day, open_items
+from agent.mail.message import Email, Mail
+from agent.storage.records import Record, Table
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+RECENT = timedelta(30)  # older mail opens no item
+LAPSES = timedelta(14)  # how long a mail's deadline is still shown after its day
+READ_AT_ONCE, MAX_TEXT = 6, 1500  # these fit a context of 4,096 tokens
+TIDY_EVERY = 200  # messages
+
+
+class Message(Record):
+    """A recent message that may open or close an item. It is kept, since mail does not always come in order."""
+
+    mail_id: str
+    envelope: Envelope
+    is_own: bool = False
+    unread: str | None = None  # the owner's text, until the engine has read it
+    has_files: bool = False
+    ends_promises: bool = False  # it delivers what was promised, or promises anew
+
+
+def message_table(context: "Context") -> Table[Message]:
+    return context.storage.table("follow-up-messages", Message)
+
+
+def follow_ups(context: "Context") -> list[FollowUp]:
+    """The open items that are not snoozed. Raises ServiceError if a model is needed for new sent mail, and fails."""
+    with context.storage.lock("follow-ups-reading"):
+        unread = unread_messages(context)
+        for start in range(0, len(unread), READ_AT_ONCE):
+            batch = unread[start : start + READ_AT_ONCE]
+            texts = [SentText(text=it.unread or "", at=it.envelope.at, has_files=it.has_files) for it in batch]
+            for message, reading in zip(batch, context.engine.read_sent(context, texts), strict=True):
+                _open(context, message, reading)
+    tidy(context)
+    return open_items(context)
+
+
+def unread_messages(context: "Context") -> list[Message]:
+    """The owner's messages that have yet to be read, oldest first. One that a server refused has promised nothing."""
+    unread = [message for message in message_table(context).all() if message.unread is not None]
+    gone = [it for it in unread if not (outgoing := context.outbox.table.get(it.id)) or outgoing.is_settled]
+    return sorted(gone, key=lambda message: message.envelope.at)
+
+
+def track_sent(context: "Context", id: str, mail_id: str, email: Email) -> None:
+    """Note a message of the owner's. For one that Steward sent, `id` is its id in the outbox."""
+    envelope = Envelope.of(email, email.date or context.now())
+    text, has_files = email.own_text[:MAX_TEXT], bool(email.attachments)
+    if not (email.calendar or is_automatic(email)):
+        _add(context, Message(id=id, mail_id=mail_id, envelope=envelope, is_own=True, unread=text, has_files=has_files))
+
+
+def track_received(context: "Context", mail: Mail, skim: Skim) -> None:
+    """Note the deadline of a sorted mail, and that the mail may be an answer."""
+    if mail.warnings or mail.kind == "bounce":
+        return
+    envelope, is_bulk = Envelope.of(mail, mail.sent_at), "list-unsubscribe" in mail.headers
+    if not (skim.is_holding_reply or is_automatic(mail) or (is_bulk and not mail.references)):
+        _add(context, Message(id=mail.id, mail_id=mail.id, envelope=envelope))
+    is_for_owner = mail.classification != "ignore" and not (mail.calendar or is_out_of_office(mail))
+    if is_for_owner and skim.deadline and skim.deadline >= local_day(context, mail.sent_at):
+        what = (skim.deadline_quote or mail.subject)[:MAX_WHAT]
+        fields = {"mail_id": mail.id, "who": mail.sender_name, "what": what, "due": skim.deadline}
+        item_table(context).put(
+            FollowUp(id=f"due-{mail.id}", kind="due", since=mail.sent_at, envelope=envelope, **fields)
+        )
+
+
+def is_automatic(email: Email) -> bool:
+    return email.headers.get("auto-submitted", "no").lower() != "no" or is_out_of_office(email)
+
+
+def is_out_of_office(email: Email) -> bool:
+    is_marked = email.headers.get("auto-submitted", "").lower().startswith("auto-replied")
+    return is_marked or not email.headers.keys().isdisjoint(("x-autoreply", "x-autorespond"))
+
+
+def is_recent(context: "Context", moment: datetime | None) -> bool:
+    return moment is not None and context.now() - moment <= RECENT
+
+
+def tidy(context: "Context") -> None:
+    """Close the items that are settled, and let old messages go. This needs no engine."""
+    items, messages = item_table(context), message_table(context)
+    with items.locked():
+        recent, by_thread = messages.all(), dict[str, list[Message]]()
+        for message in recent:
+            for key in _thread_keys(message.envelope):
+                by_thread.setdefault(key, []).append(message)
+        for item in items.all():
+            related = [it for key in _thread_keys(item.envelope) for it in by_thread.get(key, ())]
+            if any(_closes(message, item) for message in related) or _has_lapsed(context, item):
+                items.delete(item.id)
+        messages.delete_all(it.id for it in recent if not is_recent(context, it.envelope.at))
+
+
+def untrack(context: "Context", mail_id: str) -> None:
+    """Remove all that came from a mail."""
+    for table in (item_table(context), message_table(context)):
+        table.delete_all(table.ids(mail_id=mail_id))
+
+
+def _add(context: "Context", message: Message) -> None:
+    table = message_table(context)
+    if is_recent(context, message.envelope.at) and not table.get(message.id):
+        table.put(message)
+        if table.revision % TIDY_EVERY == 0:
+            tidy(context)
+
+
+def _open(context: "Context", message: Message, reading: SentReading) -> None:
+    items, envelope = item_table(context), message.envelope
+    who = ", ".join(name or address for name, address in map(parseaddr, envelope.to[:3]))
+    with items.locked():
+        if not message_table(context).get(message.id):  # its mail was removed meanwhile
+            return
+        # "I'll review it" takes over the deadline of the mail that it answers.
+        asked_by = next((it.due for it in items.all() if it.kind == "due" and _follows(message, it)), None)
+        for kind, said in (("waiting", reading.asks), ("promised", reading.promises)):
+            if said:
+                due = min((it.due for it in said if it.due), default=asked_by if kind == "promised" else None)
+                what = " ".join(it.quote for it in said)
+                what = what if len(what) <= MAX_WHAT else f"{what[: MAX_WHAT - 1]}…"
+                fields = {"kind": kind, "mail_id": message.mail_id, "who": who, "what": what, "due": due}
+                items.put(FollowUp(id=f"{kind}-{message.id}", since=envelope.at, envelope=envelope, **fields))
+        ends_promises = reading.delivers or bool(reading.promises)
+        message_table(context).update(message.id, unread=None, ends_promises=ends_promises)
+
+
+def _closes(message: Message, item: FollowUp) -> bool:
+    if message.unread is not None or not _follows(message, item):
+        return False
+    if item.kind == "waiting":
+        return not message.is_own
+    return message.is_own and (item.kind == "due" or message.ends_promises)
+
+
+def _follows(message: Message, item: FollowUp) -> bool:
+    return item.envelope is not None and message.envelope.follows(item.envelope)
+
+
+def _has_lapsed(context: "Context", item: FollowUp) -> bool:
+    """A mail's deadline goes by itself: once it is long past, or when the mail has been moved to ignore."""
+    if item.kind != "due" or not (item.mail_id and item.due):
+        return False
+    mail = context.mails.get(item.mail_id)
+    is_past = local_day(context) > max(item.due, item.snoozed_until or item.due) + LAPSES
+    return is_past or bool(mail and mail.classification == "ignore")
+
+
+def _thread_keys(envelope: Envelope | None) -> set[str]:
+    return {envelope.message_id, envelope.topic, *envelope.references} - {""} if envelope else set()

@@ -1,0 +1,68 @@
+"""Senders of bulk mail, and the two ways to be rid of one. Steward never opens a sender's link."""
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from agent.errors import InputError
+from agent.mail.errands import start_errand
+from agent.mail.message import Mail
+from agent.mail.outgoing import parse_recipients
+from agent.mail.senders.known import Sender, sender_table
+from agent.mail.tools.write_email import WriteEmail
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+ENTRY = re.compile(r"<([^<>]{1,2000})>")
+WEB_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d+)?(?:[/?#][!-~]*)?", re.ASCII | re.I)
+COMMAND = "unsubscribe"
+
+
+class WaysOut(NamedTuple):
+    """What a List-Unsubscribe header offers (RFC 2369)."""
+
+    link: str = ""
+    mail: WriteEmail | None = None
+
+
+def bulk_senders(context: "Context") -> list[Sender]:
+    """Those who sent most come first."""
+    return sorted(sender_table(context).where(is_bulk=True), key=lambda sender: (-sender.count, sender.id))
+
+
+def ways_out(sender: Sender) -> WaysOut:
+    """A suspect gets none, since any answer tells them that the address is read."""
+    entries = [] if sender.is_suspect else ["".join(entry.split()) for entry in ENTRY.findall(sender.unsubscribe)[:10]]
+    link = next((entry for entry in entries if WEB_ADDRESS.fullmatch(entry)), "")
+    return WaysOut(link, next(filter(None, map(_as_mail, entries)), None))
+
+
+def start_unsubscribing(context: "Context", address: str) -> Mail:
+    """The errand is left working. If one is open for this sender already, that is returned."""
+    table = sender_table(context)
+    with context.storage.lock(f"unsubscribe-{address}"):
+        sender = table.get(address)
+        if not (sender and (call := ways_out(sender).mail)):
+            raise InputError("This sender gives no address for unsubscribing. Use their link, or ignore them.")
+        if (errand := context.mails.get(sender.unsubscribe_id)) and errand.status != "done":
+            return errand
+        errand, latest = start_errand(context, f"Unsubscribe from {address}", call), context.mails.get(sender.latest_id)
+        table.update(address, unsubscribe_id=errand.id)
+        return context.mails.update(
+            errand.id,
+            reason="You asked to unsubscribe. The sender chose this message's address and words.",
+            origin="sample" if latest and latest.origin == "sample" else errand.origin,
+        )
+
+
+def _as_mail(entry: str) -> WriteEmail | None:
+    """Only one recipient, a subject and a body are taken from a mailto: link, so it cannot add a Cc or a header."""
+    with suppress(ValueError, InputError):
+        link = urlsplit(entry)
+        if link.scheme == "mailto":
+            [to], fields = parse_recipients(unquote(link.path)), parse_qs(link.query.replace("+", "%2B"))
+            subject, body = (" ".join(fields.get(name, [""])[0].split())[:300] for name in ("subject", "body"))
+            return WriteEmail(to=to, subject=subject or COMMAND, content=body or COMMAND)
+    return None

@@ -1,0 +1,114 @@
+"""One small record for each address, kept up as mail arrives and is sent."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from email.utils import parseaddr
+from typing import TYPE_CHECKING, Any
+
+from agent.mail.message import Email, Mail
+from agent.mail.senders.lookalikes import domain_of, name_key, spellings
+from agent.storage.records import Record, Table
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+MAX_RECIPIENTS = 20  # whoever is on a longer list is not thereby someone the owner knows
+
+
+class Sender(Record):
+    """Its id is the address."""
+
+    name: str = ""
+    name_key: str = ""
+    domain: str = ""
+    spellings: list[str] = []  # of the domain, to find it from a lookalike
+    is_correspondent: bool = False  # a person who has asked the owner something, or whom the owner has written to
+    is_trusted: bool = False  # the owner has written to them, or has said that they are genuine
+    is_suspect: bool = False  # their first mail carried a warning
+    is_bulk: bool = False
+    count: int = 0
+    latest_id: str = ""
+    latest_at: datetime | None = None
+    latest_subject: str = ""
+    unsubscribe: str = ""  # the latest List-Unsubscribe header
+    unsubscribe_id: str = ""  # the errand that asks to be taken off their list
+
+
+def sender_table(context: "Context") -> Table[Sender]:
+    return context.storage.table("senders", Sender)
+
+
+def is_bulk(email: Email) -> bool:
+    is_marked = email.headers.get("precedence", "").lower() in ("bulk", "list", "junk")
+    return is_marked or not email.headers.keys().isdisjoint(("list-unsubscribe", "list-id"))
+
+
+def is_personal(email: Email) -> bool:
+    """Lists and services put other people's names on their own address."""
+    return not (is_bulk(email) or "auto-submitted" in email.headers or "sender" in email.headers)
+
+
+def note_senders(context: "Context", mails: Sequence[Mail]) -> None:
+    """Count received mail. One with a warning changes nothing about an address that is already known."""
+    table, changed = sender_table(context), dict[str, Sender]()
+    with table.locked():
+        for mail in (mail for mail in mails if mail.sender):
+            known = changed.get(mail.sender) or table.get(mail.sender)
+            if not (known and (mail.warnings or known.latest_id == mail.id)):
+                changed[mail.sender] = _with(known or _new(mail.sender, mail.sender_name, bool(mail.warnings)), mail)
+        table.put_all(list(changed.values()))
+
+
+def note_recipients(context: "Context", email: Email) -> None:
+    """The owner knows those whom they write to. Answering a suspect does not clear them."""
+    table, people = sender_table(context), [*email.to, *email.cc]
+    for name, address in map(parseaddr, people if len(people) <= MAX_RECIPIENTS else []):
+        if "@" in address and address.lower() != context.settings.owner_address:
+            with table.locked():
+                sender = table.get(address.lower()) or _new(address.lower(), name)
+                if not (sender.is_trusted or sender.is_suspect):
+                    table.put(sender.model_copy(update={"is_trusted": True, "is_correspondent": True}))
+
+
+def trust(context: "Context", mail: Mail) -> None:
+    """The owner has checked this mail, so its warnings go and its address is known from now on."""
+    table = sender_table(context)
+    with table.locked():
+        if mail.sender:
+            sender = table.get(mail.sender) or _new(mail.sender, mail.sender_name)
+            table.put(sender.model_copy(update={"is_trusted": True, "is_correspondent": True, "is_suspect": False}))
+    context.mails.update(mail.id, warnings=[])
+
+
+def uncount(context: "Context", mail: Mail) -> None:
+    """A sender whose last mail is removed is forgotten."""
+    table = sender_table(context)
+    with table.locked():
+        if mail.classification and mail.origin != "fork" and (sender := table.get(mail.sender)):
+            if sender.count > 1 or (sender.is_trusted and mail.origin != "sample"):
+                table.update(sender.id, count=max(sender.count - 1, 0))
+            else:
+                table.delete(sender.id)
+
+
+def _with(sender: Sender, mail: Mail) -> Sender:
+    is_correspondent = sender.is_correspondent or (is_personal(mail) and mail.classification == "respond")
+    is_advert = mail.classification == "ignore" and not (mail.cc or mail.references)
+    fields: dict[str, Any] = {
+        "count": sender.count + 1,
+        "is_correspondent": is_correspondent,
+        "is_bulk": not is_correspondent and (sender.is_bulk or is_bulk(mail) or is_advert),
+    }
+    if not sender.latest_at or mail.sent_at >= sender.latest_at:
+        fields |= {"latest_id": mail.id, "latest_at": mail.sent_at, "latest_subject": mail.subject[:200]}
+        fields |= {"unsubscribe": mail.headers.get("list-unsubscribe", sender.unsubscribe)}
+    return sender.model_copy(update=fields if sender.name_key else fields | _named(mail.sender_name))
+
+
+def _new(address: str, name: str, is_suspect: bool = False) -> Sender:
+    domain = domain_of(address)
+    return Sender(id=address, domain=domain, spellings=spellings(domain), is_suspect=is_suspect, **_named(name))
+
+
+def _named(name: str) -> dict[str, Any]:
+    return {"name": name[:100], "name_key": name_key(name)}
