@@ -10,7 +10,7 @@ from agent.engines import Verdict
 from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.memory.preferences import Origin
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
-from tests.support.mail import ACCEPT, ADVERT, NOTICE, NOW, edit, raw_mail
+from tests.support.mail import ACCEPT, ADVERT, NOTICE, NOW, OWNER, REVIEW, edit, raw_mail, reading, step
 from tests.support.model_server import Raw
 
 NOTIFY = {"classification": "notify", "reason": "It is news."}
@@ -114,3 +114,13 @@ def test_a_follow_up_that_is_sorted_first_still_withdraws_the_draft(model_assist
     model_server.script("MailReading", lambda prompt: NOTIFY if "all sorted" in prompt else slowly)
     _, follow_up = receive_together(model_assistant, request(), raw_mail("Re: Contract", "It is all sorted.", **later))
     assert [approval.mail_id for approval in model_assistant.pending()] == [follow_up.id]
+
+
+def test_the_reply_call_sees_how_the_owner_writes_to_this_sender(model_assistant, model_server):
+    model_server.script("MailReading", reading())
+    model_server.script("NextStep", step("write_email", content="Aye."))
+    for name, text in [("ines@quarry.example", "Ahoy Ines, all shipshape."), ("ola@else.example", "Dear Sir.")]:
+        model_assistant.import_history(raw_mail(f"To {name[:3]}", text, OWNER, To=name))
+    model_assistant.receive(REVIEW)
+    assert "all shipshape" in model_server.prompts("NextStep")[0]
+    assert "Dear Sir" not in model_server.prompts("NextStep")[0]

@@ -12,6 +12,7 @@ from agent.engines.model.thread import show_thread, shown
 from agent.engines.model.times import Minutes, Period, choices, date_table, in_words
 from agent.mail import meeting
 from agent.mail.case import Case, Step
+from agent.mail.learning.sent_mail import own_replies
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Notify, Question
 from agent.mail.tools.registry import extra_tools, without_plugins
@@ -26,6 +27,7 @@ from agent.scheduling.requests import MeetingRequest
 
 STEPS_BUDGET = 4000  # characters of tool results, earlier proposals and the owner's answers, shared among them
 TIME, TIMES = "{time}", "{times}"
+TONE = "An unrelated mail by the owner. Match its tone, and take no fact from it"
 WHY_NOT = {
     "": "",
     "taken": "The owner is not free at the time asked for. ",
@@ -173,6 +175,7 @@ def _facts(case: Case) -> list[str]:
         f"The owner is {context.settings.owner_name}. It is {case.now:%A %Y-%m-%d, %H:%M %Z}.",
         *([date_table(case.now.date())] if any(step.feedback for step in case.steps) else []),
         *(["The owner's preferences, to follow and never to mention:", *own] if own else []),
+        *(shown(TONE, text, 400) for text in own_replies(context, mail, 2)),
         *show_thread(context, mail),
         *(line for step in case.steps if step.tool != CheckCalendar.name for line in _step(step, room)),
         *_calendar(case),
