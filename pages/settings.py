@@ -4,6 +4,7 @@ import streamlit as st
 
 from agent.runtime.doctor import examine
 from agent.ui.settings import forms
+from agent.ui.settings.calendar import calendar_form
 from agent.ui.settings.engine import engine_form
 from agent.ui.shell.session import current_visitor, job_result, start_job
 from agent.ui.widgets.text import plain
@@ -38,7 +39,7 @@ with st.container(gap="xxsmall", key="progress"):
 left, right = st.columns(2, gap="medium")
 with left:
     forms.owner_form(visitor)
-    forms.calendar_form(visitor)
+    calendar_form(visitor)
     if not visitor.is_guest:
         forms.contact_form(visitor)
 with right:

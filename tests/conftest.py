@@ -16,9 +16,9 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI installs everything, so there a skip is a failure."""
+    """CI installs everything, so there a skip is a failure. An expected failure is no skip."""
     report = yield
-    if report.skipped and os.environ.get("REQUIRE_ALL_TESTS"):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("REQUIRE_ALL_TESTS"):
         report.outcome, report.longrepr = "failed", f"REQUIRE_ALL_TESTS is set. {report.longrepr}"
     return report
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from agent.mail.bookings import Meeting, meetings_with
 from agent.mail.case import Case
 from agent.mail.learning.reply_kinds import kind_of_reply
 from agent.memory.rules import Group
@@ -29,13 +30,33 @@ def is_declined(case: Case) -> bool:
 
 
 def open_request(case: Case) -> MeetingRequest | None:
-    return None if case.mail.kind == "invitation" or is_declined(case) else latest_request(case)
+    """The request for which a time is to be found, if there is one."""
+    return None if case.mail.kind == "invitation" or _is_closed(case) else latest_request(case)
+
+
+def _is_closed(case: Case) -> bool:
+    request = latest_request(case)
+    return is_declined(case) or bool(request and request.wish in ("cancel", "none"))
+
+
+def meeting_to_change(case: Case) -> Meeting | None:
+    """The booked meeting that this mail moves or cancels, or that it led to before it was started over."""
+    request, meetings = latest_request(case), meetings_with(case.context, case.mail)
+    if own := [it for it in meetings if it.mail.id == case.mail.id]:
+        return own[0]
+    if not request or request.wish not in ("move", "cancel"):
+        return None
+    old_days, zone = {day for choice in request.refused for day in choice.days}, case.context.settings.zone
+    on_old_day = [it for it in meetings if it.event.start.astimezone(zone).date() in old_days]
+    in_thread = [it for it in meetings if it.is_in_thread_of(case.mail)]
+    found = [it for it in in_thread if it in on_old_day] or in_thread or (on_old_day if old_days else meetings)
+    return found[0] if len(found) == 1 else None
 
 
 def availability(case: Case) -> dict[str, Any]:
     """The latest look at the calendar: a `slot` to book, or else `offers`, and the length in `minutes`."""
     step = case.done(CHECK_CALENDAR)
-    return step.result if step and not is_declined(case) else {}
+    return step.result if step and not _is_closed(case) else {}
 
 
 def offers(case: Case) -> list[datetime]:

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from agent.mail.bookings import meetings_with
 from agent.mail.case import Case
+from agent.mail.meeting import latest_request, meeting_to_change
 from agent.mail.threads import with_open_requests
 from agent.mail.tools.answer_invitation import AnswerInvitation
+from agent.mail.tools.cancel_meeting import CancelMeeting
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Done, Notify, Question
 from agent.mail.tools.plugin import ConfirmTool
@@ -21,8 +24,14 @@ def next_call(case: Case) -> tuple[Case, Tool]:
         return case, Notify.suggest(case) or Question(content=MAY_BE_FRAUD)
     if call := Done.suggest(case) or ConfirmTool.suggest(case) or _errand_step(case) or _plugin_step(case):
         return case, call
-    if call := Notify.suggest(without_plugins(case)) or AnswerInvitation.suggest(without_plugins(case)):
+    if not case.mail.calendar and meetings_with(case.context, case.mail):
+        case = with_reading(case)  # a change to a meeting often reads like news, so its class does not decide
+    own = without_plugins(case)
+    notify = None if latest_request(case) and meeting_to_change(case) else Notify.suggest(own)
+    if call := CancelMeeting.suggest(own) or notify or AnswerInvitation.suggest(own):
         return case, call
+    if case.done(CancelMeeting.name) and not _asks_more(case):
+        return case, Done()
     case = with_reading(case)
     if _steps_alone(case) >= MAX_STEPS_ALONE:
         return case, Question(content="I could not work out a reply to this mail. What should it say?")
@@ -50,6 +59,14 @@ def _errand_step(case: Case) -> Tool | None:
 def _plugin_step(case: Case) -> Tool | None:
     is_open = case.context.tools and _steps_alone(case) < MAX_STEPS_ALONE
     return case.context.engine.use_tool(case) if is_open else None
+
+
+def _asks_more(case: Case) -> bool:
+    """Whether the mail asks for anything besides the change to its meeting."""
+    if not (reading := case.mail.reading) or not reading.meeting:
+        return False
+    quotes = reading.meeting.quotes
+    return any(not any(it in ask.quote or ask.quote in it for it in quotes) for ask in reading.asks)
 
 
 def _steps_alone(case: Case) -> int:

@@ -13,11 +13,10 @@ from agent.assistant import Assistant
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
 from agent.memory.rules import Classification
-from agent.scheduling.agenda import Booking, KeptCalendar
+from agent.scheduling.agenda import SAMPLE_CALENDAR, KeptCalendar
 from agent.scheduling.invitations import invitation_ics
 from agent.settings import Settings
 
-CALENDAR_NAME = "Steward's sample calendar"
 # Title, working day from today, start and minutes. Each repeats weekly.
 EVENTS = [
     *(("Stand-up", day, time(9), 30) for day in range(1, 6)),
@@ -48,12 +47,12 @@ def has_samples(assistant: Assistant) -> bool:
 def remove_samples(assistant: Assistant) -> None:
     for mail_id in assistant.context.mails.ids(origin="sample"):
         assistant.runner.discard(mail_id)
-    for booking in assistant.context.storage.table("bookings", Booking).all():
+    for booking in assistant.context.agenda.bookings("booked"):
         if booking.event.uid.endswith("@steward.example"):  # a sample invitation that was accepted
             assistant.context.agenda.cancel(booking.id)
     calendars = assistant.context.storage.table("calendars", KeptCalendar)
     for calendar in calendars.all():
-        if CALENDAR_NAME in calendar.text:
+        if calendar.is_sample:
             calendars.delete(calendar.id)
 
 
@@ -88,7 +87,7 @@ def _message(sample: dict[str, Any], number: int, sent: datetime, words: dict[st
 
 
 def _calendar(now: datetime, settings: Settings) -> bytes:
-    calendar, days = icalendar.Calendar(version="2.0", prodid=CALENDAR_NAME), _working_days(now, settings)
+    calendar, days = icalendar.Calendar(version="2.0", prodid=SAMPLE_CALENDAR), _working_days(now, settings)
     for number, (title, day, clock, minutes) in enumerate(EVENTS):
         start = datetime.combine(days[day], clock, settings.zone)
         event = icalendar.Event.new(uid=f"sample-event-{number}", summary=title, start=start, stamp=start)

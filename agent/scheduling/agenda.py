@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.dav import DavCalendar
@@ -16,17 +17,36 @@ from agent.settings import Settings
 from agent.storage import Storage
 from agent.storage.records import Record
 
-__all__ = ["Agenda", "Event", "Plan"]
+__all__ = ["Agenda", "Booking", "Event", "Plan"]
 
-_read_kept = lru_cache(maxsize=16)(BusyCalendar)
+SAMPLE_CALENDAR = "Steward's sample calendar"  # its PRODID
+
+_read_kept = lru_cache(maxsize=256)(BusyCalendar)
 
 
 class Booking(Record):
     event: Event
+    since: datetime | None = None
+    sequence: int = 0  # the event's version, which each move raises
+    sent_as: str = ""  # the outbox id of the latest invitation to it
+    series: str = ""  # the iCalendar text of an accepted invitation that repeats
+    skipped: list[datetime] = []  # the starts in that series that were moved, declined or cancelled
 
 
 class KeptCalendar(Record):
     text: str
+    name: str = ""
+
+    @property
+    def is_sample(self) -> bool:
+        return SAMPLE_CALENDAR in self.text[:200]
+
+
+class Source(NamedTuple):
+    """Something that makes time busy."""
+
+    name: str
+    kept_id: str = ""  # if it can be removed with `remove_busy`
 
 
 class Agenda:
@@ -42,13 +62,13 @@ class Agenda:
 
     def events(self, start: datetime, end: datetime, ignoring: str = "") -> list[Event]:
         """All that takes time between two moments, by start, but for the hold or booking with the id `ignoring`."""
-        own = {it.id: it.event for it in self._bookings.all() if it.event.overlaps(start, end)}
+        own = [(it.id, event) for it in self._bookings.all() for event in self._meetings(it, start, end)]
         # An approved meeting comes back from the owner's calendar under the same UID.
-        copies = {(event.uid, event.start) for event in own.values() if event.uid}
-        kept = [_read_kept(it.text.encode(), self._zone, self._owner) for it in self._kept.all()]
+        copies = {(event.uid, event.start) for _, event in own if event.uid}
+        kept = [self._read(it.text) for it in self._kept_in_use()]
         found = [event for calendar in (*self._sources, *kept) for event in calendar.between(start, end)]
         events = [event for event in dict.fromkeys(found) if (event.uid, event.start) not in copies]
-        events += [self._local(event) for id, event in own.items() if id != ignoring]
+        events += [self._local(event) for id, event in own if id != ignoring]
         return sorted(events, key=lambda event: (event.start, event.end))
 
     def conflicts(self, start: datetime, end: datetime, ignoring: str = "", fresh: bool = False) -> list[Event]:
@@ -65,11 +85,12 @@ class Agenda:
         hours = [working_hours(self._settings).on(day, self._zone) for day in days]
         return [gap for day in hours for gap in gaps(max(day.start, start), min(day.end, end), taken)]
 
-    def plan(self, request: MeetingRequest, habits: MeetingHabits, ignoring: str = "") -> Plan:
-        """A free slot at a time that the request names, or else a few to offer."""
+    def plan(self, request: MeetingRequest, habits: MeetingHabits, ignoring: str = "", moving: str = "") -> Plan:
+        """A free slot at a time that the request names, or else a few to offer. `moving` is the meeting's own UID."""
 
         def busy(start: datetime, end: datetime) -> list[Span]:
-            return [(event.start, event.end) for event in self.conflicts(start, end, ignoring)]
+            events = self.conflicts(start, end, ignoring)
+            return [(event.start, event.end) for event in events if not moving or event.uid != moving]
 
         return SlotFinder(request, habits, self._settings, self._now(), busy).plan()
 
@@ -81,7 +102,7 @@ class Agenda:
         """Keep a slot for a waiting invitation, in place of any that it held before."""
         with self.locked():
             if self._state(id) != "booked":
-                self._bookings.put(Booking(id=id, event=event.model_copy(update={"state": "held"})))
+                self._bookings.put(Booking(id=id, event=event.model_copy(update={"state": "held"}), since=self._now()))
 
     def release(self, id: str) -> None:
         """Give up a hold. A booked meeting stays."""
@@ -89,10 +110,24 @@ class Agenda:
             if self._state(id) == "held":
                 self._bookings.delete(id)
 
-    def book(self, id: str, event: Event) -> None:
+    def book(self, id: str, event: Event, **fields: Any) -> Booking:
         """Turn a hold, if there is one, into a meeting. Booking an id again replaces its meeting."""
         with self.locked():
-            self._bookings.put(Booking(id=id, event=event.model_copy(update={"state": "booked"})))
+            return self._bookings.put(Booking(id=id, event=event.model_copy(update={"state": "booked"}), **fields))
+
+    def bookings(self, state: str) -> list[Booking]:
+        return [booking for booking in self._bookings.all() if booking.event.state == state]
+
+    def sequence(self, id: str, uid: str) -> int:
+        """A meeting's latest version, here or on the CalDAV server, where a calendar app may have changed it."""
+        booking = self._bookings.get(id)
+        return max(booking.sequence if booking else 0, self._server.sequence(uid) if self._server else 0)
+
+    def skip(self, id: str, start: datetime) -> None:
+        """Free one meeting of an accepted series."""
+        with self.locked():
+            if booking := self._bookings.get(id):
+                self._bookings.update(id, skipped=[*booking.skipped, start])
 
     def cancel(self, id: str) -> None:
         """Free the time of a hold or a booked meeting."""
@@ -105,18 +140,49 @@ class Agenda:
         if self._server:
             self._server.save(ics)
 
-    def add_busy(self, ics: bytes) -> None:
+    def unpublish(self, ics: bytes, is_declined: bool = False) -> None:
+        """Free the time of a cancelled or declined meeting on the CalDAV server, if there is one."""
+        if self._server:
+            self._server.free(ics, is_declined)
+
+    def add_busy(self, ics: bytes, name: str = "") -> None:
         """Keep a calendar in the store, as the samples do. Raises InputError if it cannot be read."""
         text = ics.decode("utf-8-sig", errors="replace")
-        _read_kept(text.encode(), self._zone, self._owner)
-        self._kept.put(KeptCalendar(id=hashlib.sha256(ics).hexdigest()[:16], text=text))
+        self._read(text)
+        self._kept.put(KeptCalendar(id=hashlib.sha256(ics).hexdigest()[:16], text=text, name=name[:100]))
+
+    def remove_busy(self, id: str) -> None:
+        self._kept.delete(id)
+
+    def sources(self) -> list[Source]:
+        """Everything that counts as busy time now."""
+        connected = {"The calendar file or address": self._settings.calendar, "The CalDAV calendar": self._server}
+        kept = [
+            Source("The sample calendar" if it.is_sample else f"The uploaded file {it.name}".strip(), it.id)
+            for it in self._kept_in_use()
+        ]
+        own = Source("Meetings approved here, and times held for invitations that wait")
+        return [*(Source(name) for name, is_set in connected.items() if is_set), *kept, own]
 
     def check(self) -> str:
         """Read every calendar now, and say what was found."""
-        if not self._sources:
-            return "No calendar is set, so only meetings approved here count as busy."
         count = len(self.conflicts(self._now(), self._now() + timedelta(7), fresh=True))
-        return f"The calendar was read: {count} {'event' if count == 1 else 'events'} in the next seven days."
+        names = "; ".join(source.name[0].lower() + source.name[1:] for source in self.sources())
+        return f"{count} {'event' if count == 1 else 'events'} in the next seven days. Busy time comes from: {names}."
+
+    def _kept_in_use(self) -> list[KeptCalendar]:
+        """The sample calendar counts only until there is a real one."""
+        kept = self._kept.all()
+        real = [calendar for calendar in kept if not calendar.is_sample]
+        return real if real or self._sources else kept
+
+    def _read(self, text: str) -> BusyCalendar:
+        return _read_kept(text.encode(), self._zone, self._owner)
+
+    def _meetings(self, booking: Booking, start: datetime, end: datetime) -> list[Event]:
+        events = self._read(booking.series).between(start, end) if booking.series else [booking.event]
+        events = [it for it in events if it.overlaps(start, end) and it.start not in booking.skipped]
+        return [event.model_copy(update={"state": booking.event.state}) for event in events]
 
     def _state(self, id: str) -> str:
         booking = self._bookings.get(id)

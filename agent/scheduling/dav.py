@@ -2,14 +2,27 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
+from icalendar import Component
+
 from agent.errors import InputError, ServiceError
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
-from agent.scheduling.ical import BLOCK_DAYS, BusyCalendar, Event, address_of, listed, main_event, parse_calendars
+from agent.scheduling.ical import (
+    BLOCK_DAYS,
+    BusyCalendar,
+    Event,
+    address_of,
+    listed,
+    main_event,
+    parse_calendars,
+    time_in,
+)
+from agent.scheduling.invitations import OWN_UID, owner_among, sequence_of
+from agent.scheduling.zones import FINGERPRINT, as_written
 from agent.settings import Settings
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -34,25 +47,62 @@ class DavCalendar:
         except InputError as error:
             raise ServiceError(f"The CalDAV calendar could not be read. {error} Mend it, then try again.") from None
 
+    def sequence(self, uid: str) -> int:
+        """The version of an event that the server holds, or 0."""
+        with self._calendars() as calendars:
+            stored = _stored(calendars, uid)
+            return sequence_of(main_event(_parsed(stored))) if stored else 0
+
     def save(self, ics: bytes) -> None:
-        """The server files an event under its UID, so saving it twice leaves one."""
+        """Add an event, or update the server's copy. A newer copy stays as it is, and so do the owner's alarms."""
         calendar = parse_calendars(ics)[0]
         calendar.pop("METHOD", None)  # RFC 4791, 4.1
         for event in calendar.walk("VEVENT"):
-            for person in (*listed(event, "ORGANIZER"), *listed(event, "ATTENDEE")):
-                person.params["SCHEDULE-AGENT"] = "CLIENT"  # or the server would send invitations too (RFC 6638)
-                if "PARTSTAT" in person.params and address_of(person) == self._settings.owner_address:
-                    person.params["PARTSTAT"] = "ACCEPTED"
+            self._answer(event, "ACCEPTED")
         with self._calendars() as calendars:
             event = main_event(calendar)
-            stored = _stored(calendars[0], str(event["UID"]))
-            # A sender chooses an invitation's UID, and must not replace another's event by copying theirs.
-            if stored and address_of(stored.get("ORGANIZER", "")) != address_of(event.get("ORGANIZER", "")):
+            stored = _stored(calendars, str(event["UID"]))
+            if stored and not _has_organizer_of(stored, event):
                 raise ServiceError("Your calendar has another event with this UID, which was kept. Add this by hand.")
             if not stored and "RECURRENCE-ID" in event:  # some servers refuse an occurrence without its series
-                event["UID"] = f"{event['UID']}-{event.pop('RECURRENCE-ID').to_ical().decode()}"
-            calendars[0].add_event(calendar.to_ical().decode())
+                event["UID"] = _uid_alone(event)
+                del event["RECURRENCE-ID"]
+                stored = _stored(calendars, str(event["UID"]))
+            if stored:
+                _write(stored, _merged(_parsed(stored), calendar))
+            else:
+                calendars[0].add_event(as_written(calendar).decode(), increase_seqno=False)
         self.forget()
+
+    def free(self, ics: bytes, is_declined: bool) -> None:
+        """Free the time of the server's copy, if there is one. Only an event of the owner's own is deleted."""
+        event = main_event(parse_calendars(ics)[0])
+        with self._calendars() as calendars:
+            stored = _stored(calendars, str(event["UID"]))
+            if not stored and "RECURRENCE-ID" in event:
+                stored = _stored(calendars, _uid_alone(event))
+                del event["RECURRENCE-ID"]
+            if not stored or not _has_organizer_of(stored, event):
+                return
+            held = _parsed(stored)
+            if str(event["UID"]).endswith(OWN_UID) and not is_declined:
+                stored.delete()
+            elif "RECURRENCE-ID" in event and not _counterpart(held, event):
+                main_event(held).add("EXDATE", _occurrence(event))
+                _write(stored, held)
+            else:
+                copies = [_counterpart(held, event)] if "RECURRENCE-ID" in event else held.walk("VEVENT")
+                for copy in filter(None, copies):
+                    copy.update({"TRANSP": "TRANSPARENT"} if is_declined else {"STATUS": "CANCELLED"})
+                    self._answer(copy, "DECLINED" if is_declined else "")
+                _write(stored, held)
+        self.forget()
+
+    def _answer(self, event: Component, status: str) -> None:
+        for person in (*listed(event, "ORGANIZER"), *listed(event, "ATTENDEE")):
+            person.params["SCHEDULE-AGENT"] = "CLIENT"  # or the server would send mail too (RFC 6638)
+        for owner in owner_among(event, self._settings.owner) if status else []:
+            owner.params["PARTSTAT"] = status
 
     def _block(self, block: int) -> BusyCalendar | None:
         read_at, busy = self._blocks.get(block, (None, None))
@@ -105,13 +155,53 @@ class DavCalendar:
         return client
 
 
-def _stored(calendar: Any, uid: str) -> Any:
+def _stored(calendars: list[Any], uid: str) -> Any:
+    """A server may hold an event under any name, and in any of the account's calendars."""
     from caldav.lib.error import NotFoundError
 
-    try:
-        return calendar.get_event_by_uid(uid).icalendar_component
-    except NotFoundError:
-        return None
+    for calendar in calendars:
+        with suppress(NotFoundError):
+            return calendar.get_event_by_uid(uid)
+    return None
+
+
+def _parsed(stored: Any) -> Component:
+    return parse_calendars(stored.data.encode())[0]
+
+
+def _write(stored: Any, calendar: Component) -> None:
+    stored.data = as_written(calendar).decode()
+    stored.save(increase_seqno=False, only_this_recurrence=False)
+
+
+def _has_organizer_of(stored: Any, event: Component) -> bool:
+    """A sender chooses an invitation's UID, and must not change another's event by copying theirs."""
+    return address_of(main_event(_parsed(stored)).get("ORGANIZER", "")) == address_of(event.get("ORGANIZER", ""))
+
+
+def _merged(held: Component, new: Component) -> Component:
+    zones = {FINGERPRINT.sub("", str(zone["TZID"])) for zone in held.walk("VTIMEZONE")}
+    held.subcomponents[:0] = [it for it in new.walk("VTIMEZONE") if FINGERPRINT.sub("", str(it["TZID"])) not in zones]
+    for event in new.walk("VEVENT"):
+        if not (old := _counterpart(held, event)):
+            held.add_component(event)
+        elif sequence_of(old) <= sequence_of(event):
+            event.subcomponents = old.subcomponents or event.subcomponents  # the alarms
+            held.subcomponents = [event if it is old else it for it in held.subcomponents]
+    return held
+
+
+def _counterpart(held: Component, event: Component) -> Component | None:
+    return next((it for it in held.walk("VEVENT") if _occurrence(it) == _occurrence(event)), None)
+
+
+def _uid_alone(occurrence: Component) -> str:
+    return f"{occurrence['UID']}-{listed(occurrence, 'RECURRENCE-ID')[0].to_ical().decode()}"
+
+
+def _occurrence(event: Component) -> date | None:
+    moment = time_in(event, "RECURRENCE-ID") if "RECURRENCE-ID" in event else None
+    return moment.astimezone(UTC) if isinstance(moment, datetime) and moment.tzinfo else moment
 
 
 def _find_calendars(client: Any) -> list[str]:

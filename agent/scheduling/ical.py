@@ -1,21 +1,30 @@
 """Busy time from iCalendar data (RFC 5545)."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, Literal
 
 import recurring_ical_events
-from icalendar import Calendar, Component
+from dateutil.rrule import rrulestr
+from icalendar import Calendar, Component, vRecur
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from agent.errors import InputError
+from agent.scheduling.zones import with_unique_zones
 
 MAX_BYTES = 20 * 2**20
 BLOCK_DAYS = 28  # recurrences are worked out, and kept, for this many days at a time
 TIME_FIELDS = ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID", "RRULE", "RDATE", "EXDATE")
 FOLD = re.compile(rb"(?:\r?\n|\r)[ \t]")
+FREE_MARKS = ("STATUS", "TRANSP", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-INTENDEDSTATUS")
+CALENDAR_START = re.compile(r"^(?=BEGIN:VCALENDAR)", re.I | re.M)
+RULE = re.compile(r"^RRULE:.*", re.I | re.M)
+EMPTY_LINE = re.compile(r"^(?:(?:RRULE|RDATE|EXDATE)[^:\n]*:)?\n", re.I | re.M)
+# "For ever" is often written as the year 9999, where date arithmetic overflows.
+FAR_END = re.compile(r"(^DTEND(?:;.*)?:|[:;]UNTIL=)[3-9]\d{3}(?=\d{4})", re.I | re.M)
 # Working out such rules takes minutes or never ends, and no calendar program writes them.
 ENDLESS_RULE = re.compile(r"^RRULE\b.{0,500}?INTERVAL=(-|0+\b)", re.I | re.M)
 ZONE_RULE = re.compile(r"^RRULE\b(?!.*FREQ=YEARLY)|^RRULE\b.*BYHOUR=\d+,", re.I | re.M)
@@ -35,6 +44,10 @@ class Event(BaseModel):
     @classmethod
     def lasting(cls, start: datetime, minutes: int, **fields: Any) -> "Event":
         return cls(start=start, end=start + timedelta(minutes=minutes), **fields)
+
+    @property
+    def minutes(self) -> int:
+        return int(self.end.timestamp() - self.start.timestamp()) // 60
 
     def overlaps(self, start: datetime, end: datetime) -> bool:
         return self.start < end and start < self.end
@@ -65,25 +78,14 @@ class BusyCalendar:
         span = first - timedelta(2), first + timedelta(BLOCK_DAYS + 2)  # wide enough for any zone
         with readable():
             occurrences = [occurrence for query in self._queries for occurrence in query.between(*span)]
-            return [*self._periods, *(as_event(it, self._zone) for it in occurrences if self._takes_time(it))]
-
-    def _takes_time(self, event: Component) -> bool:
-        marks = {
-            str(event.get(name, "")).strip().upper() for name in ("STATUS", "TRANSP", "X-MICROSOFT-CDO-BUSYSTATUS")
-        }
-        answers = {
-            str(attendee.params.get("PARTSTAT")).upper()
-            for attendee in listed(event, "ATTENDEE")
-            if address_of(attendee) == self._owner
-        }
-        return not marks & {"CANCELLED", "TRANSPARENT", "FREE"} and "DECLINED" not in answers
+            return [*self._periods, *(as_event(it, self._zone) for it in occurrences if takes_time(it, self._owner))]
 
     def _busy_periods(self, calendar: Component) -> Iterator[Event]:
         """A calendar shared as free/busy has periods in place of events."""
         for component in calendar.walk("VFREEBUSY"):
             for period in listed(component, "FREEBUSY"):
                 if str(period.params.get("FBTYPE")).upper() != "FREE":
-                    yield Event(start=_moment(period.start, self._zone), end=_moment(period.end, self._zone))
+                    yield Event(start=as_moment(period.start, self._zone), end=as_moment(period.end, self._zone))
 
 
 def parse_calendars(data: bytes) -> list[Component]:
@@ -103,20 +105,47 @@ def parse_calendars(data: bytes) -> list[Component]:
     if any(ZONE_RULE.search(rest.partition("END:VTIMEZONE")[0]) for rest in text.upper().split("BEGIN:VTIMEZONE")[1:]):
         raise InputError("A time zone in it has a rule that is not yearly.")
     with readable():
-        calendars = Calendar.from_ical(f"{text}\n", multiple=True)
+        text = "".join(map(with_unique_zones, CALENDAR_START.split(_without_slips(f"{text}\n"))))
+        calendars = Calendar.from_ical(text, multiple=True)
         if not calendars:
             raise ValueError("a BEGIN has no END")
         for calendar in calendars:
             for event in calendar.walk("VEVENT"):
                 _check_times(event)
+                if rules := listed(event, "RRULE"):
+                    del event["RRULE"]
+                    for rule in (rule for rule in rules if _ever_applies(rule, time_in(event, "DTSTART"))):
+                        event.add("RRULE", rule)
     return list(calendars)
+
+
+def _without_slips(text: str) -> str:
+    """Mend what breaks the standard but can mean only one thing."""
+    text = RULE.sub(lambda rule: "".join(rule[0].split()).rstrip(";,"), text)
+    return FAR_END.sub(r"\g<1>2996", EMPTY_LINE.sub("", text))
+
+
+def _ever_applies(rule: vRecur, start: date) -> bool:
+    """A rule for 30 February is searched until the year 9999. A trial that starts just before then ends quickly."""
+    if not any(part.startswith("BY") for part in rule):
+        return True
+    year = next(year for year in range(9944, 9972) if monthrange(year, 2) == monthrange(start.year, 2))
+    endless = vRecur({part: value for part, value in rule.items() if part not in ("UNTIL", "COUNT")})
+    first = as_moment(start, getattr(start, "tzinfo", None) or UTC).replace(year=year, tzinfo=None)
+    return next(iter(rrulestr(endless.to_ical().decode(), dtstart=first)), None) is not None
+
+
+def takes_time(event: Component, owner_address: str) -> bool:
+    marks = {str(event.get(name, "")).strip().upper() for name in FREE_MARKS}
+    answers = {str(it.params.get("PARTSTAT")).upper() for it in listed(event, "ATTENDEE") if is_same(it, owner_address)}
+    return not marks & {"CANCELLED", "TRANSPARENT", "FREE", "WORKINGELSEWHERE"} and "DECLINED" not in answers
 
 
 def _check_times(event: Component) -> None:
     """The library passes over what it cannot read, which would turn busy time into free time."""
     name = f"The event “{str(event.get('SUMMARY', ''))[:60]}”"
-    for field, _ in event.errors:
-        if not field or field.upper() in TIME_FIELDS:
+    for field, error in event.errors:
+        if any(time_field in (field or error).upper() for time_field in TIME_FIELDS):
             raise InputError(f"{name} has a {field or 'line'} that cannot be read.")
     for value in (*listed(event, "DTSTART"), *listed(event, "DTEND")):
         if "TZID" in value.params and isinstance(value.dt, datetime) and not value.dt.tzinfo:
@@ -136,9 +165,12 @@ def readable() -> Iterator[None]:
 
 
 def as_event(component: Any, zone: tzinfo) -> Event:
+    start, end = component.start, component.end
+    if start == end and not isinstance(start, datetime):  # some programs name the last day, not the one after it
+        end += timedelta(1)
     return Event(
-        start=_moment(component.start, zone),
-        end=_moment(component.end, zone),
+        start=as_moment(start, zone),
+        end=as_moment(end, zone),
         title=str(component.get("SUMMARY", "")),
         uid=str(component.get("UID", "")),
         location=str(component.get("LOCATION", "")),
@@ -156,11 +188,20 @@ def listed(component: Component, name: str) -> list[Any]:
     return values if isinstance(values, list) else [values]
 
 
+def time_in(component: Component, name: str) -> date:
+    return listed(component, name)[0].dt
+
+
 def address_of(person: object) -> str:
     return str(person).strip().lower().removeprefix("mailto:")
 
 
-def _moment(value: date, zone: tzinfo) -> datetime:
+def is_same(person: object, address: str) -> bool:
+    """Whether this is the address, with or without a "+tag"."""
+    return len({re.sub(r"\+[^@]*", "", address_of(it)) for it in (person, address)}) == 1
+
+
+def as_moment(value: date, zone: tzinfo) -> datetime:
     """All-day events and floating times follow the owner's clock."""
     moment = value if isinstance(value, datetime) else datetime.combine(value, time())
     return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

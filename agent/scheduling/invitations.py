@@ -4,16 +4,31 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
-from email.utils import parseaddr
+from email.utils import formataddr, parseaddr
 
+import recurring_ical_events
 from icalendar import Calendar, Component, vCalAddress
 from icalendar import Event as VEvent
 from pydantic import BaseModel
 
 from agent.errors import InputError
-from agent.scheduling.ical import TIME_FIELDS, address_of, as_event, listed, main_event, parse_calendars, readable
+from agent.scheduling.ical import (
+    TIME_FIELDS,
+    address_of,
+    as_event,
+    as_moment,
+    is_same,
+    listed,
+    main_event,
+    parse_calendars,
+    readable,
+    takes_time,
+    time_in,
+)
+from agent.scheduling.zones import as_written
 
 MAX_CHARACTERS = 500_000
+OWN_UID = "@steward.invalid"  # ends the UID of each meeting that Steward invites to
 CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 ECHOED = ("UID", "SEQUENCE", "ORGANIZER", "SUMMARY", "LOCATION", *TIME_FIELDS)
 
@@ -26,12 +41,21 @@ class Invitation(BaseModel):
     end: datetime
     location: str
     organizer: str  # a bare address
-    repeats: bool = False  # start and end are then those of the first occurrence
-    is_occurrence: bool = False  # it is about one meeting of a series
+    sequence: int = 0  # grows with each change that the organizer makes
+    takes_time: bool = True
+    repeats: bool = False  # start and end are then those of the next meeting
+    occurrence: datetime | None = None  # if it is about one meeting of a series, when that was first to start
+
+    @property
+    def is_occurrence(self) -> bool:
+        return self.occurrence is not None
 
     def key(self, sender: str) -> str:
         """The same for each update and cancellation of this meeting, as long as they come from one sender."""
-        return f"{sender} {self.uid} {self.start.date() if self.is_occurrence else ''}"
+        return f"{self.series_key(sender)}{self.occurrence.date() if self.occurrence else ''}"
+
+    def series_key(self, sender: str) -> str:
+        return f"{sender} {self.uid} "
 
 
 def invitation_ics(
@@ -43,37 +67,43 @@ def invitation_ics(
     minutes: int,
     location: str,
     now: datetime,
+    sequence: int = 0,
+    method: str = "REQUEST",
 ) -> bytes:
-    """A REQUEST. People are written as in a mail header, and times go in UTC, which every calendar reads alike."""
+    """A REQUEST or CANCEL. People are written as in a mail header. Times go in UTC, which all calendars read alike."""
     event = VEvent()
     event.add("UID", uid)
     event.add("DTSTAMP", now.astimezone(UTC))
     event.add("DTSTART", start.astimezone(UTC))
     event.add("DTEND", start.astimezone(UTC) + timedelta(minutes=minutes))
-    event.add("SEQUENCE", 0)
-    event.add("STATUS", "CONFIRMED")
+    event.add("SEQUENCE", sequence)
+    event.add("STATUS", "CANCELLED" if method == "CANCEL" else "CONFIRMED")
     event.add("SUMMARY", _one_line(title))
     if location:
         event.add("LOCATION", _one_line(location))
     event.add("ORGANIZER", _person(organizer))
     for attendee in attendees:
         event.add("ATTENDEE", _person(attendee, ROLE="REQ-PARTICIPANT", PARTSTAT="NEEDS-ACTION", RSVP="TRUE"))
-    return _message("REQUEST", [event])
+    return _message(method, [event])
 
 
-def read_invitation(text: str, zone: tzinfo) -> Invitation | None:
+def read_invitation(text: str, zone: tzinfo, now: datetime | None = None) -> Invitation | None:
     """The event that a mail carries, in the owner's zone, or None if there is none that can be read."""
     with suppress(InputError), readable():
         calendar, event = _parse(text)
         if "DTSTART" not in event:  # a cancellation may name an occurrence and no more
             event["DTSTART"] = event["RECURRENCE-ID"]
         is_cancelled = str(event.get("STATUS", "")).upper() == "CANCELLED"
+        repeats = "RRULE" in event or "RDATE" in event
+        coming = recurring_ical_events.of(calendar).after(now) if repeats and now and not is_cancelled else []
         return Invitation(
-            **as_event(event, zone).model_dump(exclude={"state"}),
+            **as_event(next(iter(coming), event), zone).model_dump(exclude={"state"}),
             method="CANCEL" if is_cancelled else str(calendar.get("METHOD", "PUBLISH")).upper(),
             organizer=address_of(event.get("ORGANIZER", "")),
-            repeats="RRULE" in event or "RDATE" in event,
-            is_occurrence="RECURRENCE-ID" in event,
+            sequence=sequence_of(event),
+            takes_time=takes_time(event, ""),
+            repeats=repeats,
+            occurrence=as_moment(time_in(event, "RECURRENCE-ID"), zone) if "RECURRENCE-ID" in event else None,
         )
     return None
 
@@ -85,9 +115,28 @@ def reply_ics(text: str, owner: str, accepted: bool, now: datetime) -> bytes:
         raise InputError("This event names no organizer or has no UID, so it cannot be answered. Reply by mail.")
     event = VEvent({name: invited[name] for name in ECHOED if listed(invited, name)})
     event.add("DTSTAMP", now.astimezone(UTC))
-    event.add("ATTENDEE", _person(owner, PARTSTAT="ACCEPTED" if accepted else "DECLINED"))
+    name, address = parseaddr(owner)
+    alias = next((address_of(it) for it in owner_among(invited, owner)), address)
+    event.add(
+        "ATTENDEE",
+        _person(
+            formataddr((name, alias)) if alias != address else owner, PARTSTAT="ACCEPTED" if accepted else "DECLINED"
+        ),
+    )
     with readable():
         return _message("REPLY", [*calendar.walk("VTIMEZONE"), event])
+
+
+def owner_among(event: Component, owner: str) -> list[vCalAddress]:
+    """The owner as an attendee: under their own address, or else with a "+tag", or else under their name."""
+    (name, address), people = parseaddr(owner), listed(event, "ATTENDEE")
+    named = [it for it in people if name and it.params.get("CN") == name]
+    exact = [it for it in people if address_of(it) == address.lower()]
+    return exact or [it for it in people if is_same(it, address)] or (named if len(named) == 1 else [])
+
+
+def sequence_of(event: Component) -> int:
+    return sequence if isinstance(sequence := event.get("SEQUENCE"), int) else 0
 
 
 def _parse(text: str) -> tuple[Component, Component]:
@@ -103,7 +152,7 @@ def _message(method: str, components: list[Component]) -> bytes:
     calendar = Calendar({"PRODID": "-//Steward//EN", "VERSION": "2.0", "METHOD": method})
     for component in components:
         calendar.add_component(component)
-    return calendar.to_ical()
+    return as_written(calendar)
 
 
 def _person(header: str, **parameters: str) -> vCalAddress:

@@ -59,6 +59,7 @@ class Choice(BaseModel):
 
 
 class MeetingRequest(BaseModel):
+    wish: Literal["meet", "move", "cancel", "none"] = "meet"  # "none" if the owner says that it asks for no meeting
     wanted: list[Choice] = []  # in the order they were named
     refused: list[Choice] = []
     zone: str = "UTC"  # the owner's
@@ -84,6 +85,7 @@ class MeetingRequest(BaseModel):
         chose = {"day": has_day, "time": has_time, "length": said.minutes}
         return self.model_copy(
             update={
+                "wish": {"cancel": "move", "none": "meet"}.get(self.wish, self.wish) if said.wanted else self.wish,
                 "wanted": [new for choice in said.wanted for new in _amended(self, choice)] or self.wanted,
                 "refused": [*([] if has_day else self.refused), *said.refused],
                 "minutes": said.minutes or self.minutes,
@@ -92,6 +94,19 @@ class MeetingRequest(BaseModel):
                 "doubt": said.doubt or ("" if has_day else self.doubt),
                 "owner_chose": sorted({*self.owner_chose, *(name for name, it in chose.items() if it)}),
             }
+        )
+
+    def in_place_of(self, start: datetime, minutes: int) -> "MeetingRequest":
+        """A move keeps what it does not name: the length, the day, and the hour if that is free."""
+        start = start.astimezone(read_zone(self.zone))
+        at = start.hour * HOUR + start.minute
+        old = Choice(days=[start.date()], hours=[Hours(at, at + minutes, exact=True)])
+        wanted = [Choice(days=it.days or old.days, hours=it.hours) for it in self.wanted]
+        same_hour = [Choice(days=it.days, hours=old.hours) for it in wanted if not it.hours]
+        is_exact = any(hours.exact for it in wanted for hours in it.hours)
+        refused = self.refused if is_exact else [*self.refused, old]
+        return self.model_copy(
+            update={"wanted": [*same_hour, *wanted], "refused": refused, "minutes": self.minutes or minutes}
         )
 
     def refused_windows(self, days: Iterable[date]) -> list[Window]:
@@ -120,6 +135,11 @@ def _amended(request: MeetingRequest, said: Choice) -> list[Choice]:
 
 def read_zone(name: str) -> tzinfo:
     return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
+
+
+def may_be_misdated(sent_at: datetime, zone: tzinfo) -> bool:
+    """Exchange Online dates mail in UTC wherever its writer is, so their "today" may be the owner's instead."""
+    return sent_at.utcoffset() == timedelta() and sent_at.date() != sent_at.astimezone(zone).date()
 
 
 def days_from(first: date, last: date) -> list[date]:

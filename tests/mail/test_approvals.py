@@ -126,6 +126,8 @@ def test_feedback_sets_the_title_guests_and_place_of_this_invitation_only(assist
 
 def test_an_unclear_time_gets_offers_and_is_not_called_taken(assistant):
     assistant.receive(raw_mail("Crates", "Hi Noor,\n\nCan we speak on Thursday at 2? That's 11 for you.\n\nInes"))
+    question = only(assistant)
+    assistant.decide(question.id, respond(question.choices[-2].text))
     reply = only(assistant)
     assert "not understood" in reply.details["notice"]
     assert "I'm free" in reply.args["content"]

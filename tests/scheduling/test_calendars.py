@@ -117,7 +117,7 @@ def test_an_unreadable_calendar_is_never_free_time(file, cause, data):
 def test_a_file_is_followed_as_it_changes_and_goes(file):
     file.write_bytes(ics())
     mine = agenda(calendar=file)
-    assert mine.check() == "The calendar was read: 0 events in the next seven days."
+    assert mine.check().startswith("0 events in the next seven days. Busy time comes from: the calendar file")
     file.write_bytes(ics(HOUR))
     assert len(busy(mine)) == 1
     file.unlink()

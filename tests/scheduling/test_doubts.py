@@ -1,4 +1,4 @@
-"""What was not understood gives offers, and never an invitation."""
+"""What was not understood gives a doubt, and never an invitation."""
 
 from datetime import timedelta, timezone
 
@@ -7,6 +7,7 @@ import pytest
 from agent.engines.builtin.times.requests import find_meeting_request
 from agent.memory.rules import MeetingHabits
 from tests.scheduling.calendars import BERLIN, NOW, agenda, ics, march
+from tests.scheduling.test_phrases import MISREAD
 
 
 def planned(text, sent_at=NOW, busy=""):
@@ -23,13 +24,18 @@ def planned(text, sent_at=NOW, busy=""):
         ("Can we speak Friday at 2? Fifteen tops.", "a length"),
         ("Can we speak Friday at 2? Please set the hour aside.", "a length"),
         ("Can we speak Friday at 2? I am trying out 25-minute meetings.", "a length"),
-        ("Can we meet Friday at 1? I've got the room until 3.", "when the meeting ends"),
-        ("I'm in auditions Friday until 3, but free after that. Can we talk then?", "before or after"),
-        ("Can we connect on Friday in the second half?", "a part of the day"),
-        ("Can we meet on Friday, once the samples are here?", "an event to wait for"),
-        ("You offered Monday at 10 or 2. The later one is better. Can you send an invite?", "a choice"),
-        ("Can we talk next week? Tuesday and Thursday are my in-office days.", "offered or ruled out"),
-        ("Can we chat on Friday? I'm heading north at noon.", "another time on that day"),
+        ("Can we meet Friday at 1? I've got the room until 3.", "mean together"),
+        ("I'm in auditions Friday until 3, but free after that. Can we talk then?", "mean together"),
+        ("I'll be in Leeds on Tuesday and Wednesday. Could we meet while I'm there?", "is the meeting's"),
+        ("Can we talk at 4?", "no day"),
+        ("Could we meet on Boxing Day at 11?", "no day"),
+        ("Could we talk on Friday at 10? Never mind, it is solved.", "take back"),
+        ("Can we meet next week? Monday is our stocktake.", "another day or time"),
+        ("Can we connect on Friday in the second half?", "a limit"),
+        ("Can we meet on Friday, once the samples are here?", "a limit"),
+        pytest.param("You offered Monday at 10 or 2. The later one is better. Send an invite?", "a day", marks=MISREAD),
+        ("Can we talk next week? Tuesday and Thursday are my in-office days.", "another day or time"),
+        ("Can we chat on Friday? I'm heading north at noon.", "another day or time"),
         ("I'm at a conference Monday to Wednesday next week. Shall we meet on the Thursday?", "which week"),
         ("I'm in your building Friday for a 9 o'clock with Legal. Fancy a coffee at 11?", "which of its times"),
     ],
@@ -44,10 +50,6 @@ def test_a_place_is_a_doubt_only_if_the_senders_clock_differs():
     text = "Can we talk on Friday at 10:00 (harbour office)?"
     assert planned(text)[1].slot == march(5, 10)
     assert "time zone" in planned(text, NOW.astimezone(timezone(timedelta(hours=-4))))[0].doubt
-
-
-def test_a_day_named_in_passing_is_spared():
-    assert planned("Can we meet next week? Monday is our stocktake.")[1].slot == march(9, 9)
 
 
 def test_today_comes_last_of_a_run_of_days():

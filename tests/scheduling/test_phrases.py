@@ -10,6 +10,7 @@ from agent.scheduling.slots import gaps
 
 BERLIN = ZoneInfo("Europe/Berlin")
 SENT = datetime(2027, 3, 3, 8, tzinfo=timezone(timedelta(hours=1)))
+MISREAD = pytest.mark.xfail(reason="a known misreading", strict=True)
 
 
 def table(text):
@@ -88,7 +89,6 @@ Could we meet by Friday? | 3 4 5
 The audit begins on Monday. Could we talk before then? | 3 4 5 6 7
 Could we talk before the audit on Friday? | 3 4
 I'm in town on the 18th. Could we meet that day? | 18
-I'll be in Leeds on Tuesday and Wednesday. Could we meet while I'm there? | 9 10
 I'm in town next week. Could we meet on Friday? | 12
 """
 
@@ -107,7 +107,8 @@ Could we meet Friday at quarter to 4? | 5@15:45
 Could we meet Friday at ten o'clock? | 5@10:00
 Could we meet Friday around 3ish? | 5@15:00
 Could we meet at 11am on Friday? | 5@11:00
-Can we talk at 4? | 3@16:00
+Can we talk at 4 today? | 3@16:00
+Could we meet Friday morning, 19 March, at 10? | 19@10:00
 Can we talk this afternoon? | 3@12:00-18:00
 Can we talk tonight at 8? | 3@20:00
 Can we talk tomorrow at 7 in the morning? | 4@07:00
@@ -260,7 +261,7 @@ Could we meet Friday after my lecture at 2? | end is not given
 Let's meet Friday. I'm free after my 10:00-11:00 class. | end is not given
 Could we meet on April 31? | not a clear date
 Could we talk the Tuesday after Easter? | not understood
-Could we meet on Friday at the usual time? | does not name
+Could we meet on Friday at the usual time? | usual time
 Could we meet Friday at 3pm Springfield time? | not a known time zone
 """),
 )

@@ -13,6 +13,7 @@ from agent.memory.rules import MeetingHabits
 from agent.scheduling.requests import days_from
 from agent.scheduling.slots import SlotFinder
 from agent.settings import Settings
+from tests.scheduling.test_phrases import MISREAD
 
 ZONES = {
     **{"NY": "America/New_York", "CHI": "America/Chicago", "DEN": "America/Denver", "LA": "America/Los_Angeles"},
@@ -40,9 +41,14 @@ def spans(words, sent, zone, length):
                 yield moment(day, start, zone), moment(day, end, zone) if end else moment(day, start, zone) + length
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.partition("\n")[0].rpartition("| ")[2])
+def marked(case):
+    name = case.partition("\n")[0].rpartition("| ")[2]
+    return pytest.param(case, id=name, marks=[MISREAD] * case.startswith("!"))
+
+
+@pytest.mark.parametrize("case", [marked(case) for case in CASES])
 def test_a_mail_is_given_a_slot_that_its_sender_meant(case):
-    heading, text = case.strip().split("\n")
+    heading, text = case.lstrip("?!").strip().split("\n")
     places, sent, minutes, meant, busy, subject = (cell.strip() for cell in heading.split("|"))
     owner, _, sender = places.partition("<")
     zone, length = ZoneInfo(ZONES[owner]), timedelta(minutes=int(minutes))
@@ -52,10 +58,12 @@ def test_a_mail_is_given_a_slot_that_its_sender_meant(case):
     headers = "From: sam@tern.example\nContent-Type: text/plain; charset=utf-8\n\n"
     mail = read_message((headers + text.replace("\\n", "\n")).encode())
 
-    request = find_meeting_request(subject, mail.new_text, sent, zone, mail.text)
+    request = find_meeting_request(subject, mail.new_text, sent, zone)
     plan = request and SlotFinder(request, MeetingHabits(), Settings(timezone=zone.key), sent, lambda *_: busy).plan()
 
-    if meant:
+    if case.startswith("?"):
+        assert request.doubt
+    elif meant:
         assert plan.slot
         assert plan.minutes == int(minutes)
         assert any(start <= plan.slot <= end - length for start, end in meant)

@@ -1,62 +1,173 @@
-"""Whether a mail asks to meet. Rules read its times, and the classifier checks a request that is only implied."""
+"""Whether a mail asks to meet, or to move or cancel a meeting. When that is not clear, the owner is asked."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
+from agent.engines.builtin.english import NEGATION, sentences
 from agent.engines.builtin.replies.composer import meeting_title
-from agent.engines.builtin.times.requests import find_meeting_request, find_times, revise
+from agent.engines.builtin.times.cues import TOGETHER
+from agent.engines.builtin.times.intent import MEETING
+from agent.engines.builtin.times.requests import MOVES, find_meeting_request, find_times, outline_times, revise
+from agent.engines.builtin.times.scanner import MAX_CHARACTERS, any_of
 from agent.engines.builtin.triage.classifier import load_classifier
 from agent.mail import meeting
+from agent.mail.bookings import meetings_with
 from agent.mail.case import Case, Step
-from agent.mail.message import Mail
+from agent.mail.message import Choice, Mail
+from agent.mail.tools.owner import Question
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.memory.rules import MeetingHabits
 from agent.models.embedder import unpack
-from agent.scheduling.requests import MeetingRequest
-from agent.settings import Settings
+from agent.scheduling import requests
+from agent.scheduling.agenda import Event
+from agent.scheduling.requests import MeetingRequest, may_be_misdated
 
-APPOINTMENTS = ("meeting", "health")  # the kinds of mail that propose times
-HARDLY = 0.025
+if TYPE_CHECKING:
+    from agent.context import Context
+
+APPOINTMENTS = ("meeting", "health", "family", "invitation")  # the kinds of mail that propose times
+UNLIKELY, PLAUSIBLE, LIKELY = 0.025, 0.15, 0.75  # the classifier's chance of those kinds
+SHORT = 350  # characters
+CANDIDATES = 3
+OFFER_TIMES = Choice(label="Offer other times", text="Offer some free times.")
+NO_MEETING = Choice(label="This is not about meeting me", text="It does not ask to meet me.")
+
 # Above a forwarded mail, only such words make its meeting the owner's.
-PASSES_IT_ON = re.compile(r"\b(?:attend|join|come|make (?:it|this|that)|free|available|work for you)\b", re.I)
+PASSES_IT_ON = any_of(r"attend|join|come|make (?:it|this|that)|free|available|work for you")
+GREETING = re.compile(r"(?:(?i:hi|hello|hey|dear) )?(?!Hi\b|Hello|Hey)([A-Z]\w+)[,:\n]")
+AWAITS_AN_ANSWER = re.compile(rf"\?|\b(?:{TOGETHER}|let me know|please)\b", re.IGNORECASE)
+ONE_MORE = any_of(r"another|second|further|follow[ -]up|also|again|separate")
+THE_MEETING = rf"(?:(?:our|the|my|this|D's) (?:\w+ )?{MEETING}|it|(?:our |on )?[DH]|(?=[,.!?]|$| (?:as|because)\b))"
+CANCELS = any_of(
+    rf"(?:cancel(?:l?ing)?|call(?:ing)? off|scrap|skip|(?:can't|cannot|(?:won't be |un)able to) make) ?{THE_MEETING}",
+    rf"call (?:\w+ ){{1,2}}off|{MEETING} (?:\w+ ){{0,2}}(?:off|cancell?ed)",
+    rf"(?:no|no longer|don't) need (?:to meet|(?:for )?{THE_MEETING})",
+)
+KEEPS_IT = re.compile(rf"\b(?:if|{NEGATION})\b.{{0,20}}$")
 # Only a plain refusal: "don't book Thursday" changes the meeting, and does not decline it.
-NO_MEETING = re.compile(
-    r"""(?:^|[.,;!]\s*) (?:(?:please|politely|just)\ ){0,2}
+REFUSES = re.compile(
+    r"""^\W*no(?:pe)?(?:,?\ thanks|,?\ thank\ you)?\W*$ | (?:^|[.,;!]\s*) (?:(?:please|politely|just)\ ){0,2}
     (?:decline|say\ no|turn\ \w+\ down|cancel|I\ can['’]?t\ make|(?:I\ )?(?:don['’]?t|do\ not)\ (?:want\ to\ )?
        (?:book|schedule|meet))
-    (?:\ (?:it|this|them|her|him|anything|politely|(?:the|this|a)\ (?:meeting|invitation|call))){0,2}
+    (?:\ (?:it|this|that|them|her|him|anything|politely|(?:the|this|an?)\ (?:meeting|invitation|invite|call))){0,2}
     (?:$|[.,;!]|\ (?:and|because)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 
 
-def requested_meeting(mail: Mail, sent_at: datetime, settings: Settings) -> MeetingRequest | None:
-    """In a long mail about something else, a day often stands near a word such as "call" by chance."""
-    note = mail.own_text
-    text = note if note and not PASSES_IT_ON.search(note) else mail.new_text
-    request = find_meeting_request(mail.subject, text, sent_at, settings.zone, mail.text)
-    if request and request.is_implied and mail.vector:
-        reading = load_classifier().read(mail, unpack(mail.vector), settings.owner_address, settings.owner_name)
-        # The times in a fault report are about the fault.
-        if sum(reading.kinds[kind] for kind in APPOINTMENTS) < HARDLY or reading.kind() == "bug":
-            return None
+def requested_meeting(context: "Context", mail: Mail) -> MeetingRequest | None:
+    meetings = meetings_with(context, mail)
+    in_thread = [it for it in meetings if it.is_in_thread_of(mail) and it.mail.id != mail.id]
+    words = outline_times(mail.own_text, mail.sent_at)
+    is_change = (in_thread and not ONE_MORE.search(words)) or (meetings and MOVES.search(words))
+    agreed = (in_thread or meetings)[0].event if is_change else None
+    request = _read(mail, context, agreed)
+    names_another = request and (request.wanted or MOVES.search(words))
+    if (meetings or mail.references) and not names_another and (found := _cancellation(mail)):
+        return found
+    if not request or not agreed:
+        return request and _checked(request, mail, context)
+    if not MOVES.search(words) and any(it.start <= agreed.start < it.end for it in request.windows):
+        return None  # it only confirms the time
+    return request.model_copy(update={"wish": "move"})
+
+
+def _read(mail: Mail, context: "Context", agreed: Event | None) -> MeetingRequest | None:
+    zone, note = context.settings.zone, mail.own_text
+    text = note if note and not PASSES_IT_ON.search(note.lower()) else mail.new_text
+    text = re.split(rf"\n{re.escape(mail.sender_name)}\n(?![^?]*\?)", text[:MAX_CHARACTERS])[0]  # a signature follows
+    sent_at = mail.date or mail.received_at.astimezone(zone)
+    request = find_meeting_request(mail.subject, text, sent_at, zone, agreed)
+    if request and may_be_misdated(sent_at, zone):
+        local = find_meeting_request(mail.subject, text, sent_at.astimezone(zone), zone, agreed)
+        if local and local.wanted != request.wanted:
+            request.wanted = [*local.wanted, *request.wanted]
+            request.doubt = "It is dated in UTC, so it is unclear from which day its writer counts."
     return request
 
 
+def _checked(request: MeetingRequest, mail: Mail, context: "Context") -> MeetingRequest | None:
+    """In a mail about something else, a word such as "call" often turns up by chance. The classifier can tell."""
+    settings = context.settings
+    prediction = load_classifier().read(mail, unpack(mail.vector), settings.owner_address, settings.owner_name)
+    chance = sum(prediction.kinds[kind] for kind in APPOINTMENTS)
+    is_plain = bool(request.windows) and not request.is_implied
+    if not is_plain and (chance < UNLIKELY or prediction.kind() == "bug"):  # a fault's times are about the fault
+        return None
+    greeted, signals = GREETING.match(mail.own_text), prediction.signals
+    is_one_of_several = "named" in signals or len(mail.to) + len(mail.cc) > 1  # or the owner's name may not be set yet
+    if "copied" in signals or (greeted and is_one_of_several and greeted[1].lower() not in settings.owner.lower()):
+        request.doubt = "It may be meant for someone else."
+    elif chance < _chance_needed(request, mail.own_text):
+        request.doubt = request.doubt or "It is not clear that it asks to meet you."
+    return request
+
+
+def _chance_needed(request: MeetingRequest, text: str) -> float:
+    """The less plainly a mail asks, the more the classifier must agree. A short one has no room for a chance match."""
+    if request.is_implied:
+        return PLAUSIBLE if AWAITS_AN_ANSWER.search(text) else LIKELY
+    return 0 if len(text) < SHORT else UNLIKELY if request.windows else PLAUSIBLE
+
+
+def _cancellation(mail: Mail) -> MeetingRequest | None:
+    """The request names the day that is called off, so that the right meeting is found."""
+    for sentence in sentences(mail.own_text[:MAX_CHARACTERS]):
+        words = outline_times(sentence, mail.sent_at)
+        if (found := CANCELS.search(words)) and not KEEPS_IT.search(words, 0, found.start()):
+            said = find_times(sentence, mail.sent_at, mail.sent_at.tzinfo or UTC)
+            return MeetingRequest(wish="cancel", refused=[*said.wanted, *said.refused], quotes=[sentence[:300]])
+    return None
+
+
 def meeting_step(case: Case) -> Tool | None:
+    request = meeting.open_request(case)
+    if request and request.doubt and not any(step.feedback for step in case.steps):
+        starts = [
+            Choice(label=f"{it:%A} {it.day} {it:%B, %H:%M}", text=_as_answer(it)) for it in _candidates(case, request)
+        ]
+        question = f"{case.mail.sender_name[:80]} may want to meet. {request.doubt} Shall I invite them, and when?"
+        return Question(content=question, choices=[*starts, OFFER_TIMES, NO_MEETING])
     if not ScheduleMeeting.is_possible(case):
         return None
     return ScheduleMeeting.invitation(case, meeting_title(case.mail, meeting.preferred(case, MeetingHabits).title))
 
 
+def _candidates(case: Case, request: MeetingRequest) -> list[datetime]:
+    """A free start for each time that the mail may mean, and then other free times."""
+    habits, today = meeting.preferred(case, MeetingHabits), [case.now.date()]
+    readings = [
+        MeetingRequest(
+            wanted=[requests.Choice(days=it.days or today, hours=hours)],
+            **request.model_dump(include={"zone", "minutes", "meal"}),
+        )
+        for it in request.wanted[: 2 * CANDIDATES]
+        for hours in [[one] for one in it.hours[:CANDIDATES]] or [[]]
+    ]
+    slots = [case.context.agenda.plan(reading, habits, case.run).slot for reading in readings]
+    return list(dict.fromkeys([*filter(None, slots), *meeting.offers(case)]))[:CANDIDATES]
+
+
+def _as_answer(start: datetime) -> str:
+    return f"{start:%A} {start.day} {start:%B %Y at %H:%M}"
+
+
 def read_meeting_feedback(case: Case, step: Step) -> tuple[bool, MeetingRequest | None]:
     """Whether the owner declines the meeting, and the request as they have changed it."""
     text, zone, is_invitation = step.feedback, case.context.settings.zone, step.tool == meeting.SCHEDULE_MEETING
+    if not (request := meeting.latest_request(case)):
+        return False, None
+    is_which_time = step.tool == Question.name and bool(request.doubt) and not any(it.feedback for it in case.steps)
+    if is_which_time and text == NO_MEETING.text:
+        return False, request.model_copy(update={"wish": "none"})
+    if is_which_time and text == OFFER_TIMES.text:
+        return False, request
     names_a_time = bool(find_times(text, case.now, zone).windows)
-    if is_invitation and not names_a_time and NO_MEETING.search(text):
+    if (is_invitation or is_which_time) and not names_a_time and REFUSES.search(text):
         return True, None
-    if not (request := meeting.latest_request(case)) or not (is_invitation or names_a_time):
+    if not (is_invitation or names_a_time):
         return False, None
     slot = meeting.local_time(case, step.args["start"]) if is_invitation else None
     return False, revise(request, text, case.now, zone, slot, step.args.get("duration_minutes"))

@@ -30,7 +30,7 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
         is_urgent=is_urgent(mail),
         asks=[Ask(quote=ask.text, needs_owner=ask.kind not in ROUTINE) for ask in find_asks(mail)],
         deadline=deadline[1].date() if deadline else None,
-        meeting=requested_meeting(mail, sent_at, context.settings),
+        meeting=requested_meeting(context, mail),
     )
 
 

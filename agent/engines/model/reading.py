@@ -15,7 +15,7 @@ from agent.mail.threads import earlier_messages
 from agent.memory.rules import Classification
 from agent.models.embedder import unpack
 from agent.models.prompts import is_quote
-from agent.scheduling.requests import MeetingRequest
+from agent.scheduling.requests import MeetingRequest, may_be_misdated
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -26,6 +26,7 @@ HEADER_FACTS = {
     "list-post": "It came through a mailing list.",
     "auto-submitted": "A machine sent it.",
 }
+DATED_IN_UTC = "Some servers date all mail in UTC. If the sender is in the owner's zone, it was {:%A %Y-%m-%d} there."
 NOT_IN_THE_MAIL = "The words that its time was read from are not in the mail."
 
 
@@ -39,13 +40,15 @@ class QuotedAsk(BaseModel):
 
 class Meeting(BaseModel):
     quotes: list[str] = Field(
-        default=[], description="the exact words of the thread that give its day, time and length"
+        default=[], description="the exact words of the thread that give its day, time and length, or cancel it"
     )
     wish: Literal["meet", "move", "cancel"]
     times: list[Period] = Field(
         default=[], description="when the sender can, favourite first; empty if they leave it open"
     )
-    not_times: list[Period] = Field(default=[], description="when they cannot")
+    not_times: list[Period] = Field(
+        default=[], description="when they cannot, such as the day being moved or cancelled"
+    )
     zone: Zone = Field(
         default="",
         description="an IANA name if the thread puts these times in another zone than the owner's, else empty",
@@ -80,6 +83,7 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
     facts = [
         f"The owner is {settings.owner}, in the time zone {settings.timezone}. Their preferences:",
         *(f"- {preference.text}" for preference in preferences),
+        *([DATED_IN_UTC.format(written.astimezone(settings.zone))] if may_be_misdated(written, settings.zone) else []),
         f"The latest message is dated {written:%A %Y-%m-%d %H:%M %z}. The calendar from that day:",
         date_table(written.date()),
         *show_thread(context, mail),
@@ -98,7 +102,7 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
         is_holding_reply=read.is_holding_reply,
         risks=[_checked(risk, mail) for risk in read.risks[:MAX_ASKS]],
         labels=getattr(read, "labels", None),
-        meeting=_request(context, mail, read.meeting) if read.meeting and read.meeting.wish != "cancel" else None,
+        meeting=_request(context, mail, read.meeting) if read.meeting else None,
     )
 
 
@@ -116,6 +120,7 @@ def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest
     thread = " ".join(f"{it.subject} {it.text}" for it in (*earlier_messages(context, mail), mail))
     quotes = [quote[:300] for quote in meeting.quotes[:MAX_ASKS] if is_quote(quote, thread)]
     return MeetingRequest(
+        wish=meeting.wish,
         wanted=choices(meeting.times, meeting.zone),
         refused=choices(meeting.not_times, meeting.zone),
         zone=context.settings.timezone,

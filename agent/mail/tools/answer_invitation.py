@@ -42,6 +42,7 @@ class AnswerInvitation(Tool):
             notices.append("The answer goes to the organiser, who is not the sender of this mail.")
         return {
             "repeats": invitation.repeats,
+            "takes_time": invitation.takes_time,
             "event": _event(invitation).model_dump(mode="json"),
             "notice": " ".join(notices),
         }
@@ -62,29 +63,54 @@ class AnswerInvitation(Tool):
                 and _conflicts(case, invitation, fresh=True)
             ):
                 return {"problem": "That time has been taken meanwhile, so nothing was sent."}
-            if accepted:
-                context.agenda.book(invitation.key(case.mail.sender), _event(invitation))
-            else:
-                context.agenda.cancel(invitation.key(case.mail.sender))
+            if _is_outdated(case, invitation):
+                return {"outcome": "Nothing sent: your calendar has a newer version"}
+            _free(case, invitation, with_occurrences=not accepted)
+            if accepted and invitation.takes_time:
+                key, series = invitation.key(case.mail.sender), case.mail.calendar if invitation.repeats else ""
+                context.agenda.book(key, _event(invitation), sequence=invitation.sequence, series=series)
         send(case, call_id, self.to, f"{outcome}: {' '.join(invitation.title.split())}", text, ics)
         if accepted and case.mail.is_real:
             context.agenda.publish(case.mail.calendar.encode())
+        elif case.mail.is_real:
+            context.agenda.unpublish(case.mail.calendar.encode(), is_declined=True)
         return {"outcome": outcome}
 
 
 def free_cancelled_time(case: Case) -> None:
-    """Drop the booking, if this mail cancels a meeting that was accepted here."""
-    if cancellation := _invitation(case, "CANCEL"):
-        case.context.agenda.cancel(cancellation.key(case.mail.sender))
+    """Free the time, here and in the connected calendar, if this mail cancels a meeting."""
+    if (cancellation := _invitation(case, "CANCEL")) and not _is_outdated(case, cancellation):
+        _free(case, cancellation, with_occurrences=True)
+        if case.mail.is_real and cancellation.uid and cancellation.organizer == case.mail.sender:
+            case.context.agenda.unpublish(case.mail.calendar.encode())
 
 
 def invitation_has_passed(case: Case) -> bool:
+    """Whether its last meeting is over, or the calendar holds a newer version of it."""
     invitation = _invitation(case)
-    return bool(invitation and not invitation.repeats and invitation.end < case.now)
+    return bool(invitation and (invitation.end < case.now or _is_outdated(case, invitation)))
+
+
+def _is_outdated(case: Case, invitation: Invitation) -> bool:
+    if invitation.is_occurrence or not invitation.uid:
+        return False
+    return invitation.sequence < case.context.agenda.sequence(invitation.key(case.mail.sender), invitation.uid)
+
+
+def _free(case: Case, invitation: Invitation, with_occurrences: bool) -> None:
+    agenda, series = case.context.agenda, invitation.series_key(case.mail.sender)
+    agenda.cancel(invitation.key(case.mail.sender))
+    if invitation.occurrence:
+        agenda.skip(series, invitation.occurrence)
+    elif with_occurrences:
+        for booking in agenda.bookings("booked"):
+            if booking.id.startswith(series):
+                agenda.cancel(booking.id)
 
 
 def _invitation(case: Case, method: str = "REQUEST") -> Invitation | None:
-    invitation = read_invitation(case.mail.calendar, case.context.settings.zone) if case.mail.calendar else None
+    text = case.mail.calendar
+    invitation = read_invitation(text, case.context.settings.zone, case.now) if text else None
     return invitation if invitation and invitation.method == method else None
 
 
@@ -95,4 +121,4 @@ def _event(invitation: Invitation) -> Event:
 def _conflicts(case: Case, invitation: Invitation, fresh: bool = False) -> list[Event]:
     # Many calendars add an invitation as soon as it arrives. It does not conflict with itself.
     events = case.context.agenda.conflicts(invitation.start, invitation.end, fresh=fresh)
-    return [event for event in events if event.uid != invitation.uid]
+    return [event for event in events if event.uid != invitation.uid and invitation.takes_time]

@@ -1,15 +1,18 @@
 """Looking for free time."""
 
+from datetime import timedelta
 from typing import Any, Self
 
 from agent.dining.sample_guide import TOWN
 from agent.dining.venues import suggest_venues
 from agent.mail.case import Case
-from agent.mail.meeting import CHECK_CALENDAR, SCHEDULE_MEETING, open_request, preferred
+from agent.mail.meeting import CHECK_CALENDAR, SCHEDULE_MEETING, meeting_to_change, open_request, preferred
 from agent.mail.tools.tool import Tool
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
 from agent.scheduling.requests import MeetingRequest
+
+ABANDONED_AFTER = timedelta(hours=1)
 
 
 class CheckCalendar(Tool):
@@ -34,12 +37,15 @@ class CheckCalendar(Tool):
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         context, request = case.context, self.request or open_request(case)
         assert request
+        if (old := meeting_to_change(case)) and old.mail.id != case.mail.id:
+            request = request.in_place_of(old.event.start, old.event.minutes)
+        _release_abandoned_holds(case)
         with context.agenda.locked():  # held in the same breath, so that no other invitation takes the slot
-            plan = context.agenda.plan(request, preferred(case, MeetingHabits), ignoring=case.run)
+            plan = context.agenda.plan(request, preferred(case, MeetingHabits), case.run, old.event.uid if old else "")
             context.agenda.release(case.run)
             if plan.slot:
                 context.agenda.hold(case.run, Event.lasting(plan.slot, plan.minutes, title=case.mail.subject))
-        needs_venue = plan.slot and request.meal in ("lunch", "dinner") and not request.venue
+        needs_venue = plan.slot and not old and request.meal in ("lunch", "dinner") and not request.venue
         venues = (
             suggest_venues(context, request.meal, TOWN if case.mail.origin == "sample" else "") if needs_venue else []
         )
@@ -51,3 +57,11 @@ class CheckCalendar(Tool):
             "named_time": "taken" if is_ahead else "passed" if named else "",  # matters only if there is no slot
             "venues": [place.model_dump(mode="json") for place in venues],
         }
+
+
+def _release_abandoned_holds(case: Case) -> None:
+    """Agent Inbox can end a thread without running any node, so a hold with no approval in our inbox lapses."""
+    agenda = case.context.agenda
+    if old := {it.id for it in agenda.bookings("held") if it.since and it.since < case.now - ABANDONED_AFTER}:
+        for run in old - {mail.run for mail in case.context.mails.all() if mail.approval}:
+            agenda.release(run)

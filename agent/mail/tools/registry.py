@@ -9,6 +9,7 @@ from langchain_core.messages import ToolCall
 from agent.errors import InputError
 from agent.mail.case import Case
 from agent.mail.tools.answer_invitation import AnswerInvitation
+from agent.mail.tools.cancel_meeting import CancelMeeting
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Done, Notify, Question
 from agent.mail.tools.plugin import ConfirmTool, PluginTool, plugin_tool
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from agent.context import Context
 
 # Steps that need no judgement. When one of these suggests itself, no engine is asked.
-AUTOMATIC: list[type[Tool]] = [Done, ConfirmTool, Notify, AnswerInvitation, CheckCalendar]
+AUTOMATIC: list[type[Tool]] = [Done, ConfirmTool, CancelMeeting, Notify, AnswerInvitation, CheckCalendar]
 # An engine's choices, in the order that the built-in engine tries them.
 CHOICES: list[type[Tool]] = [ScheduleMeeting, Question, WriteEmail]
 

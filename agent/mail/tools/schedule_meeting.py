@@ -7,15 +7,16 @@ from typing import Any, Self
 
 from pydantic import AwareDatetime, Field, field_serializer, field_validator
 
+from agent.mail.bookings import Meeting, book, meetings_with, obstacle, send_invitation
 from agent.mail.case import Case, Step
 from agent.mail.learning.titles import shortened
-from agent.mail.meeting import SCHEDULE_MEETING, availability, open_request, preferred
+from agent.mail.meeting import SCHEDULE_MEETING, availability, meeting_to_change, open_request, preferred
 from agent.mail.outgoing import parse_recipients, reply_address
 from agent.mail.tools.tool import Tool
-from agent.mail.tools.write_email import one_line, send
+from agent.mail.tools.write_email import one_line
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
-from agent.scheduling.invitations import invitation_ics
+from agent.scheduling.invitations import OWN_UID
 
 CLOCK = re.compile(r"(\d{1,2}):?(\d\d)?")
 
@@ -31,6 +32,7 @@ class ScheduleMeeting(Tool):
     start: AwareDatetime
     duration_minutes: int = Field(ge=5, le=24 * 60)
     location: str = Field(default="", max_length=500)
+    replaces: str = Field(default="", exclude_if=lambda uid: not uid)  # the UID of the meeting that this moves
     # A model may write the reply that follows in the same breath, which saves it a call.
     confirmation: str = Field(default="", exclude=True)
 
@@ -67,8 +69,12 @@ class ScheduleMeeting(Tool):
             return cls.model_validate({**lost.args, **given})
         said, venues = [step.understood for step in case.steps], [venue_line(venue) for venue in free["venues"]]
         title = shortened(title, preferred(case, MeetingHabits).title_words)
+        guests = [reply_address(case.mail)]
+        if old := meeting_to_change(case):
+            guests, title, venues = old.guests, old.event.title, [old.event.location]
+            given["replaces"] = old.event.uid
         return cls(
-            attendees=list(dict.fromkeys([reply_address(case.mail), *(guest for it in said for guest in it.guests)])),
+            attendees=list(dict.fromkeys([*guests, *(guest for it in said for guest in it.guests)])),
             subject=" ".join(next((it.title for it in reversed(said) if it.title), title).split())[:300],
             location=" ".join(((request and request.venue) or next(iter(venues), "")).split())[:500],
             **given,
@@ -91,40 +97,38 @@ class ScheduleMeeting(Tool):
 
     def verify(self, case: Case) -> None:
         parse_recipients(self.attendees)
+        if self.replaces and not self._old(case):
+            raise ValueError("The meeting that this would move is no longer booked. Start over.")
         # A proposed time that has since been lost gets a new proposal in `run`. A time typed in is refused here.
         free = availability(case)
         is_as_proposed = (self.start, self.duration_minutes) == (datetime.fromisoformat(free["slot"]), free["minutes"])
-        if not is_as_proposed and (obstacle := self._obstacle(case)):
-            raise ValueError(f"{obstacle} Choose another time.")
+        if not is_as_proposed and (problem := obstacle(case.context, self._event("new"), case.run)):
+            raise ValueError(f"{problem} Choose another time.")
 
     def details(self, case: Case) -> dict[str, Any]:
-        lost = _lost(case)
+        lost, old, request = _lost(case), self._old(case), open_request(case)
         return {
+            "quotes": request.quotes if request else [],
+            "replaces": old.event.model_dump(mode="json") if old else None,
             "venues": availability(case)["venues"],
             "notice": f"{lost.result['problem']} Here is another time." if lost else "",
         }
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
-        context, uid = case.context, f"{call_id}@steward.invalid"
+        context, event = case.context, self._event(call_id)
         with context.agenda.locked():
-            if not context.outbox.table.get(call_id) and (obstacle := self._obstacle(case)):
-                return {"problem": obstacle}
-            event = Event(start=self.start, end=self.end, title=self.subject, uid=uid, location=self.location)
-            context.agenda.book(case.run, event)
-        owner, minutes = context.settings.owner, self.duration_minutes
-        ics = invitation_ics(uid, owner, self.attendees, self.subject, self.start, minutes, self.location, case.now)
-        when = f"{self.start.astimezone(context.settings.zone):%A %d %B %Y, %H:%M %Z}, {minutes} minutes"
-        text = "\n".join(filter(None, [self.subject, when, self.location]))
-        send(case, call_id, ", ".join(self.attendees), f"Invitation: {self.subject}", text, ics)
-        if case.mail.is_real:
-            context.agenda.publish(ics)
-        return {"outcome": "Invited"}
+            if not context.outbox.table.get(call_id) and (problem := obstacle(context, event, case.run)):
+                return {"problem": problem}
+            booking = book(context, case.run, event, call_id)
+        send_invitation(context, Meeting(booking, self.attendees, case.mail))
+        return {"outcome": "Moved" if self.replaces else "Invited"}
 
-    def _obstacle(self, case: Case) -> str:
-        if self.start < case.now:
-            return "That time has passed."
-        clashes = case.context.agenda.conflicts(self.start, self.end, ignoring=case.run, fresh=True)
-        return f"That time is taken by “{clashes[0].title}”." if clashes else ""
+    def _event(self, call_id: str) -> Event:
+        uid = self.replaces or call_id + OWN_UID
+        return Event(start=self.start, end=self.end, title=self.subject, uid=uid, location=self.location)
+
+    def _old(self, case: Case) -> Meeting | None:
+        return next((it for it in meetings_with(case.context, case.mail) if it.event.uid == self.replaces), None)
 
 
 def _lost(case: Case) -> Step | None:

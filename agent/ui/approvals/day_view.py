@@ -1,26 +1,44 @@
-"""One day of the calendar, with a proposed meeting drawn in."""
+"""One day of the calendar, with a proposed meeting drawn in, and the meetings that the owner can change."""
 
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from html import escape
 
 import streamlit as st
 
 from agent.context import Context
+from agent.mail import bookings
+from agent.mail.threads import has_draft
 from agent.scheduling.agenda import Event
 from agent.ui.shell.session import errors_shown
+from agent.ui.widgets.text import plain
 
 HOUR = 38  # pixels
 
 
+def browse_days(context: Context) -> None:
+    """Any day, starting with that of the next meeting."""
+    starts = [meeting.event.start for meeting in bookings.coming_meetings(context)]
+    first = min(starts, default=context.now()).astimezone(context.settings.zone).date()
+    day = st.date_input("Day to show", first, width=150)
+    _draw(context, day, [], "")
+    _offer_changes(context, day)
+
+
 def show_day(context: Context, proposed: Event, ignoring: str) -> None:
+    day = proposed.start.astimezone(context.settings.zone).date()
+    _draw(context, day, [proposed], ignoring)
+    _offer_changes(context, day, but=proposed.uid)
+
+
+def _draw(context: Context, day: date, proposed: list[Event], ignoring: str) -> None:
     settings = context.settings
-    midnight = datetime.combine(proposed.start.astimezone(settings.zone).date(), time(), settings.zone)
+    midnight = datetime.combine(day, time(), settings.zone)
 
     def hours(moment: datetime) -> float:
         return min(max((moment.astimezone(settings.zone) - midnight) / timedelta(hours=1), 0), 24)
 
-    first = min(settings.day_start.hour, int(hours(proposed.start)))
-    last = max(settings.day_end.hour, min(int(hours(proposed.end)) + 1, 24))
+    first = min([settings.day_start.hour, *(int(hours(it.start)) for it in proposed)])
+    last = max([settings.day_end.hour, *(min(int(hours(it.end)) + 1, 24) for it in proposed)])
 
     def block(event: Event, kind: str) -> str:
         top, bottom = max(hours(event.start), first), min(hours(event.end), last)
@@ -31,14 +49,39 @@ def show_day(context: Context, proposed: Event, ignoring: str) -> None:
 
     with errors_shown():
         events = context.agenda.events(midnight, midnight + timedelta(days=1), ignoring)
-        events = [event for event in events if not proposed.uid or event.uid != proposed.uid]
-        clash = any(event.overlaps(proposed.start, proposed.end) for event in events)
+        events = [event for event in events if not any(it.uid and it.uid == event.uid for it in proposed)]
+        clash = any(event.overlaps(it.start, it.end) for event in events for it in proposed)
         lines = [
             f'<div class="hour" style="top:{(hour - first) * HOUR}px"><span>{hour:02}:00</span></div>'
             for hour in range(first, last + 1)
         ]
-        blocks = [*(block(event, event.state) for event in events), block(proposed, "proposed" + " clash" * clash)]
+        blocks = [block(it, it.state) for it in events] + [block(it, "proposed" + " clash" * clash) for it in proposed]
         st.html(
             f"<b>{midnight:%A} {midnight.day} {midnight:%B}</b>"
             f'<div class="day" style="height:{(last - first) * HOUR}px">{"".join(lines + blocks)}</div>'
         )
+
+
+def _offer_changes(context: Context, day: date, but: str = "") -> None:
+    for meeting in bookings.coming_meetings(context):
+        start, key = meeting.event.start.astimezone(context.settings.zone), meeting.booking.id
+        if start.date() == day and meeting.event.uid != but:
+            with st.popover(f"Change {start:%H:%M} {plain(meeting.event.title[:30])}", icon=":material/edit_calendar:"):
+                _change(context, meeting, start, f"{key}-{meeting.booking.sequence}")
+
+
+def _change(context: Context, meeting: bookings.Meeting, start: datetime, key: str) -> None:
+    st.caption(f"A move or a cancellation is sent at once to {plain(', '.join(meeting.guests))}.")
+    if has_draft(meeting.mail):
+        st.warning("A reply about this meeting is still waiting. Change it too.", icon=":material/warning:")
+    with st.form(f"move-{key}", border=False), errors_shown():
+        with st.container(horizontal=True):
+            day, clock = st.date_input("New day", start.date()), st.time_input("New time", start.time())
+        if st.form_submit_button("Move the meeting"):
+            bookings.move(context, meeting, datetime.combine(day, clock, start.tzinfo))
+            st.rerun()
+    with st.form(f"cancel-{key}", border=False, enter_to_submit=False), errors_shown():
+        comment = st.text_input("Why it is off", max_chars=5000, placeholder="Optional")
+        if st.form_submit_button("Cancel the meeting"):
+            bookings.cancel(context, meeting, comment)
+            st.rerun()

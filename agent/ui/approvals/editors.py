@@ -12,7 +12,7 @@ from agent.mail.writing.checks import check_draft, offers_are_free
 from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
 from agent.ui.approvals.fields import choice_button, kept
-from agent.ui.approvals.invitation import invitation, invitation_answer
+from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
 from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
 
@@ -54,6 +54,7 @@ EDITORS: dict[str, Editor] = {
     "write_email": reply,
     "schedule_meeting": invitation,
     "answer_invitation": invitation_answer,
+    "cancel_meeting": cancellation,
 }
 
 

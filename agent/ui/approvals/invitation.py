@@ -1,16 +1,20 @@
-"""The editors for an invitation, and for the answer to one."""
+"""The editors for an invitation, the answer to one, and a cancellation."""
 
-from datetime import datetime, timedelta
+import re
+from datetime import datetime
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
 
 from agent.context import Context
+from agent.mail.bookings import when
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.schedule_meeting import venue_line
 from agent.mail.writing.checks import not_on_thread
 from agent.scheduling.agenda import Event
+from agent.scheduling.requests import DAY
 from agent.ui.approvals.day_view import show_day
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
@@ -19,6 +23,12 @@ from agent.ui.widgets.text import plain
 def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     args, zone = approval.args, context.settings.zone
     proposed = datetime.fromisoformat(args["start"]).astimezone(zone)
+    _show_quotes(mail, approval.details.get("quotes", []))
+    replaces = ""
+    if old := approval.details.get("replaces"):
+        label = f"Move the meeting of {plain(when(context, Event.model_validate(old)))}"
+        if st.checkbox(label, True, help="Untick it to book a second meeting.", **kept(approval, "replaces")):
+            replaces = old["uid"]
     fields, calendar = st.columns([3, 2], gap="medium")
     with fields:
         subject = st.text_input("Title", args["subject"], **kept(approval, "subject"))
@@ -26,9 +36,13 @@ def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, An
         with st.container(horizontal=True):
             day = st.date_input("Day", proposed.date(), width=115, **kept(approval, "day"))
             clock = st.time_input("Time", proposed.time(), width=90, **kept(approval, "time"))
+            # With limits of its own, the field would keep its old value, and Approve would send that.
             minutes = st.number_input(
-                "Minutes", 5, 1440, args["duration_minutes"], 5, width=125, **kept(approval, "minutes")
+                "Minutes", value=args["duration_minutes"], step=5, width=125, **kept(approval, "minutes")
             )
+        if not (is_possible := minutes is not None and 5 <= minutes <= DAY):
+            st.error(f"A meeting lasts from 5 to {DAY:,} minutes.", icon=":material/error:")
+        st.caption(f"Times are in {plain(context.settings.timezone)}.")
         venues = {venue_line(venue): venue for venue in approval.details.get("venues", [])}
         if venues:
             place = st.selectbox("Place", venues, accept_new_options=True, **kept(approval, "location"))
@@ -37,7 +51,11 @@ def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, An
             place = st.text_input("Place", args["location"], **kept(approval, "location"))
     start = datetime.combine(day or proposed.date(), clock or proposed.time(), zone)
     with calendar:
-        show_day(context, Event(start=start, end=start + timedelta(minutes=minutes), title=subject or ""), mail.run)
+        show_day(
+            context,
+            Event.lasting(start, minutes if minutes and is_possible else 0, title=subject or "", uid=replaces),
+            mail.run,
+        )
     if strangers := not_on_thread(attendees or "", mail):
         st.warning(f"Not on this thread: {plain(', '.join(strangers))}", icon=":material/warning:")
     return {
@@ -46,6 +64,7 @@ def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, An
         "start": start.isoformat(),
         "duration_minutes": minutes,
         "location": place,
+        "replaces": replaces,
     }
 
 
@@ -56,14 +75,16 @@ def invitation_answer(context: Context, mail: Mail, approval: Approval) -> dict[
     with fields:
         start = event.start.astimezone(context.settings.zone)
         st.text(
-            f"{event.title}\n{start:%A %d %B, %H:%M} to {event.end.astimezone(start.tzinfo):%H:%M}\n{event.location}"
+            f"{event.title}\n{start:%A %d %B, %H:%M} to {event.end.astimezone(start.tzinfo):%H:%M %Z}\n{event.location}"
         )
-        if conflicts:
+        if not approval.details.get("takes_time", True):
+            st.info("It is marked as free time, so it blocks nothing.", icon=":material/event_available:")
+        elif conflicts:
             st.warning(f"Conflicts with {plain(', '.join(conflicts))}.", icon=":material/event_busy:")
         else:
             st.success("You are free then.", icon=":material/event_available:")
         if approval.details["repeats"]:
-            st.caption("It repeats. Your answer is for the whole series; only the first meeting was checked.")
+            st.caption("It repeats. Your answer is for the whole series; only the next meeting was checked.")
         answers = ["accept", "decline"]
         chosen = answers.index(approval.args["answer"])
         answer = st.radio("Your answer", answers, chosen, str.title, horizontal=True, **kept(approval, "answer"))
@@ -72,6 +93,33 @@ def invitation_answer(context: Context, mail: Mail, approval: Approval) -> dict[
     with calendar:
         show_day(context, event, mail.run)
     return {"answer": answer, "comment": comment}
+
+
+def cancellation(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
+    event = Event.model_validate(approval.details["event"])
+    _show_quotes(mail, mail.reading.meeting.quotes if mail.reading and mail.reading.meeting else [])
+    fields, calendar = st.columns([3, 2], gap="medium")
+    with fields:
+        st.text(f"{event.title}\n{when(context, event)}")
+        comment = st.text_input("Comment", **kept(approval, "comment"))
+        st.caption(f"Approving frees this time and tells {plain(', '.join(approval.details['guests']))}.")
+    with calendar:
+        show_day(context, event, mail.run)
+    return {"comment": comment}
+
+
+def _show_quotes(mail: Mail, quotes: list[str]) -> None:
+    """The sentences that the proposal rests on, with the deciding words marked."""
+    words = sorted({" ".join(quote.split()) for quote in quotes} - {""}, key=len, reverse=True)
+    if not words:
+        return
+    marked = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
+    sentences = [" ".join(it.split()) for it in re.split(r"(?<=[.?!])\s|\n\n", mail.latest_text[:20_000])]
+    shown = [it for it in sentences if marked.search(it) and len(it) < 400][:3]
+    shown += [it for it in words if it.lower() not in " ".join(shown).lower()]  # from the subject or the thread
+    parts = marked.split(" … ".join(shown))
+    html = "".join(f"<mark>{escape(it)}</mark>" if number % 2 else escape(it) for number, it in enumerate(parts))
+    st.html(f'<div class="quotes">“{html}”</div>')
 
 
 def _about_venues(venues: dict[str, dict[str, Any]], chosen: str | None) -> str:

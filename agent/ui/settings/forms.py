@@ -49,29 +49,6 @@ def owner_form(visitor: Visitor) -> None:
         )
 
 
-def calendar_form(visitor: Visitor) -> None:
-    settings = visitor.assistant.context.settings
-    with st.form("calendar"):
-        st.subheader("Calendar", anchor=False)
-        values: dict[str, Any] = {}
-        if not visitor.is_guest:
-            values["calendar"] = st.text_input(
-                "An .ics file's path, or a private iCal address", settings.calendar, type="password"
-            )
-        file = st.file_uploader("Add busy time from an .ics file", max_upload_size=20)
-        if not visitor.is_guest:
-            with st.expander("CalDAV, to write approved meetings too"):
-                values["caldav_url"] = st.text_input("CalDAV address", settings.caldav_url)
-                values["caldav_username"] = st.text_input("CalDAV user name", settings.caldav_username)
-                values |= secret_field("caldav_password", "CalDAV password", bool(settings.caldav_password))
-        if st.form_submit_button("Save", key="save-calendar"):
-            with errors_shown():
-                if file:
-                    visitor.assistant.context.agenda.add_busy(file.getvalue())
-                visitor.change(**values)
-                saved()
-
-
 def mailbox_form(visitor: Visitor) -> None:
     settings = visitor.assistant.context.settings
     with st.form("mailbox"):

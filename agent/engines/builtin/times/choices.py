@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby, pairwise
 
+from agent.engines.builtin.english import NEGATION
 from agent.engines.builtin.times.dates import Days, coming, monday_of
+from agent.engines.builtin.times.scanner import any_of
 from agent.engines.builtin.times.stances import Mention
-from agent.scheduling.requests import DAY, HOUR, Choice, Hours, days_from
+from agent.scheduling.requests import HOUR, Choice, Hours, days_from
 
 # "I can't make the 10th. Friday?" means the Friday of that week, but "I'm away on the 10th. Friday?" need not.
-TURNS_DOWN = re.compile(r"n't|\b(?:cannot|not|no|instead|after all)\b")
+TURNS_DOWN = any_of(NEGATION, "instead|after all")
+NEGATED = any_of(NEGATION)
 OR = re.compile(r"\b(?:or|otherwise|else|alternatively|failing)\b")
 SEPARATOR = re.compile(rf"{OR.pattern}|\band\b|[,/&]")
 EXCEPTION = re.compile(r"\b(?:except|other than|besides|(?:day|time|H) but)\b")
-AFTERWARDS = re.compile(
-    r"\b(?:(?:once|after|when) (?:it|that|i|we)(?:'s|'m|'re| is| am| are| get) (?:done|over|back))\b"
-)
 SET_APART = re.compile(r"D, (?:and|or) (?:on )?D")
 HEADED_LIST = re.compile(r"D:? ?\n[\sHZ•,-]*")
 LEADS_ALTERNATIVE = re.compile(rf"{OR.pattern}[^D.?!]{{0,30}}$")
@@ -43,14 +43,7 @@ class Choices:
             for group in self._groups(list(run)):
                 if choice := self._choice(group):
                     found[stance].append(choice)
-                    if stance == "proposed":
-                        for earlier in (found["refused"], found["crowded"]):
-                            earlier[:] = [it for it in earlier if not _is_overruled(it, choice)]
         wanted = _combined(found["proposed"])
-        if len(wanted) == 1 and len(wanted[0].hours) == 1 and wanted[0].hours[0].exact:
-            # What is ruled out only in general says nothing against the one time that is asked for.
-            is_one_day = len(wanted[0].days) == 1
-            found["refused"] = [it for it in found["refused"] if it.days and not (is_one_day and len(it.days) > 1)]
         return wanted, [*map(_lasting, found["refused"]), *_still_crowded(found["crowded"], wanted)]
 
     def _apply_zones(self) -> None:
@@ -77,10 +70,6 @@ class Choices:
         # "I'm away all this week. How about Thursday?"
         absences = [it.value for it in self._days if it.stance == "refused" and it.position < mention.position]
         away = {day for it in absences if it.is_span for day in it.dates}
-        if AFTERWARDS.search(self._outline, 0, mention.position):  # "It runs next week. Once it's done, Friday?"
-            named = [it.value for it in self._mentions if it.letter == "D" and it.position < mention.position]
-            ends = [it.dates[0] - timedelta(it.is_span) for it in named if it.dates and not it.weekdays]
-            away.update(days_from(self._today, max(ends, default=self._today)))
         listed = [it.value for it in self._days if it.clause == mention.clause and it.position < mention.position]
         if listed and listed[-1].weekdays and listed[-1].weekdays < days.weekdays and listed[-1].dates:
             away.update(days_from(self._today, listed[-1].dates[0]))  # "Tuesday or Thursday", written on a Wednesday
@@ -155,7 +144,11 @@ class Choices:
             letters, new = ({it.letter for it in some} for some in (group, part))
             is_own_time_first = part[0].letter == "H" and "D" in new and group[0].letter == "D"
             is_set_apart = len(group) == 1 and len(new) == 2 and SET_APART.match(self._outline, group[0].position)
-            if (len(letters) == 2 and group[0].letter in new) or is_own_time_first or is_set_apart:
+            is_complete = len(letters) == 2 and group[0].letter in new
+            is_refused_alone = part[0].stance == "refused" and NEGATED.search(
+                self._outline, group[-1].position, part[0].position
+            )
+            if is_complete or is_own_time_first or is_set_apart or is_refused_alone:
                 yield group
                 group = []
             group = [*group, *part]
@@ -204,8 +197,7 @@ def _combined(choices: list[Choice]) -> list[Choice]:
     dated = [choice for choice in choices if choice.days]
     loose: list[Hours] = []
     for hours in (choice.hours for choice in choices if not choice.days and choice.hours != [Hours()]):
-        kept = [it for it in loose if not (hours[0].exact and _is_limit(it))]
-        loose = [both for one in loose for other in hours if (both := one.overlap(other))] or [*kept, *hours]
+        loose = [both for one in loose for other in hours if (both := one.overlap(other))] or [*loose, *hours]
     if not dated:
         return [Choice(hours=loose)] if loose else []
     timed = {day for choice in dated if choice.hours not in ([], [Hours()]) for day in choice.days}
@@ -215,25 +207,10 @@ def _combined(choices: list[Choice]) -> list[Choice]:
         days = [day for day in choice.days if not (is_open and day in timed)]
         narrowed = [both for one in choice.hours or [Hours()] for other in loose if (both := one.overlap(other))]
         further = [hours for hours in loose if hours.exact and len(dated) == 1]  # "Monday at 2? 4pm works too."
-        kept = [it for it in choice.hours if not (further and _is_limit(it))]
-        new = Choice(days=days, hours=narrowed or [*kept, *further])
+        new = Choice(days=days, hours=narrowed or [*choice.hours, *further])
         if days and new not in combined:
             combined.append(new)
     return combined
-
-
-def _is_overruled(refused: Choice, proposed: Choice) -> bool:
-    """Nobody proposes the very day and hour that they have just ruled out, so the refusal was about something else."""
-    if len(proposed.days) != 1 or not proposed.hours or not all(hours.exact for hours in proposed.hours):
-        return False
-    if refused.hours:
-        return refused.days in ([], proposed.days) and all(it.exact for it in refused.hours)
-    return proposed.days[0] in refused.days
-
-
-def _is_limit(hours: Hours) -> bool:
-    """Such as "by 2", which gives way to a time that is named outright."""
-    return hours.start == 0 or hours.end == DAY
 
 
 def _lasting(choice: Choice) -> Choice:

@@ -2,6 +2,7 @@
 
 import re
 
+from agent.engines.builtin.english import NEGATION
 from agent.engines.builtin.times.scanner import any_of
 
 I_AM = r"(?:i'm|i am|we're|we are|(?:i|we)(?:'ll| will) be)"
@@ -27,7 +28,7 @@ SINCE_THEN = r"since[ ]D(?=[ ]?(?:[^\w ]|H|and|so|$))"  # and not "since Friday 
 PAST = any_of(
     SINCE_THEN,
     r"said|agreed|originally|was|were|had|did|didn't|met|spoke|talked|chatted|discussed|mentioned|missed",
-    r"sent|spent|enjoyed|ago|lasted|took",
+    r"sent|spent|ran|started|enjoyed|ago|lasted|took",
     r"hope (?:you|your|all|the|it)|thanks|thank you|following up (?:on|to|from)|further to|per our",
     r"(?<!be )(?:great|good|nice|lovely|pleasure) (?:to )?(?:meet|see|talk|speak|chat|catch)\w*",
 )
@@ -38,7 +39,7 @@ CROWDED = any_of(
     r"a (?:nightmare|disaster|zoo|wash)|spoken for",
 )
 REFUSAL = any_of(
-    r"\w+n't|cannot|cant|not|no|never|nothing|neither|unable|unavailable|avoid|skip|scratch|forget|hate",
+    rf"(?!without){NEGATION}|\w+n't|unable|unavailable|avoid|skip|scratch|forget|hate",
     r"(?:steer|stay|keep) (?:clear|away)|outside|hopeless|excepted|(?:no|not any) (?:good|use)|won't|off the table",
     r"impossible|bad|tricky|tough|rough|difficult|awkward|too (?:early|late|soon)|keep D free|ruled? out|D off",
     r"(?:a|bank|public) holiday",
@@ -98,7 +99,7 @@ PROPOSAL = any_of(
     EASIER,
     r"in town|visiting|(?:come|drop|stop|swing|pop) (?:by|in|over|round)|you around|i'm around",
     r"[DH] only|only (?:on )?[DH]|become|[DHZ] (?:would|could|might) be|looking at [DH]|plan b|opened up|fall ?back",
-    r"backup|second|in the office|at my desk|(?:i'm|be) H|fit (?:me|us|you) in",
+    r"second|in the office|at my desk|(?:i'm|be) H|fit (?:me|us|you) in",
     r"hard stop|(?:leave|leaving|head out|heading|(?:log|clock|knock) off) (?:[a-z]+ ){0,3}at H",
     rf"{I_AM} back|get back|room|space|(?:all|is) yours|(?:will|would) do|doable|see (?:me|you)",
     r"(?:might|would|could|can) you",
@@ -121,7 +122,8 @@ FIRM = any_of(
 STANDING = any_of(
     r"currently|(?:have|got) (?:us|you|it) (?:down|on|in)",
     r"(?:we're|we are|is|are|it's) (?:\w+ )?(?:down|set|scheduled|due|on) (?:for|to)",
-    r"supposed to|meant to|you (?:had |'d )?(?:suggested|proposed|offered|asked)|your (?:suggest|propos|invit)\w+",
+    r"supposed to|meant to",
+    r"(?:i'd|you(?: had|'d)?) (?:suggested|proposed|offered|asked)|your (?:suggest|propos|invit)\w+",
 )
 ASKS_FOR_WORK = any_of(
     r"(?:(?:can|could|would|will) you|any chance you (?:can|could)) (?:please |possibly |perhaps |maybe |be able to )?"
@@ -129,15 +131,6 @@ ASKS_FOR_WORK = any_of(
     r"|rather|prefer"
     r"|attend|meet|pick|choose|squeeze|swing|pop|drop by|stop by|confirm|find (?:a |some )?(?:time|slot|L))\b)\w+"
 )
-# A length counts if it is asked for or expected, and not if it tells how long something else took.
-EXPECTED = any_of(
-    r"should|will|would|\w+'(?:ll|d)|need\w*|enough|plenty|max\w*|tops|most|keep|allow|plan|budget|expect|figure",
-    r"duration|length|total|ought|reckon|guess|estimate|probably|only|just|promise|make it|set aside|reserve|count on",
-    r"(?:it|this|that)(?:'s| is| deserves| calls for| warrants| merits| requires| takes| runs| lasts| usually \w+)",
-    r"usual|sufficient|approx\w*|please|give|wants?",
-    r"take|which (?:runs|takes|lasts|is)|usually|generally|typically|normally|tends?|we (?:can|could)",
-)
-PRESENCE = any_of(rf"{I_AM} (?:\w+ )?(?:in|at|near|around|coming|passing|over)(?=.*D)")
 LIMIT = any_of(
     r"must|need|needs|ha(?:ve|s) to|only|done|finished|finish|wrapped|provided|as long|wrap up"
     r"|(?:i|we)(?:'m|'re| am| are)? H(?! [a-z])"
@@ -149,10 +142,10 @@ PLAIN_REQUEST = re.compile(
     rf"^\W*(?:{TOGETHER}|(?:can|could|would) (?:you|i)|are you|do you|how about)\b"
     r"(?!.*\b(?:not|avoid|skip|forget|scratch|keep|steer|stay|outside|rule|busy|away|out D|D off)\b)"
 )
-SOMEONE_ELSES = re.compile(
-    r"^\W*(?:(?!(?:i|me|my|we|us|you|let|how|what|any\w*|he|she|they)\b)[a-z']+ ){2,}D(?! ?(?:at )?H)"
+FALLBACK = any_of(
+    r"also|too|as well|otherwise|alternative\w*|failing|else|^\W*or|if|in case|plan b|fall ?back|back-?up",
+    r"(?:second|other|another) (?:choice|option|possibility)|at a (?:push|pinch)|worst case|last resort",
 )
-SOMEONE_IS_LIMITED = re.compile(r"^\W*(?:the|my) \w+ can only\b")
 SUPPOSED = re.compile(r"^\s*if\b")
 FILLER = any_of(
     r"[A-Z]|\d|or|on|at|in|the|of|any|day|days|either|both|all|maybe|perhaps|say|around|about|sometime|some|time",
@@ -180,7 +173,15 @@ EVENT_TIME = re.compile(
     r"\b(?:(?:end|close|expire|launche|ship|begin|open|arrive|vote|land)s|due|goes (?:out|live)|deadline(?: is| of)?)"
     r" (?:on |at )?[DH](?:,? (?:on |at )?[DHZ])*|D's H(?= [a-z]{4})"
 )
-SOMETHING_TAKES = re.compile(r"\b(?:the|our|my|your) (?:\w+ ){1,2}(?:is|are|takes|runs|lasts) (?:\w+ ){0,2}L")
+# A length counts if it is asked for or expected, and not if it tells how long something else takes.
+EXPECTED = any_of(
+    r"should|will|would|\w+'(?:ll|d)|need\w*|enough|plenty|max\w*|tops|most|keep|allow|plan|expect|duration|length",
+    r"probably|only|just|please|take|ought|usual\w*|set aside",
+    r"(?:it|this|that|slots?|review)(?:'s| is| are| takes| runs| lasts)",
+)
+LENGTH_OF_A_THING = re.compile(rf"\ban? L (?!(?:\w+ )?(?:{'|'.join(MEETING_WORDS)}|slot|block|review))[a-z]")
+TAKES_UP = any_of(*MEETING_WORDS, r"(?:for|suits?) you|you (?:\w+ )?(?:free|available|make it|attend|join|come|like)")
+PRESENCE = any_of(r"in town|visiting|back|around|in the office")
 TOPIC_TIME = re.compile(r"D(?: (?:at )?H)?|(?:(?<!in )the|about|to) H")
 OTHER_LENGTH = re.compile(r"(?:(?<=the )|(?<=that ))L(?= [a-z])(?! (?:review|call|meeting|slot))")
 EVENT_ON = any_of(

@@ -5,15 +5,11 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from agent.engines.builtin.times.scanner import D, Phrases, Scan
+from agent.engines.builtin.times.scanner import MONTH, D, Phrases, Scan
 from agent.scheduling.requests import days_from
 from agent.settings import WEEKDAYS
 
 MONTHS: list[str] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:be|work|not|have|suit|need|i|we)\b)|june?|july?"
-    r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
 WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|(?:sat|sun)(?! [a-z]{2}))"
 SHORT_WEEKEND_DAY = r"(?:sat|sun)(?= (?:morning|afternoon|evening|night|or|at \d)\b)"
 NUMBER = r"\d\d?(?:st|nd|rd|th)?(?![:.]\d|\d| ?(?:[ap]m|min|hour|hr|o'clock|%))"

@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from agent.engines.builtin.times.cues import AGREEING_WORDS, ASKS_FOR_WORK, ERRAND, MEETING_WORDS, TOGETHER
+from agent.engines.builtin.english import sentences
+from agent.engines.builtin.times.cues import ASKS_FOR_WORK, FIRM, MEETING_WORDS, TOGETHER
 from agent.engines.builtin.times.occasion import MEAL
 from agent.engines.builtin.times.scanner import MOVE, any_of
 
@@ -54,32 +55,13 @@ REQUEST = any_of(
     rf" ?(?:(?:{WHEN}|at )[^.?!]{{0,50}})?(?=\?)",
     rf"{OPENING}(?:free {WHEN}[^.?!]{{0,50}}(?=\?)|(?:call me|give me a (?:call|ring)) {WHEN})",
 )
-# Where a day is proposed, these signs make a request; see `_proposes_a_meeting`.
-ASKS_WHEN_FREE = any_of(
-    r"pick|(?:i'm|i am) (?:away|out|off)|you(?:'re| are) (?:free|booked|busy)",
-    r"(?:all|is) yours|can(?:'t|not)? (?:do|make) D|fit (?:me|us) in|window|slots?|any good|suits?|convenient",
-    r"works? for (?:you|me|us)|(?:i'm|i am) free",
-)
-ANNOUNCES = any_of(
-    r"(?:has|have) been|will be|is (?:now )?(?:on|at|scheduled)|reminder|confirmed|cancell?ed|see you|forward to"
-)
-SEEKS_AGREEMENT = any_of(
-    TOGETHER,
-    *AGREEING_WORDS,
-    r"(?:like|love|glad|happy|keen|hoping) to|[DHZL](?=[^.!\n]{0,80}\?)",
-    r"(?:i|we) (?:can|could) (?:talk|meet|speak|chat|(?:call|ring|phone|visit) you)",
-    r"(?:i|we)'d|ought to|(?:please|to) confirm|let me know|(?:all|is) yours|possible|need|want|you (?:can|could)",
-    r"please (?:come|join)|fit (?:me|us) in",
-    r"(?:is|be|are) (?:\w+ )?(?:good|fine|ok|okay|best|ideal|great|perfect)|(?:any|one|either) of (?:these|those)",
+# Where a day is proposed, these signs may make a request.
+SEEKS_AGREEMENT = re.compile(
+    rf"\?|{FIRM.pattern}|\b(?:{TOGETHER}|let'?s|(?:i|we)(?:'d| would| can)|let me know|please)\b"
 )
 NAMES_A_MEETING = any_of(
-    *(f"(?:{words})(?![ -](?:notes|minutes|room|recording|the deadline))" for words in MEETING_WORDS),
-    r"(?:(?:can|could|shall) we|let's) (?:do (?:my|our|[DH])|hold|schedule|kick off|look at|sort|tackle)",
-    r"any chance of an?|(?:my|your|annual|quarterly) (?:[\w-]+ )?review|appraisal|natter|rehears\w+|dry run",
-    r"run-through",
-    r"interviewer|candidate|pick your brains?|attend|join (?:us|me)|(?:put|pencil) you down|hold\w*|opened up",
-    r"cancellation|L|invite|(?:an|the) invitation",
-    r"calendar|diary|slots?|the time|(?:can|could|shall) we (?:\w+ )?(?:review|look at|plan|work through)",
+    *(f"(?:{words})(?![ -](?:notes|minutes|room|recording))" for words in MEETING_WORDS),
+    "L|calendar|diary|slots?|window|attend",
 )
 
 BROADCAST = any_of(
@@ -132,8 +114,8 @@ def asks_to_meet(subject: str, body: str, proposals: list[int]) -> Literal["outr
     if "unsubscribe" in body or (BROADCAST.search(f"{subject}\n{body}") and not PERSONAL.search(body)):
         return ""
     body = WORK_REQUEST.sub(lambda found: _blank(MEETING_AS_TOPIC, found[0]), _blank(NO_MEETING, body))
-    sentences = [it for it in re.split(r"(?<=[.?!])\s+|\n", body) if not COURTESY.search(it) or ASKS_ANYWAY.search(it)]
-    if any(map(REQUEST.search, (*sentences, subject))):
+    meant = [it for it in sentences(body) if not COURTESY.search(it) or ASKS_ANYWAY.search(it)]
+    if any(map(REQUEST.search, (*meant, subject))):
         return "outright"
     proposals = [position for position in proposals if body[position : position + 1] != "-"]
     proposed = re.sub("H", lambda found: "H" if found.start() in proposals else "-", body)
@@ -147,11 +129,6 @@ def _blank(pattern: re.Pattern[str], outline: str) -> str:
 
 
 def _proposes_a_meeting(subject: str, body: str) -> bool:
-    names_one, names_hours = bool(NAMES_A_MEETING.search(f"{subject}\n{body}")), "H" in body
-    if COURTESY.search(body) and not ASKS_ANYWAY.search(body) and "?" not in body:
-        return False
     if ASKS_FOR_WORK.search(body) and not NAMES_A_MEETING.search(body):
         return False
-    if SEEKS_AGREEMENT.search(body) or (names_one and "?" in body):
-        return names_one or names_hours or bool(ASKS_WHEN_FREE.search(body) and not ERRAND.search(body))
-    return names_one and names_hours and not ANNOUNCES.search(body)
+    return bool(SEEKS_AGREEMENT.search(body) and ("H" in body or NAMES_A_MEETING.search(f"{subject}\n{body}")))

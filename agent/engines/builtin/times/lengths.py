@@ -32,7 +32,7 @@ SAYS_WHEN_AFTER = re.compile(
 )
 SAYS_HOW_LONG = re.compile(
     r"(?:(?:more|longer|less) than|(?:meeting|call|slot|session|block|duration|maximum|total|chat) of"
-    r"|(?:take|set|free|eat) up"
+    r"|(?:take|set|setting|free|eat) up"
     r"|(?:lock|pencil|fit|squeeze|book|put|slot|schedule|get)(?: (?:me|us|you))? in|(?:keep|hold) it (?:to )?within"
     r"|(?:done|finished|through|it|this|everything|up|out) (?:with)?in)(?: about)? $"
 )

@@ -9,9 +9,7 @@ from agent.scheduling.requests import DAY, Hours
 
 SHIFT = rf"(?P<amount>{AMOUNT})[ -](?P<unit>min|hour|day|week)(?:ute)?s?"
 UNITS = {"min": timedelta(minutes=1), "hour": timedelta(hours=1), "day": timedelta(1), "week": timedelta(7)}
-SAME_TIME = r"same (?:time|slot|hour)(?! ?zone)|(?<=keep )the time|time (?:stays|remains) the same|time unchanged"
-UNKNOWN_END = "It is to follow something whose end is not given."
-HOLIDAYS = r"easter|christmas|thanksgiving|passover|diwali|eid|the (?:\w+ )?(?:holidays?|break)|half[ -]term"
+SAME_TIME = r"same (?:time|slot|hour)(?! ?zone)"
 
 SHIFTS = Phrases()  # read before lengths, which they look like
 PHRASES = Phrases()
@@ -40,11 +38,6 @@ def _same_time(match: re.Match[str], scan: Scan) -> Hours | None:
 
 
 @PHRASES.reads("H", r"(?:(?P<after>after|from)|before|until) (?:that|then)(?!'| (?:meeting|call|date))")
-@PHRASES.reads(
-    "H",
-    r"(?:call|talk|chat|meet|free|yours|time|open|around|clear|available) (?P<it>(?P<after>after(?:wards?)?))(?! \w)",
-)
-@PHRASES.reads("H", r"(?:(?<=[;,] )|(?<=but ))(?P<after>afterwards?)", "afterward")
 def _beside_earlier(match: re.Match[str], scan: Scan) -> Hours | None:
     if not (earlier := _earlier_hours(match, scan)) or "H" not in scan.before(match, 90):
         return None
@@ -54,26 +47,20 @@ def _beside_earlier(match: re.Match[str], scan: Scan) -> Hours | None:
 
 
 @PHRASES.reads("X", rf"after (?:my|our|your|the) (?:(?:[a-z]+ ){{1,3}}at )?{H}", "after")
-@PHRASES.reads("X", rf"{H}[^.?!H]{{0,60}} (?P<it>after that)", "after that")
+@PHRASES.reads("X", rf"{H}[^.?!H]{{0,60}} (?P<it>after(?: that|wards?|(?! \w)))", "after")
 def _after_something(match: re.Match[str], scan: Scan) -> str:
-    return UNKNOWN_END
+    return "It is to follow something whose end is not given."
 
 
-@LEFTOVERS.reads("X", rf"{SAME_TIME}|usual (?:time|slot)")
-def _unnamed_time(match: re.Match[str], scan: Scan) -> str | None:
-    is_figurative = scan.before(match, 7) == "at the " and "D" not in scan.before(match, 30)
-    is_named = is_figurative or "H" in scan.outline
-    return None if is_named else "It refers to a time that it does not name."
-
-
-@LEFTOVERS.reads("X", rf"{D}(?: [a-z]+)? (?P<it>(?:after|before) (?:{HOLIDAYS}))(?<!lunch break)", "D")
+@LEFTOVERS.reads("X", rf"(?P<it>(?<!at the ){SAME_TIME}|usual (?:time|slot)|(?<=keep )the time)")
 @LEFTOVERS.reads(
-    "X",
-    rf"{D},? (?P<it>(?:at|around|from|between|after|before) (?:\d[\d:.]{{0,4}}|half|quarter))"
-    r"(?<![:.])(?![ -](?!to |about |for |and |so )[a-z])",
-    "D",
+    "X", rf"{D} (?P<it>but one|after(?![ ,]*[A-Z]| (?:that|all|i|we|you)\b)|of (?:the|that) week|in a few)", "D"
 )
 @LEFTOVERS.reads("X", rf"(?P<it>(?:every )?other|second|third|previous) {D}(?! option)", "D")
-@LEFTOVERS.reads("X", rf"{D} (?P<it>but one|after(?=[?.,])|of (?:the|that) week|in (?:a few|a couple of) weeks)", "D")
+@LEFTOVERS.reads(
+    "X",
+    rf"{D},? (?:at the )?(?P<it>{SAME_TIME})",
+    "D",
+)
 def _not_understood(match: re.Match[str], scan: Scan) -> str:
     return f"“{match['it']}” was not understood."

@@ -2,16 +2,15 @@
 
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import Any
 
 from agent.engines.builtin.times import clocks, dates, lengths, references, spans, zones
 from agent.engines.builtin.times.choices import Choices
-from agent.engines.builtin.times.doubts import days_to_spare, find_doubt
-from agent.engines.builtin.times.intent import asks_to_meet, without_signature
+from agent.engines.builtin.times.doubts import ONLY_A_GUESS, find_doubt
+from agent.engines.builtin.times.intent import NAMES_A_MEETING, asks_to_meet, without_signature
 from agent.engines.builtin.times.occasion import find_meal, find_venue
-from agent.engines.builtin.times.scanner import Scan, any_of, tidy
+from agent.engines.builtin.times.scanner import MONTH, MOVE, Outline, Scan, any_of, tidy
 from agent.engines.builtin.times.stances import SENTENCE, Mention, read_mentions
-from agent.engines.builtin.times.weighing import REPLACES, weigh
+from agent.scheduling.ical import Event
 from agent.scheduling.requests import DAY, HOUR, Choice, Hours, Meal, MeetingRequest
 from agent.scheduling.slots import USUAL_MINUTES
 
@@ -33,11 +32,9 @@ ROOM_TO_CHOOSE = any_of(
     r"(?:i'm|i am|we're|we are) (?:\w+ )?(?:free|available|around)|(?:i have|i've got)(?! you| us)",
 )
 TAKES_IT_ALL = any_of(r"spare|block|book(?:ed)?|reserved?|hold|workshop|session|training|whole|full")
-MOVES = any_of(REPLACES.pattern, references.SAME_TIME)
-QUOTED = re.compile(r"^> ?(?!>|On .*wrote:)(.*)", re.MULTILINE)
-RELATIVE = any_of(r"today|tomorrow|next|this")
+MOVES = any_of(MOVE, r"instead|make it")
 IN_GENERAL = any_of(r"usually|generally|normally|always|any day|most days|every day|daily|prefer|like my")
-DATED = any_of(r"this|next|coming|today|tomorrow|week\w*|\d+(?:st|nd|rd|th)|\d+[/.-]\d+", dates.MONTH)
+DATED = any_of(r"this|next|coming|today|tomorrow|week\w*|\d+(?:st|nd|rd|th)|\d+[/.-]\d+", MONTH)
 # Only a bare "shorter" or one about the meeting: "keep my replies shorter" is about something else.
 LENGTH_CHANGE = re.compile(
     r"(?:^|[,.;] |\b(?:it|meeting|call|and|but|also) )(?:(?:a (?:bit|little|lot)|much|slightly) )?"
@@ -47,46 +44,54 @@ LENGTH_CHANGE = re.compile(
 PART_FIRST = re.compile(r"^ ?(morning|afternoon|evening|[ap]m)\b", re.IGNORECASE)
 SHIFT = re.compile(r"\b(?P<way>later|earlier|sooner)\b(?! than)|\b(?P<other>another|different) (?P<what>day|time)\b")
 
-Outline = tuple[str, dict[int, Any]]
-
 
 def find_meeting_request(
-    subject: str, text: str, sent_at: datetime, zone: tzinfo, history: str = ""
+    subject: str, text: str, sent_at: datetime, zone: tzinfo, agreed: Event | None = None
 ) -> MeetingRequest | None:
     """What a mail asks for, or None if it does not ask to meet or talk.
 
-    Its subject fills in what its text lacks, and so do the quoted lines of `history` if it moves a meeting.
+    Its subject fills in what its text lacks. "Same time" and "an hour later" count from the `agreed` meeting.
     """
     subject, text = tidy(subject), without_signature(tidy(text))
     meal, is_reply = find_meal(text) or find_meal(subject), subject.lower().startswith("re:")
     title = _outline(subject, sent_at, zone, meal)
     heading, _ = _read(subject, title, sent_at, zone, all_about_time=is_reply)
-    if history and MOVES.search(text.lower()):
-        heading = _as_agreed(heading, history, sent_at, zone)
-    old_hours = next((hours for choice in heading.wanted for hours in choice.hours), None)
-    body = _outline(text, sent_at, zone, meal, old_hours)
-    if is_reply and "S" in body[0] and "H" not in body[0].replace("my H", ""):  # "an hour later" than the subject says
-        text = f"We said {subject}.\n{text}"
-        body = _outline(text, sent_at, zone, meal)
+    old = [_exactly(agreed.start.astimezone(zone))] if agreed else heading.wanted
+    body = _outline(text, sent_at, zone, meal, next((hours for choice in old for hours in choice.hours), None))
     request, proposals = _read(text, body, sent_at, zone)
     # The subject of a reply names the old time, which the text may be turning down.
-    if not _days(request) and _days(heading) and not any(choice.days for choice in request.refused):
+    if not (agreed or _days(request)) and _days(heading) and not any(choice.days for choice in request.refused):
         hours = request.wanted[0].hours if request.wanted else []
         if hours or not is_reply:
             request.wanted = [Choice(days=it.days, hours=hours or it.hours) for it in heading.wanted]
-            request.doubt = request.doubt or heading.doubt
-    has_a_day = _days(request) and not _is_only_a_horizon(body, proposals)
-    if not (how := asks_to_meet(title[0], body[0], (proposals or [0]) if has_a_day else [])):
+            request.doubt, request.quotes = request.doubt or heading.doubt, [*heading.quotes, *request.quotes]
+    has_a_day = (_days(request) or agreed) and not _is_only_a_horizon(body, proposals)
+    how = asks_to_meet(title.text, body.text, (proposals or [0]) if has_a_day else [])
+    if not (how or (agreed and has_a_day and request.wanted and MOVES.search(body.text))):
         return None
+    if how == "implied" and request.doubt == ONLY_A_GUESS and not NAMES_A_MEETING.search(body.text):
+        return None
+    shifts = [body.values[found.start()] for found in re.finditer("S", body.text)]
+    if shifts and agreed:
+        request.wanted, request.refused = [_exactly((agreed.start + shifts[-1]).astimezone(zone))], []
+    elif shifts:
+        request.doubt = "It moves a meeting that was not booked here."
+    elif request.wanted and not (agreed or _days(request)) and request.wanted[0].hours[0].exact:
+        request.doubt = request.doubt or "It names a time, but no day that was understood."
     request.is_implied = how == "implied"
     request.minutes = request.minutes or heading.minutes
     request.meal, request.venue = meal, find_venue(text) or find_venue(subject)
-    return _today_if_no_day(request, text, body, sent_at)
+    return request
+
+
+def _exactly(moment: datetime) -> Choice:
+    start = moment.hour * HOUR + moment.minute
+    return Choice(days=[moment.date()], hours=[Hours(start, start + 30, exact=True)])
 
 
 def outline_times(text: str, sent_at: datetime) -> str:
     """The text in lower case, with a capital for each time phrase: "could we talk on D at H?"."""
-    return _outline(tidy(text), sent_at, sent_at.tzinfo or UTC, "")[0]
+    return _outline(tidy(text), sent_at, sent_at.tzinfo or UTC, "").text
 
 
 def find_times(text: str, sent_at: datetime, zone: tzinfo) -> MeetingRequest:
@@ -149,26 +154,13 @@ def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
         hours = [Hours(start, start + HOUR)] if shift["what"] == "time" else []
         said.refused.append(Choice(days=[slot.date()], hours=hours))
     elif minutes := find_times(text[: shift.start()], slot, UTC).minutes:
-        moved = slot + sign * timedelta(minutes=minutes)
-        start = moved.hour * HOUR + moved.minute
-        said.wanted = [Choice(days=[moved.date()], hours=[Hours(start, start + 30, exact=True)])]
+        said.wanted = [_exactly(slot + sign * timedelta(minutes=minutes))]
     else:
         said.wanted = [Choice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])]
 
 
-def _as_agreed(heading: MeetingRequest, history: str, sent_at: datetime, zone: tzinfo) -> MeetingRequest:
-    """The one time and the length that the last quoted mail names, or else those of the subject."""
-    quoted = tidy("\n".join(QUOTED.findall(history)))
-    old, _ = _read(quoted, _outline(quoted, sent_at, zone, ""), sent_at, zone, all_about_time=True)
-    is_clear = len(old.windows) == 1 and not old.doubt
-    # "Tomorrow" was counted from another day.
-    days = [] if not is_clear or RELATIVE.search(quoted.lower()) else old.wanted[0].days
-    wanted = [Choice(days=days, hours=old.wanted[0].hours)] if is_clear else heading.wanted
-    return heading.model_copy(update={"wanted": wanted, "minutes": heading.minutes or old.minutes})
-
-
 def _outline(text: str, sent_at: datetime, zone: tzinfo, meal: Meal, old_hours: Hours | None = None) -> Outline:
-    scan = Scan(text.lower(), sent_at if sent_at.tzinfo else sent_at.replace(tzinfo=zone), zone, meal, old_hours)
+    scan = Scan(text, sent_at if sent_at.tzinfo else sent_at.replace(tzinfo=zone), zone, meal, old_hours)
     scan.read(PHRASES)
     return scan.compact()
 
@@ -177,11 +169,10 @@ def _read(
     text: str, outline: Outline, sent_at: datetime, zone: tzinfo, all_about_time: bool = False
 ) -> tuple[MeetingRequest, list[int]]:
     """The times in an outline, and the positions of those that it proposes."""
-    if len(outline[1]) > MAX_MENTIONS:
+    if len(outline.values) > MAX_MENTIONS:
         return MeetingRequest(zone=str(zone), doubt="It names too many times to be sure of any."), []
-    mentions = read_mentions(*outline, all_about_time)
-    weigh(mentions, outline[0], sent_at.date())
-    wanted, refused = Choices(outline[0], mentions, sent_at.date()).read()
+    mentions = read_mentions(outline.text, outline.values, all_about_time)
+    wanted, refused = Choices(outline.text, mentions, sent_at.date()).read()
     meant = [it for it in mentions if it.stance != "aside"]
     doubts = [
         it.value if it.letter == "X" else it.value.doubt
@@ -192,13 +183,13 @@ def _read(
         wanted=wanted,
         refused=refused,
         zone=str(zone),
-        minutes=_length(text, outline[0], meant),
+        minutes=_length(text, outline.text, meant),
         doubt=next(filter(None, doubts), ""),
+        quotes=[outline.words[it.position] for it in meant if it.stance == "proposed"],
     )
     if not all_about_time:
         is_abroad = sent_at.utcoffset() not in (None, sent_at.astimezone(zone).utcoffset())
-        request.doubt = request.doubt or find_doubt(request, outline[0], mentions, is_abroad)
-        request.refused += days_to_spare(request, outline[0], mentions)
+        request.doubt = request.doubt or find_doubt(request, outline.text, mentions, is_abroad)
     return request, [it.position for it in meant if it.letter in "DH" and it.stance == "proposed"]
 
 
@@ -220,7 +211,7 @@ def _length(text: str, outline: str, mentions: list[Mention]) -> int | None:
 
 def _is_only_a_horizon(outline: Outline, proposals: list[int]) -> bool:
     """Days such as "by Friday" and "in November" limit a meeting that is asked for, but do not suggest one."""
-    days = [outline[1][at] for at in proposals if outline[0][at] == "D"]
+    days = [outline.values[at] for at in proposals if outline.text[at] == "D"]
     return bool(days) and all(it.is_deadline or len(it.dates) > 21 for it in days)
 
 
@@ -229,13 +220,13 @@ def _days(request: MeetingRequest) -> bool:
 
 
 def _today_if_no_day(request: MeetingRequest, text: str, outline: Outline, sent_at: datetime) -> MeetingRequest:
-    """'Can we talk at 3?' means today, unless the text speaks of other days or of days in general."""
+    """The owner's "Am I free at 3?" means today, unless the text speaks of other days or of days in general."""
     is_exact = request.wanted and all(hours.exact for hours in request.wanted[0].hours)
     if (
         is_exact
         and not _days(request)
-        and "instead" not in outline[0]
-        and "D" not in outline[0]
+        and "instead" not in outline.text
+        and "D" not in outline.text
         and not IN_GENERAL.search(text.lower())
     ):
         request.wanted = [Choice(days=[sent_at.date()], hours=request.wanted[0].hours)]

@@ -12,12 +12,18 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, tzinfo
 from typing import Any, NamedTuple
 
+from agent.engines.builtin.english import BULLET, WRAPPED_LINE
 from agent.scheduling.requests import Hours
 
 MAX_CHARACTERS = 6000
 NEW_SENTENCE = (
     r"(?!Mon|Tue|Wed|Thu|Fri|Sat|Sun|Eastern|Central|Mountain|Pacific|(?:\w+ ){1,2}time\b)(?-i:[A-Z][a-z]|I\b)"
 )
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! (?:be|work|not|have|suit|need|i|we)\b)|june?|july?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+DATE = rf"(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}|{MONTH} \d\d?(?:st|nd|rd|th)?|the \d\d?(?:st|nd|rd|th))\b"
 SPELLINGS = [
     (re.compile(r"\b(?:https?://|www\.)\S+|(?<!\S)[^\s@]+@\S+"), "link"),
     (re.compile(rf"(?<![a-z])([ap])\.m\b(?:\.(?! {NEW_SENTENCE}))?", re.I), r"\1m"),
@@ -32,12 +38,14 @@ SPELLINGS = [
         re.compile(r"\b(early|late|mid)[ -](?:on )?((?:next )?(?:tomorrow|\w+day)) (?=morning|afternoon)", re.I),
         r"\2 \1 ",
     ),
+    (re.compile(rf"\b(\w+day) (morning|afternoon|evening),? \(?({DATE})\)?", re.I), r"\1 \3 \2"),
     (re.compile(r"\blast night\b", re.I), "yesterday"),
     (re.compile(r"\b(?:apart|aside) from\b", re.I), "except"),  # or "from 12 to 2" would take the word
     (re.compile(r"\btonight\b", re.I), "this evening"),
-    (re.compile(r"[^\S\n]{2,}|[^\S\n ]"), " "),
-    # Mail programs wrap long lines. A short line, or a list item, was broken on purpose.
-    (re.compile(r"(?<=[^\n]{55}[\w,]) ?\n(?=\w)(?!\d[.)] )"), " "),
+    (re.compile(r"[^\S\n ]"), " "),
+    (WRAPPED_LINE, " "),
+    (BULLET, ""),
+    (re.compile(" {2,}"), " "),
 ]
 PLAIN_MARKS = str.maketrans("’‘–‑_*", "''--  ", "\r") | {ord("—"): " - "}
 MOVE = (
@@ -54,12 +62,18 @@ COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 D, H = "D_*", "H_*"
 
 
+class Outline(NamedTuple):
+    text: str
+    values: dict[int, Any]  # of each capital letter, by its position
+    words: dict[int, str]  # that each stands for
+
+
 class Scan:
     def __init__(
         self, text: str, sent_at: datetime, owner_zone: tzinfo, meal: str = "", old_hours: Hours | None = None
     ) -> None:
         self.old_hours = old_hours  # named earlier in the thread
-        self.text = self.outline = text
+        self.text = self.outline = text.lower()
         self.sent_at, self.today, self.owner_zone, self.meal = sent_at, sent_at.date(), owner_zone, meal
         self.values: dict[int, Any] = {}  # by position
 
@@ -83,11 +97,13 @@ class Scan:
     def before(self, match: re.Match[str], characters: int) -> str:
         return self.outline[max(0, match.start() - characters) : match.start()]
 
-    def compact(self) -> tuple[str, dict[int, Any]]:
-        """The outline without its padding, and the value of each capital letter by its position there."""
+    def compact(self) -> Outline:
+        """The outline without its padding."""
         outline = self.outline.replace("_", "")
-        padded, bare = (re.finditer("[A-Z]", text) for text in (self.outline, outline))
-        return outline, {new.start(): self.values[old.start()] for old, new in zip(padded, bare, strict=True)}
+        padded, bare = (re.finditer("[A-Z]_*", text) for text in (self.outline, outline))
+        places = {new.start(): old for old, new in zip(padded, bare, strict=True)}
+        values = {at: self.values[old.start()] for at, old in places.items()}
+        return Outline(outline, values, {at: self.text[old.start() : old.end()] for at, old in places.items()})
 
     def _mark(self, match: re.Match[str], letter: str, reader: "Reader") -> str:
         """A group named `it` is the phrase itself, and the rest of the match only its surroundings."""

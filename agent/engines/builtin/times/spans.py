@@ -4,7 +4,6 @@ import re
 from datetime import date, timedelta
 
 from agent.engines.builtin.times.dates import (
-    MONTH,
     NTH,
     OF_MONTH,
     WEEKDAY,
@@ -14,7 +13,7 @@ from agent.engines.builtin.times.dates import (
     month_named,
     weekday_named,
 )
-from agent.engines.builtin.times.scanner import COUNTS, D, Phrases, Scan, count
+from agent.engines.builtin.times.scanner import COUNTS, MONTH, D, Phrases, Scan, count
 from agent.scheduling.requests import days_from
 
 OPEN_END = timedelta(14)  # how far "after Monday" reaches
@@ -156,23 +155,6 @@ def _following_weekday(match: re.Match[str], scan: Scan) -> Days:
     return Days(
         (monday_of(earlier.dates[-1] if earlier else scan.today) + timedelta(7 + weekday_named(match["name"])),)
     )
-
-
-@PHRASES.reads("D", rf"{D},? but (?:the )?(?P<it>next|one after)(?: one)?(?! [a-zD])", "but")
-def _next_but_one(match: re.Match[str], scan: Scan) -> Days:
-    return Days(tuple(day + timedelta(7) for day in scan.values[match.start()].dates))
-
-
-@PHRASES.reads("D", rf"the (?P<day>{D}) after(?: that)?(?= at |[,.?])", " after")
-def _weekday_after(match: re.Match[str], scan: Scan) -> Days | None:
-    earlier, weekdays = _earlier_days(match, scan), scan.at(match, "day").weekdays
-    return Days((coming(weekdays[0], earlier.dates[-1]),)) if earlier and weekdays else None
-
-
-@PHRASES.reads("D", r"the day before(?! [a-zD])", "day before")
-def _preceding(match: re.Match[str], scan: Scan) -> Days | None:
-    earlier = _earlier_days(match, scan)
-    return earlier and Days((earlier.dates[0] - timedelta(1),), doubt=earlier.doubt)
 
 
 @PHRASES.reads("D", rf"between (?P<first>{D}) and (?P<last>{D})", "between")

@@ -7,29 +7,27 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from agent.engines.builtin.times import cues
-from agent.engines.builtin.times.intent import MEETING, NAMES_A_MEETING, REQUEST
+from agent.engines.builtin.times.intent import NAMES_A_MEETING, REQUEST
 from agent.engines.builtin.times.scanner import MOVE
 
 # A crowded time is ruled out unless a part of it is proposed: "Friday is packed, but I can do 4pm".
-# A likely one is proposed unless another day is: "I'm in Leeds on Friday".
-# A hinted one is proposed unless another is plainly, and a possible one only if the text takes it up (see weighing.py).
-Stance = Literal["proposed", "hinted", "likely", "possible", "refused", "crowded", "aside"]
+# A hinted one, such as "I'm in Leeds on Friday", is proposed unless another is plainly.
+Stance = Literal["proposed", "hinted", "refused", "crowded", "aside"]
 
 # The first cue that a piece of a sentence holds decides.
 STANCES: list[tuple[re.Pattern[str], Stance]] = [
-    (cues.STANDING, "possible"),
-    (cues.PAST, "possible"),
+    (cues.STANDING, "aside"),
+    (cues.PAST, "aside"),
     (cues.RESTATED, "aside"),
     (cues.CROWDED, "crowded"),
     (cues.REFUSAL, "refused"),
-    (cues.STATEMENT, "possible"),
+    (cues.STATEMENT, "hinted"),
     (cues.ERRAND, "aside"),
     (cues.PROPOSAL, "proposed"),
-    (cues.PRESENCE, "likely"),
 ]
 OPPOSITE: dict[Stance, Stance] = {"refused": "proposed", "crowded": "proposed"}
 
-SENTENCE = re.compile(r"[^.?!\n]+[.?!]*")
+SENTENCE = re.compile(r"(?:[^.?!\n]|(?<=\d)\.(?=\d))+[.?!]*")
 CLAUSE_BREAK = re.compile(
     rf"""\b(?P<contrast>but|except(?:\ for)?|excluding|other\ than|besides|bar|minus|save\ for
                       |instead\ of|rather\ than|with\ the\ exception\ of)\b
@@ -45,10 +43,6 @@ EXCEPTED = re.compile(r" (?:(?:on|for|the|in|at|during) ){0,2}[DH]")
 PIECE_BREAK = re.compile(
     r"[,():]| - |\band\b(?! [DHZ ]+(?:open|free|available|clear)\b)|(?=\b(?:if|when|just not|not (?:on |an? )?[DHL])\b)"
 )
-MEETING_TAKES = re.compile(
-    rf"(?:{MEETING}|review|slot|length|duration|agenda|whole thing)s? (?:\w+ )?(?:takes?|runs?|lasts?|fills|is"
-    rf"|are) (?:\w+ ){{0,2}}L"
-)
 MOVING = re.compile(
     rf"\b(?:{MOVE}|cancel|our(?=.* become))\b(?! (?:things|stuff|something|anything))(?P<old>.*?)"
     r"(?:\b(?:to|until|till|become)\b|(?:(?<=ule )|(?<=it )|(?<=[DH] ))for(?= [DH])|$)"
@@ -63,6 +57,7 @@ class Mention:
     position: int
     sentence: int  # where its sentence starts
     clause: int  # where its clause starts
+    is_guess: bool = False  # no words say that it is proposed
 
 
 def read_mentions(outline: str, values: dict[int, Any], all_about_time: bool) -> list[Mention]:
@@ -90,7 +85,34 @@ def read_mentions(outline: str, values: dict[int, Any], all_about_time: bool) ->
             heading = last if last in OPPOSITE else "proposed"
         elif not _is_bare(text):
             heading = "proposed"
+    _settle_hints(mentions, outline)
     return mentions
+
+
+def _settle_hints(mentions: list[Mention], outline: str) -> None:
+    """A hint gives way to a day that is plainly asked for. If it stands, it is a guess unless the text backs it."""
+    firm = [it for it in mentions if it.letter == "D" and it.stance == "proposed"]
+    hinted = [it for it in mentions if it.stance == "hinted"]
+    for mention in hinted:
+        sentence = SENTENCE.findall(outline, mention.sentence)[0]
+        if not firm:
+            is_taken_up = "H" in sentence and "?" in outline[mention.position :] and cues.TAKES_UP.search(outline)
+            is_alone = hinted[0].sentence == hinted[-1].sentence
+            mention.is_guess = not (is_alone and (is_taken_up or cues.PROPOSAL.search(sentence)))
+        elif _sets_the_week(mention, firm):
+            mention.is_guess = not (NAMES_A_MEETING.search(sentence) or cues.PRESENCE.search(sentence))
+        elif not (firm[0].position < mention.position and cues.FALLBACK.search(sentence)):
+            is_beside = any(it.clause == mention.clause for it in firm) and mention.letter != "D"
+            mention.stance = "proposed" if is_beside or mention.letter == "L" else "aside"
+            continue
+        mention.stance = "proposed"
+
+
+def _sets_the_week(span: Mention, firm: list[Mention]) -> bool:
+    """As in "I'm in town next week. Thursday?"."""
+    if span.letter != "D" or not span.value.is_span or span.value.is_deadline:
+        return False
+    return all(it.value.weekdays and set(it.value.dates).isdisjoint(span.value.dates) for it in firm)
 
 
 def _clauses(sentence: str, position: int) -> Iterator[tuple[int, str, str]]:
@@ -130,15 +152,14 @@ def _stance(piece: str, is_asking: bool) -> Stance | None:
         return None
     if cues.SUPPOSED.match(head) and (cues.REFUSAL.search(head) or cues.CROWDED.search(head)):
         return "aside" if has_phrase else "proposed"  # "If Monday is bad, Tuesday"
-    if "L" in piece and not re.search("[DH]", piece):
-        if MEETING_TAKES.search(piece):
-            return "proposed"
-        if cues.SOMETHING_TAKES.search(piece):
-            return "aside"
-        if cues.STATEMENT.match(piece):
-            return "proposed" if cues.EXPECTED.search(piece) else "aside"
+    if "L" in piece and not re.search("[DH]", piece):  # a length, unless it is that of something else
+        is_expected = is_asking or cues.EXPECTED.search(piece) or cues.FIRM.search(piece) or len(piece.split()) < 4
+        if piece.lstrip().startswith("not "):
+            return "refused"
+        is_of_a_thing = cues.LENGTH_OF_A_THING.search(piece) and not is_asking
+        return "proposed" if is_expected and not (is_of_a_thing or cues.PAST.search(piece)) else "aside"
     if has_phrase and cues.ASKS_FOR_WORK.search(piece) and not (NAMES_A_MEETING.search(piece) or "at H" in piece):
-        return "possible"
+        return "aside"
     is_request = cues.PLAIN_REQUEST.match(head)
     for cue, stance in STANCES:
         if is_request and stance in OPPOSITE:
@@ -146,27 +167,18 @@ def _stance(piece: str, is_asking: bool) -> Stance | None:
         if cue.search(piece if stance == "proposed" and not cues.THIRD_PARTY.match(piece) else head):
             if stance == "proposed" and "D" in piece and not _is_firm(piece, is_asking):
                 return "hinted"
-            return stance if has_phrase or stance not in ("aside", "possible") else None
+            return stance if has_phrase or stance not in ("aside", "hinted") else None
     if not has_phrase:
         return None
     if is_asking or MOVING.search(head):
         return "proposed"
-    if "L" in piece and "D" not in piece and "H" not in piece:
-        return "proposed" if cues.EXPECTED.search(piece) or len(piece.split()) < 4 else "aside"
     if "D" not in piece:  # a limit, or something else at those hours: "I collect the children at 3"
         is_taken = "H" in piece and (cues.OWN_PLANS.search(piece) or cues.THIRD_PARTY.match(piece) or "at H" in piece)
-        if is_taken and cues.SOMEONE_IS_LIMITED.match(piece):
-            return "aside"
         return "refused" if is_taken and not cues.LIMIT.search(piece) else "proposed"
-    is_someones = cues.THIRD_PARTY.match(piece) or cues.OWN_PLANS.search(piece)
-    return "likely" if "H" in piece and not is_someones else "possible"
+    return "hinted"
 
 
 def _is_firm(piece: str, is_asking: bool) -> bool:
-    if cues.ASKS_FOR_WORK.search(piece) and not NAMES_A_MEETING.search(piece):
-        return False
-    if cues.SOMEONE_ELSES.match(piece) and not is_asking:
-        return False
     return is_asking or bool(cues.FIRM.search(piece) or REQUEST.search(piece))
 
 
@@ -183,7 +195,7 @@ def _within(piece: str, stance: Stance) -> Iterator[tuple[int, Stance]]:
         position = found.start()
         if moving and moving.start("old") <= position < moving.end("old") and found[0] in "DH":
             yield position, "crowded"
-        elif moving and position >= moving.end() and stance not in ("aside", "possible") and position not in others:
+        elif moving and position >= moving.end() and stance != "aside" and position not in others:
             yield position, "proposed"
         else:
             yield position, "aside" if stance in ("proposed", "hinted") and position in others else stance
