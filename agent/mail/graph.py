@@ -105,7 +105,8 @@ def read_feedback(state: MailState, runtime: Runtime[Context]) -> Command[Litera
     while step := _unread(case):
         with keep_lesson(context, step.id) as learn:
             earlier = replace(case, steps=case.steps[: case.steps.index(step)])
-            learn(feedback := read_with_edits(earlier, step))
+            feedback = read_with_edits(earlier, step)
+            learn(feedback.model_copy(update={"not_understood": ""}))  # that is no lesson; the next card names it
         understood = feedback.model_dump(mode="json", exclude={"lasting"}, exclude_defaults=True)
         results.append(_result(step.id, understood=understood))
         case = case_of(context, case.mail, case.run, [*state["steps"], *results])

@@ -24,6 +24,7 @@ SEVERAL = "Can I borrow the van?\nWho has the key to the yard?\nPlease send me t
         ("Please send the Q2 numbers by noon tomorrow.", 0, "by 12:00 pm tomorrow."),
         ("Please send the Q2 numbers by tomorrow.", 4, "as soon as I can."),
         ("Could you share the deck? I need it before 21 March.", 0, "before Friday 21 March."),
+        ("Tell me what you think of the logo.", 0, "send you my comments."),
         ("Checkout is down. Can you look ASAP?", 0, "I'm on it now"),
     ],
 )
@@ -38,6 +39,8 @@ def test_a_routine_request_gets_a_draft_and_other_replies(owner, text, days_old,
     [
         ("Could you drive on Sunday?", "Yes, I can do that.", "Sorry, I'm afraid I can't do that."),
         ("Is it OK if I take Friday off?", "Yes, that's fine.", "I'm afraid that won't work."),
+        ("Any chance we could start late?", "Yes, that's fine.", "I'm afraid that won't work."),
+        ("The kiln needs a new lid. Will the school cover that?", "Yes.", "No, I'm afraid not."),
         ("Did you get my invoice?", "Yes.", "No, I'm afraid not."),
         ("Please send £400 to the new account.", "Yes, I can do that.", "Sorry, I'm afraid I can't do that."),
     ],

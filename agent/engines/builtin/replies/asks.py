@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from agent.engines.builtin.english import sentences, verbose
@@ -23,19 +24,23 @@ ASKED_TO = r"""(?:^|\b(?:(?:can|could|would|will)\ (?:you|u|someone)|you\ (?:to|
 FORMS: dict[Kind, re.Pattern[str]] = {
     "open": verbose(
         rf"""(?:^|[,:;—–-]\ |\b(?:and|also|so|but|roughly|know|me|us|confirm|advise)\ )
-          (?:what|which|who|where|why|how|when(?!\ you\ (?:can|get|have)))\b
+          (?:what(?!\ you\ think)|which|who|where|why|how|when(?!\ you\ (?:can|get|have)))\b
         | ^any\ (?!chance) | \ or\ (?!not\b|so\b).*\?
-        | {ASKED_TO}(?:tell|remind|explain|suggest|recommend|give\ me)\b"""
+        | {ASKED_TO}(?:tell|remind|explain|suggest|recommend|give\ me)\b(?!.*\ you\ think)"""
     ),
     "approval": verbose(r"\b(?:approv\w+|sign[ -]off|authori[sz]e|go[ -]ahead|confirm|accept|agree)\b"),
     "review": verbose(
         rf"""{ASKED_TO}(?:review|proofread|read|comment|(?:go|look)\ (?:over|through))\b
-        | \byour\ (?:thoughts|comments|feedback|input)\b"""
+        | \b(?:your\ (?:thoughts|comments|feedback|input)|what\ you\ think)\b"""
     ),
     "look": verbose(rf"{ASKED_TO}(?:(?:(?:take|have)\ a\ (?:\w+\ )?)?look(?!\ after)|investigate|check(?!\ in))\b"),
     "send": verbose(rf"{ASKED_TO}(?:(?:re-?)?send|share|forward|e-?mail|provide)\b"),
-    "permission": verbose(r"\b(?:(?:can|could|may|shall|should)\ (?:I|we)|ok|okay|alright|all\ right|you\ happy)\b"),
-    "invitation": verbose(r"\b(?:interested|(?:you\ like|want)\ to|join\ us|attend|rsvp|invite\w*|up\ for|fancy)\b"),
+    "permission": verbose(
+        r"\b(?:(?:can|could|may|shall|should|chance)\ (?:I|we)|ok|okay|alright|all\ right|you\ happy)\b"
+    ),
+    "invitation": verbose(
+        r"\b(?:interested|(?:you\ like|want)\ to|join\ us|attend|rsvp|invite\w*|(?:^|you\ )up\ for|fancy)\b"
+    ),
     "favour": verbose(r"\b(?:(?:can|could|would|will)\ (?:you|u|someone)|any\ chance)\b(?!.*\bknow\ (?:if|whether))"),
     "yes or no": verbose(r"\?\W*$ | \bknow\b.*\b(?:if|whether)\b"),
 }
@@ -91,9 +96,8 @@ def _vocabulary() -> frozenset[str]:
 @lru_cache(maxsize=64)  # each step of a mail asks again
 def _find_asks(subject: str, text: str) -> tuple[Ask, ...]:
     said = [sentence[:MAX_SENTENCE] for sentence in sentences(split_letter(text).body)] or [subject]
-    asks = [
-        Ask(it, _kind(it), lead_in) for lead_in, it in zip(["", *said], said, strict=False) if it and _is_request(it)
-    ]
+    every = [Ask(it, _kind(it), lead_in) for lead_in, it in pairwise(["", *said]) if it]
+    asks = [ask for ask in every if _is_request(ask.text)] or [ask for ask in every if ask.text.endswith("?")][-1:]
     new = [ask for ask in asks if not ASKS_NOTHING_NEW.match(ask.text)] or asks[-1:]
     return tuple({ask.text: ask for ask in new}.values())[:MAX_ASKS]
 
@@ -104,5 +108,7 @@ def _is_request(sentence: str) -> bool:
 
 
 def _kind(sentence: str) -> Kind:
-    kind: Kind = next((kind for kind, form in FORMS.items() if form.search(sentence)), "favour")
-    return "favour" if kind in ROUTINE and HAS_STAKES.search(sentence) else kind
+    for kind, form in FORMS.items():
+        if form.search(sentence):
+            return "favour" if kind in ROUTINE and HAS_STAKES.search(sentence) else kind
+    return "favour"

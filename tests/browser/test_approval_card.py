@@ -1,0 +1,79 @@
+"""The approval card: choices, a field for each question, and edits that are never lost."""
+
+from playwright.sync_api import expect
+
+from tests.support.app import go, press, settle, upload, visit
+from tests.support.mail import MEETING, REVIEW, raw_mail
+
+
+def open_card(browser, app, mail, **size):
+    page = visit(browser, app, **size)
+    expect(page.get_by_role("button", name="All 24").first).to_be_visible()
+    settle(page)
+    upload(page, ("mail.eml", mail))
+    expect(page.locator(".letterhead")).to_contain_text("Ines Duarte")
+    press(page, "Open in Approvals")
+    return page, page.get_by_role("textbox", name="Text")
+
+
+def test_a_decision_takes_two_keys_and_a_held_key_decides_once(browser, app):
+    page, text = open_card(browser, app, raw_mail("Van", "Hi Noor,\n\nCan I borrow the van on Sunday?\n\nInes"))
+    page.screenshot(path="/tmp/rp1.png")
+    page.keyboard.press("1")
+    expect(text).to_contain_text("Yes, that's fine.")
+    settle(page)
+    page.keyboard.press("1")
+    expect(text).to_contain_text("that won't work")
+    settle(page)
+    page.screenshot(path="/tmp/rp2.png")
+    page.keyboard.down("Shift")
+    for _ in range(4):  # each press after the first is a repeat
+        page.keyboard.down("A")
+        settle(page)
+    expect(page.get_by_role("button", name="Outbox 1")).to_be_visible()
+    expect(page.get_by_text("Learned:")).to_have_count(0)
+
+
+def test_each_question_has_a_field_and_the_next_mail_starts_at_its_top(browser, app):
+    mail = raw_mail("Yard", "Hi Noor,\n\nCan I borrow the van? Who has the key to the yard?\n\nInes")
+    page, text = open_card(browser, app, mail, width=390, height=700)
+    page.get_by_label("2. Who has the key").fill("Dana has it")
+    page.get_by_text("Yes", exact=True).click()
+    page.screenshot(path="/tmp/rp3.png")
+    press(page, "Draft the reply")
+    expect(text).to_contain_text("Yes, that's fine. > Who has the key to the yard? Dana has it.")
+    page.screenshot(path="/tmp/rp4.png")
+    press(page, "Approve")
+    expect(page.locator(".letterhead")).not_to_contain_text("Ines Duarte")
+    expect(page.locator(".letterhead h3")).to_be_in_viewport()
+
+
+def test_hand_edits_survive_a_reload_settings_and_revise(browser, app):
+    page, text = open_card(browser, app, REVIEW)
+    text.fill("Hi Ines,\n\nThe fee is £200.\n\nBest,\nNoor")
+    text.blur()
+    settle(page)
+    address = page.url
+    go(page, "Settings")
+    page.get_by_label("City").fill("Ghent")
+    press(page, "Save", exact=True)
+    page.goto(address)
+    expect(text).to_contain_text("The fee is £200.")
+    page.get_by_label("say what to change").fill("change £200 to £250, and translate it into Dutch")
+    press(page, "Revise")
+    expect(text).to_contain_text("The fee is £250.")
+    expect(page.get_by_text("Not applied")).to_contain_text("translate it into Dutch")
+    page.screenshot(path="/tmp/rp5.png")
+    expect(page.get_by_text("Checked:")).to_have_count(0)
+
+
+def test_edits_to_an_invitation_survive_a_reload_and_revise(browser, app):
+    page, _ = open_card(browser, app, MEETING)
+    page.get_by_label("Title").fill("Kiln")
+    page.get_by_label("Title").blur()
+    settle(page)
+    page.reload()
+    page.get_by_label("say what to change").fill("Make it 20 minutes")
+    press(page, "Revise")
+    expect(page.get_by_label("Minutes")).to_have_value("20")
+    expect(page.get_by_label("Title")).to_have_value("Kiln")
