@@ -22,7 +22,7 @@ def test_a_decision_takes_two_keys_and_a_held_key_decides_once(browser, app):
     page.keyboard.press("1")
     expect(text).to_contain_text("Yes, that's fine.")
     settle(page)
-    page.keyboard.press("1")
+    page.keyboard.press("2")
     expect(text).to_contain_text("that won't work")
     settle(page)
     page.screenshot(path="/tmp/rp2.png")

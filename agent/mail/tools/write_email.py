@@ -28,7 +28,7 @@ class WriteEmail(Tool):
     to: str
     subject: str = Field(max_length=1000)
     content: str = Field(max_length=MAX_CONTENT)
-    choices: list[Choice] = Field(default=[], exclude=True)  # other complete replies
+    choices: list[Choice] = Field(default=[], exclude=True)  # complete replies; this one may be among them
     notice: str = Field(default="", exclude=True)
 
     @field_validator("subject")
@@ -58,10 +58,11 @@ class WriteEmail(Tool):
             raise ValueError(objection)
 
     def details(self, case: Case) -> dict[str, Any]:
-        return {
-            "notice": self.notice or self._about_the_meeting(case),
-            "choices": [it.model_dump() for it in self.choices],
-        }
+        replies = [choice.model_dump() for choice in self.choices]
+        others = [reply for reply in replies if reply["text"] != self.content]
+        if others == replies:
+            replies = [{"label": "First draft", "text": self.content}, *others]
+        return {"notice": self.notice or self._about_the_meeting(case), "choices": others, "replies": replies}
 
     def _about_the_meeting(self, case: Case) -> str:
         is_booked, request = case.done(meeting.SCHEDULE_MEETING), meeting.open_request(case)

@@ -74,8 +74,7 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
 def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any]:
     """Draw the action's editor, and give its arguments. Edits are saved, since a reload empties the fields."""
     context, edits = assistant.context, saved_edits(approval)
-    details = approval.details | {"proposed": approval.args}
-    edited = approval.model_copy(update={"args": approval.args | edits, "details": details})
+    edited = approval.model_copy(update={"args": approval.args | edits})
     changes = edits | EDITORS.get(approval.action, any_tool)(context, mail, edited)
     with suppress(ValueError):  # a half-typed value is explained when the owner approves it
         call = tool_named(context, approval.action).of(approval.args)

@@ -38,16 +38,14 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
 
 
 def _other_replies(approval: Approval, shown: str) -> None:
-    """A button for each of the other complete replies, and one that leads back to the draft."""
+    """The draft keeps its place among the replies, so that a key means the same here as on the question before."""
     if not approval.choices:
         return
-    field, draft = kept(approval, "content")["key"], approval.details["proposed"]["content"]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Other replies:", width="content")
-        for number, choice in enumerate([*approval.choices, Choice(label="First draft", text=draft)], 1):
-            if choice.text != draft or shown != draft:
-                put = {"on_click": st.session_state.update, "args": ({field: choice.text},)}
-                choice_button(approval, number, choice, disabled=choice.text == shown, **put)
+    field = kept(approval, "content")["key"]
+    with st.container(horizontal=True):
+        for number, choice in enumerate(map(Choice.model_validate, approval.details["replies"]), 1):
+            put = {"on_click": st.session_state.update, "args": ({field: choice.text},)}
+            choice_button(approval, number, choice, icon=":material/check:" if choice.text == shown else None, **put)
 
 
 EDITORS: dict[str, Editor] = {

@@ -32,7 +32,7 @@ def write_reply(case: Case) -> WriteEmail:
     if any(step.args["content"] != step.proposed["content"] or step.understood.changes for step in drafts):
         return WriteEmail.reply(case, _revised(case, drafts))
     answers = owner_answers(case)
-    return WriteEmail.reply(case, _letter(case, answers), _other_replies(case, answers))
+    return WriteEmail.reply(case, _letter(case, answers), _ready_made_replies(case, answers))
 
 
 def owner_answers(case: Case) -> dict[int, str]:
@@ -60,13 +60,12 @@ def _letter(case: Case, answers: dict[int, str]) -> str:
     return str(Letter(greeting_for(case.mail, style), body, sign_off_for(case.context.settings.owner_name, style)))
 
 
-def _other_replies(case: Case, answers: dict[int, str]) -> list[Choice]:
-    """The same reply with each of the other ready-made answers, unless the owner has answered in their own words."""
+def _ready_made_replies(case: Case, answers: dict[int, str]) -> list[Choice]:
+    """The same reply with each of the ready-made answers, unless the owner has answered in their own words."""
     if list(answers) != [WHOLE_MAIL] or not is_ready_made(answers[WHOLE_MAIL]):
         return []
     choices = choices_for(next(iter(open_asks(case)), None), case.mail)
-    letters, own = {it.label: _letter(case, {WHOLE_MAIL: it.text}) for it in choices}, _letter(case, answers)
-    return [Choice(label=label, text=text) for label, text in letters.items() if text != own]
+    return [Choice(label=it.label, text=_letter(case, {WHOLE_MAIL: it.text})) for it in choices]
 
 
 def _passages(case: Case, answers: dict[int, str], style: Style) -> dict[str, str]:
