@@ -37,7 +37,7 @@ def test_a_decision_takes_two_keys_and_a_held_key_decides_once(browser, app):
 def test_each_question_has_a_field_and_the_next_mail_starts_at_its_top(browser, app):
     mail = raw_mail("Yard", "Hi Noor,\n\nCan I borrow the van? Who has the key to the yard?\n\nInes")
     page, text = open_card(browser, app, mail, width=390, height=700)
-    page.get_by_label("2. Who has the key").fill("Dana has it")
+    page.get_by_label("Who has the key").fill("Dana has it")
     page.get_by_text("Yes", exact=True).click()
     page.screenshot(path="/tmp/rp3.png")
     press(page, "Draft the reply")
