@@ -18,14 +18,12 @@ def open_card(browser, app, mail, **size):
 
 def test_a_decision_takes_two_keys_and_a_held_key_decides_once(browser, app):
     page, text = open_card(browser, app, raw_mail("Van", "Hi Noor,\n\nCan I borrow the van on Sunday?\n\nInes"))
-    page.screenshot(path="/tmp/rp1.png")
     page.keyboard.press("1")
     expect(text).to_contain_text("Yes, that's fine.")
     settle(page)
     page.keyboard.press("2")
     expect(text).to_contain_text("that won't work")
     settle(page)
-    page.screenshot(path="/tmp/rp2.png")
     page.keyboard.down("Shift")
     for _ in range(4):  # each press after the first is a repeat
         page.keyboard.down("A")
@@ -39,10 +37,8 @@ def test_each_question_has_a_field_and_the_next_mail_starts_at_its_top(browser, 
     page, text = open_card(browser, app, mail, width=390, height=700)
     page.get_by_label("Who has the key").fill("Dana has it")
     page.get_by_text("Yes", exact=True).click()
-    page.screenshot(path="/tmp/rp3.png")
     press(page, "Draft the reply")
     expect(text).to_contain_text("Yes, that's fine. > Who has the key to the yard? Dana has it.")
-    page.screenshot(path="/tmp/rp4.png")
     press(page, "Approve")
     expect(page.locator(".letterhead")).not_to_contain_text("Ines Duarte")
     expect(page.locator(".letterhead h3")).to_be_in_viewport()
@@ -63,7 +59,6 @@ def test_hand_edits_survive_a_reload_settings_and_revise(browser, app):
     press(page, "Revise")
     expect(text).to_contain_text("The fee is £250.")
     expect(page.get_by_text("Not applied")).to_contain_text("translate it into Dutch")
-    page.screenshot(path="/tmp/rp5.png")
     expect(page.get_by_text("Checked:")).to_have_count(0)
 
 

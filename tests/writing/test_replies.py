@@ -85,6 +85,12 @@ def test_each_question_has_a_field_and_each_answer_stands_below_its_question(own
     ]
 
 
+def test_a_follow_up_is_answered_together_with_the_mail_before_it(owner):
+    owner.gets("Can I borrow the van?")
+    owner.gets("And who has the key?", "Re: Hello", In_Reply_To="<1@q.example>", Date=NOW + timedelta(minutes=1))
+    assert owner.says("1. Yes\n2. Dana").body.splitlines()[1::3] == ["Yes, that's fine.", "Dana."]
+
+
 def test_nothing_is_promised_for_a_question_left_empty(owner):
     assert owner.gets(SEVERAL).says("2. Dana").body == "> Who has the key to the yard?\nDana."
 

@@ -1,6 +1,7 @@
 """What the owner's feedback and edits mean, by comparison and patterns."""
 
 import re
+from dataclasses import replace
 
 from agent.engines import Feedback, PreferenceChanges
 from agent.engines.builtin.english import verbose
@@ -15,6 +16,7 @@ from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.wording import proposals_for
+from agent.mail.threads import with_open_text
 from agent.mail.tools.owner import Notify, Question
 from agent.mail.tools.write_email import WriteEmail
 from agent.memory.rules import Rule
@@ -36,8 +38,11 @@ def read_feedback(case: Case, step: Step) -> Feedback:
         return Feedback(wants_no_reply=True)
     if is_invitation and PLAIN_NO.fullmatch(text):
         return Feedback(declines_meeting=True)
-    if step.tool == Question.name and step.args["content"] == question_about(open_asks(case), case.mail).content:
-        return _answers(text, len(open_asks(case)))
+    if step.tool == Question.name:
+        asked = replace(case, mail=with_open_text(case.context, case.mail))  # as it was when the question was put
+        asks = open_asks(asked)
+        if step.args["content"] == question_about(asks, asked.mail).content:
+            return _answers(text, len(asks))
     declines, revised = read_meeting_feedback(case, step)
     if is_invitation or step.tool == WriteEmail.name:
         understood = read_wishes(text, step.tool, step.args.get("content", ""), bool(meeting.latest_request(case)))
