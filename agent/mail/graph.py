@@ -72,7 +72,7 @@ def reflect(state: MailState, runtime: Runtime[Context]) -> Command[Literal["rev
     content = reflection_loop.invoke({"messages": [("user", case.mail.subject)]}, context=revision)["messages"][-1].text
     call = call.model_copy(update={"content": str(content)})
     update = _propose(case, call, revision.checks(call.content))
-    update["details"] |= {name: state["details"][name] for name in ("choices", "replies", "notice") if name in state["details"]}
+    update["details"] = state["details"] | {"checks": update["details"]["checks"]}  # the engine's choices stay
     return Command(goto="review", update=update)
 
 
