@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -124,10 +124,11 @@ def eat(request: str, as_json: AsJson = False) -> None:
 def sync() -> None:
     """Fetch and sort new mail once, for cron. Drafts wait in the workspace until you approve them."""
     from agent.assistant import Assistant
+    from agent.runtime.connections import with_last_workspace
     from agent.runtime.sync import sync_once
     from agent.settings import Settings
 
-    settings = Settings.load()
+    settings = with_last_workspace(Settings.load())
     if not settings.workspace:
         raise InputError("Set STEWARD_WORKSPACE first, or the drafts would be gone when this command ends.")
     with Assistant(settings) as assistant:
@@ -162,14 +163,32 @@ def restore(file: Path) -> None:
 
 
 @cli.command()
+def connect(
+    provider: Literal["google", "microsoft", "none"],
+    client_id: Annotated[str, typer.Option(help="Your own OAuth client. See docs/sign-in.md.")] = "",
+    client_secret: Annotated[str, typer.Option(help="Google's secret for a desktop client.")] = "",
+    tenant: Annotated[str, typer.Option(help="Microsoft's directory id.")] = "",
+    print_token: Annotated[
+        bool, typer.Option("--print-token", help="Print lines for .env, and store nothing.")
+    ] = False,
+) -> None:
+    """Sign in with Google or Microsoft, for mail and the calendar. "none" disconnects."""
+    from agent.runtime.connect import connect
+
+    client = {"oauth_client_id": client_id, "oauth_client_secret": client_secret, "oauth_tenant": tenant}
+    connect(provider, client, print_token, lambda line: print(_printable(line), flush=True))
+
+
+@cli.command()
 def doctor() -> None:
     """Check the embedder, language model, mailbox, calendar and workspace."""
     from agent.context import Context
+    from agent.runtime.connections import as_remembered, with_last_workspace
     from agent.runtime.doctor import examine
     from agent.settings import Settings
     from agent.storage import Storage
 
-    findings = examine(Context(Settings.load(), Storage()))
+    findings = examine(Context(as_remembered(with_last_workspace(Settings.load())), Storage()))
     for finding in findings:
         print(_printable(f"{'ok' if finding.works else 'FAILED':<7}{finding.part}: {finding.text}"))
     raise typer.Exit(not all(finding.works for finding in findings))

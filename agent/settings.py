@@ -3,7 +3,7 @@
 import warnings
 from datetime import time
 from difflib import get_close_matches
-from email.utils import parseaddr
+from email.utils import getaddresses, parseaddr
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -12,8 +12,8 @@ from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_vali
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tzlocal import get_localzone_name
 
-from agent.addresses import as_header, in_speaking_order
-from agent.errors import InputError, explain
+from agent.addresses import as_header, in_ascii, in_speaking_order
+from agent.errors import InputError, ServiceError, explain
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 Weekday = Annotated[int, Field(ge=0, le=6)]
@@ -22,12 +22,23 @@ PROVIDERS = """anthropic anthropic_bedrock azure_ai azure_openai baseten bedrock
     bedrock_mantle_anthropic bedrock_mantle_openai cohere deepseek fireworks google_anthropic_vertex google_genai
     google_vertexai groq huggingface ibm langsmith litellm meta mistralai nvidia ollama openai openrouter perplexity
     together upstage xai"""
+SECRET_NAMES = {
+    "mail_password": "the password of your mailbox",
+    "caldav_password": "the password of your CalDAV calendar",
+    "calendar": "the private address of your calendar",
+    "oauth_client_secret": "the secret of your sign-in's client",
+    "oauth_token": "the token of your sign-in",
+}
 
 
 def provider_of(model: str) -> str:
     """The provider in a name such as "anthropic:claude-haiku-4-5", or "" if it has none."""
     provider, colon, _ = model.partition(":")
     return provider if colon and provider in PROVIDERS.split() else ""
+
+
+def variable(field: str) -> str:
+    return f"STEWARD_{field.upper()}"
 
 
 def _also(name: str, usual: str) -> AliasChoices:
@@ -49,6 +60,7 @@ class Settings(BaseSettings):
     )
 
     owner: str = "Alex Morgan <alex@lanternworks.example>"
+    aliases: Annotated[tuple[str, ...], NoDecode] = ()
     timezone: str = Field(default_factory=lambda: get_localzone_name() or "UTC")
     city: str = ""
     working_days: Annotated[tuple[Weekday, ...], NoDecode] = Field(default=(0, 1, 2, 3, 4), min_length=1)
@@ -86,7 +98,7 @@ class Settings(BaseSettings):
     max_mails: int = Field(default=5000, ge=1)
     keep_traces_days: int = Field(default=30, ge=1, le=36500)
 
-    mail_provider: Literal["", "gmail", "fastmail", "icloud"] = ""
+    mail_provider: Literal["", "gmail", "fastmail", "icloud", "outlook"] = ""
     mail_username: str = ""
     mail_password: SecretStr = SecretStr("")
     imap_host: str = ""
@@ -99,6 +111,14 @@ class Settings(BaseSettings):
     delivery: Literal["outbox", "drafts", "send"] = "outbox"
     first_sync_days: int = Field(default=3, ge=0)
     poll_seconds: float = Field(default=120, gt=0)
+
+    sign_in: Literal["", "google", "microsoft"] = ""
+    oauth_client_id: str = ""
+    oauth_client_secret: SecretStr = SecretStr("")
+    oauth_tenant: str = ""
+    oauth_token: SecretStr = SecretStr("")  # the refresh token
+    oauth_url: str = ""
+    missing_secrets: tuple[str, ...] = ()  # those of a remembered connection that the keyring did not give
 
     hosted: bool = False
     password: SecretStr = SecretStr("")
@@ -138,6 +158,15 @@ class Settings(BaseSettings):
         return parseaddr(self.owner)[1].lower()
 
     @property
+    def own_addresses(self) -> tuple[str, ...]:
+        return self.owner_address, *self.aliases
+
+    def address_among(self, people: list[str]) -> str:
+        """The owner's address as a mail to these people uses it, which may be an alias."""
+        named = [address.lower() for _, address in getaddresses(people)] if self.aliases else []
+        return next((address for address in named if address in self.own_addresses), self.owner_address)
+
+    @property
     def owner_name(self) -> str:
         name = in_speaking_order(parseaddr(self.owner)[0])
         return name or self.owner_address.partition("@")[0].replace(".", " ").title()
@@ -153,6 +182,18 @@ class Settings(BaseSettings):
     @property
     def has_mailbox(self) -> bool:
         return bool(self.mail_provider or self.imap_host)
+
+    @property
+    def has_calendar(self) -> bool:
+        return bool(self.calendar or self.caldav_url or self.sign_in or "calendar" in self.missing_secrets)
+
+    def require(self, *secrets: str) -> None:
+        """Raise ServiceError if a connection has lost one of these secrets."""
+        if lost := [field for field in self.missing_secrets if field in secrets]:
+            raise ServiceError(
+                f"Steward is missing {' and '.join(SECRET_NAMES[field] for field in lost)}. Unlock the keyring and "
+                f"start again, or connect again in Settings, or set {', '.join(map(variable, lost))}."
+            )
 
     def redact(self, text: str) -> str:
         """The text without any password, key or private address from these settings."""
@@ -173,6 +214,14 @@ class Settings(BaseSettings):
         if not (owner.isprintable() and (header := as_header(owner))):
             raise ValueError("write it as Name <name@example.com>")
         return header
+
+    @field_validator("aliases", mode="before")
+    @classmethod
+    def _are_addresses(cls, aliases: Any) -> Any:
+        aliases = aliases.replace(",", " ").split() if isinstance(aliases, str) else aliases
+        if not all(in_ascii(str(alias)) for alias in aliases):
+            raise ValueError("list addresses such as kim@example.com, k.lee@example.org")
+        return [str(alias).lower() for alias in aliases]
 
     @field_validator("timezone")
     @classmethod

@@ -2,10 +2,14 @@
 
 import streamlit as st
 
+from agent.runtime.connections import without_keyring
 from agent.runtime.doctor import examine
+from agent.settings import Settings, variable
 from agent.ui.settings import forms
 from agent.ui.settings.calendar import calendar_form
 from agent.ui.settings.engine import engine_form
+from agent.ui.settings.mailbox import mailbox_form
+from agent.ui.settings.workspace import workspace_form
 from agent.ui.shell.session import current_visitor, job_result, start_job
 from agent.ui.widgets.text import plain
 
@@ -29,8 +33,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
         )
     else:
         st.caption(
-            "Addresses, keys and passwords typed here last until Steward stops. To keep them, put them in `.env`."
+            "A workspace remembers your mailbox and calendars, and your system's keyring holds their passwords. "
+            "To keep the engine's settings, put them in `.env`."
         )
+if visitor.unkept:
+    st.warning(without_keyring(visitor.unkept), icon=":material/key_off:")
+if not visitor.is_guest and (given := sorted(Settings.load().model_fields_set)):
+    names = ", ".join(f"`{variable(field)}`" for field in given)
+    st.caption(f":material/lock: At each start, these variables override what you save here: {names}")
 with st.container(gap="xxsmall", key="progress"):
     for finding in job_result("doctor", "Testing…") or []:
         mark = ":green[:material/check_circle:]" if finding.works else ":red[:material/error:]"
@@ -45,5 +55,5 @@ with left:
 with right:
     engine_form(visitor)
     if not visitor.is_guest:
-        forms.mailbox_form(visitor)
-        forms.workspace_form(visitor)
+        mailbox_form(visitor)
+        workspace_form(visitor)

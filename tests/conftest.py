@@ -6,6 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 import agent
 from agent.models.embedder import load_embedder
+from tests.support.keyring import keyring_in
 from tests.support.mail import NOW, OWNER
 from tests.support.model_server import ModelServer
 from tests.support.servers import free_port
@@ -28,10 +29,12 @@ pytest_make_collect_report = pytest_runtest_makereport
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No test sees the developer's settings or `.env`, and none can reach the real Wikivoyage."""
+    """No test sees the developer's settings, `.env` or keyring, and none can reach the real Wikivoyage."""
     for name in [name for name in os.environ if name.startswith(("STEWARD_", "OPENAI_", "REDDIT_", "LANGSMITH_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("STEWARD_WIKIVOYAGE_URL", f"http://127.0.0.1:{free_port()}/api.php")
+    for name, value in keyring_in(tmp_path / "keyring").items():
+        monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)
 
 

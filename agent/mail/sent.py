@@ -16,7 +16,7 @@ class SentMail:
     """A Message-ID proves little: a stranger can reuse one, and a server such as Outlook replaces Steward's own."""
 
     def __init__(self, folder: list[Message], storage: Storage, settings: Settings) -> None:
-        self._owner = settings.owner_address
+        self._own = set(settings.own_addresses)
         self._mails, self._outbox = storage.table("mails", Mail), storage.table("outbox", Outgoing)
         self._recipients: defaultdict[str, set[str]] = defaultdict(set)  # of the answers to each Message-ID
         for message in folder:
@@ -24,11 +24,11 @@ class SentMail:
             if not self._is_in_outbox(id, f"<{answered}>", decode_words(str(message.get("Subject", "")))):
                 named = getaddresses([str(value) for name in ("To", "Cc") for value in message.get_all(name, [])])
                 for id in ids_in(message, "In-Reply-To", "References"):
-                    self._recipients[id] |= {address.lower() for _, address in named if address} - {self._owner}
+                    self._recipients[id] |= {address.lower() for _, address in named if address} - self._own
 
     def is_stewards(self, email: Email) -> bool:
         """Whether Steward itself sent this mail, which has come back to the inbox."""
-        return email.sender == self._owner and self._is_in_outbox(
+        return email.sender in self._own and self._is_in_outbox(
             email.message_id.strip("<>"), "".join(email.references[-1:]), email.subject
         )
 

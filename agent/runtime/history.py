@@ -32,7 +32,7 @@ def import_history(context: Context, source: bytes | Path | dict[str, Any]) -> I
         while batch := list(islice(found, BATCH)):
             result.unreadable += [item for item in batch if isinstance(item, Unreadable)]
             emails = {item.id: item for item in batch if isinstance(item, Email)}.values()
-            written_to |= {recipient(email) for email in emails if email.sender == settings.owner_address}
+            written_to |= {recipient(email) for email in emails if email.sender in settings.own_addresses}
             new = [email for email in emails if not table.get(email.id)]
             if not settings.workspace and len(table) + len(new) > settings.max_mails:
                 raise InputError(

@@ -240,7 +240,7 @@ class MailRunner:
             older, newer = self.mail(older.id), self.mail(newer.id)
             if not has_draft(older) or newer.outcome.endswith(OVERTAKEN):
                 continue
-            if (older.calendar and newer.calendar) or newer.sender == self.context.settings.owner_address:
+            if (older.calendar and newer.calendar) or newer.sender in self.context.settings.own_addresses:
                 self.withdraw(older.id, OVERTAKEN)
             elif not self.context.decisions.count(mail_id=newer.id):
                 self._follow_up(older, newer)

@@ -12,9 +12,11 @@ from urllib.parse import urlsplit
 
 from agent.assistant import Assistant
 from agent.errors import InputError
+from agent.oauth.sign_in import SignIn
+from agent.runtime.connections import completed, is_workspace, note_workspace, remember
 from agent.runtime.sync import Poller
-from agent.settings import Settings, provider_of
-from agent.storage.profile import FIELDS, save_profile
+from agent.settings import Settings
+from agent.storage.profile import FIELDS, save_profile, typed_secrets
 from agent.storage.workspace import save_as_workspace
 
 MAX_VISITORS = 200
@@ -43,15 +45,16 @@ def _is_loopback(host: str) -> bool:
 
 def is_personal(settings: Settings) -> bool:
     """Whether these settings reach somebody's real data."""
-    return bool(
-        settings.workspace or settings.has_mailbox or settings.smtp_host or settings.calendar or settings.caldav_url
-    )
+    return bool(settings.workspace or settings.has_mailbox or settings.smtp_host or settings.has_calendar)
 
 
 @dataclass
 class Visitor:
     assistant: Assistant
     is_guest: bool  # of a hosted demo
+    given: Settings = field(default_factory=Settings.load)  # at the start, before any workspace or page changed them
+    sign_in: SignIn | None = None  # one that is under way
+    unkept: list[str] = field(default_factory=list)  # secrets that the keyring could not take
     last_seen: float = 0
     saw_samples: bool = False
     dismissed: set[str] = field(default_factory=set)  # lessons whose banner was closed
@@ -61,39 +64,36 @@ class Visitor:
         self._poll()
 
     def change(self, **values: Any) -> None:
-        self.assistant.configure(self.settings_with(**values))
-        save_profile(self.assistant.context.settings, self.assistant.context.storage)
+        context, values = self.assistant.context, self._allowed(values)
+        self.assistant.configure(context.settings.changed(**values))
+        unkept = remember(context.settings, values, context.storage)
+        self.unkept = sorted({*unkept, *(field for field in self.unkept if field not in values)})
         self._poll()
 
     def settings_with(self, **values: Any) -> Settings:
         """The settings as they would be after a change, if this visitor may make it."""
-        if self.is_guest and not values.keys() <= GUEST_FIELDS:
-            raise InputError("That setting cannot be changed in a hosted demo.")
-        settings = self.assistant.context.settings
-        # A stored secret never follows a change of address: it must be typed again for the new one.
-        for address, secret in (
-            ("base_url", "api_key"),
-            ("mail_provider", "mail_password"),
-            ("caldav_url", "caldav_password"),
-        ):
-            if values.get(address, getattr(settings, address)) != getattr(settings, address):
-                values.setdefault(secret, "")
-        if "model" in values:
-            provider = provider_of(values["model"])
-            if not values["model"].removeprefix(f"{provider}:").strip():
-                raise InputError("Give the model's name.")
-            if (provider or "openai") != (provider_of(settings.model) or "openai"):  # that is an address too
-                values.setdefault("api_key", "")
-        return settings.changed(**values)
+        return self.assistant.context.settings.changed(**self._allowed(values))
 
     def save_as_workspace(self, workspace: str) -> None:
         self.poller.stop()
         try:
             self.assistant.wait()
             save_as_workspace(self.assistant.context.storage, workspace)
-            self.replace_assistant(self.assistant.context.settings.changed(workspace=workspace))
+            self.replace_assistant(self.settings_with(workspace=workspace))
         finally:
             self._poll()
+        context = self.assistant.context
+        self.unkept = save_profile(context.settings, context.storage, typed_secrets(context.storage))
+        note_workspace(workspace)
+
+    def open_workspace(self, workspace: str) -> None:
+        """Its own connections take the place of any that were typed here."""
+        self._allowed({"workspace": workspace})
+        if "://" not in workspace and not is_workspace(workspace):
+            raise InputError("There is no workspace in that folder. Check the path, or save a new one there.")
+        self.replace_assistant(self.given.model_copy(update={"workspace": workspace}))
+        self.unkept = []
+        note_workspace(workspace)
 
     def replace_assistant(self, settings: Settings) -> None:
         """Start again with these settings: from nothing in memory, or from what their workspace holds."""
@@ -108,6 +108,11 @@ class Visitor:
             self.assistant.cancel()
         self.poller.stop()
         self.assistant.close()
+
+    def _allowed(self, values: dict[str, Any]) -> dict[str, Any]:
+        if self.is_guest and not values.keys() <= GUEST_FIELDS:
+            raise InputError("That setting cannot be changed in a hosted demo.")
+        return completed(self.assistant.context.settings, values)
 
     def _poll(self) -> None:
         if self.assistant.context.settings.has_mailbox:
@@ -137,6 +142,9 @@ class Visitors:
         self._logged_in.add(token := secrets.token_urlsafe(24))
         return token
 
+    def log_out(self, token: str) -> None:
+        self._logged_in.discard(token)
+
     def visit(self, token: str, hosted: bool) -> Visitor:
         if self.needs_login(token, hosted):
             raise InputError("Log in first.")
@@ -148,7 +156,7 @@ class Visitors:
                     raise InputError("This demo is full. Try again in a few minutes.")
                 assistant = Assistant(self.settings)
                 assistant.model_calls_left = self.settings.visitor_model_calls if is_guest else None
-                self._visitors[key] = Visitor(assistant, is_guest)
+                self._visitors[key] = Visitor(assistant, is_guest, self.settings)
             self._visitors[key].last_seen = self._clock()
             return self._visitors[key]
 

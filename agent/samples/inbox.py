@@ -34,7 +34,7 @@ def add_samples(assistant: Assistant) -> list[Mail]:
     """Put the samples in the inbox, not yet sorted, and give an owner with no calendar the sample one."""
     context = assistant.context
     now = context.now().astimezone(context.settings.zone)
-    if not (context.settings.calendar or context.settings.caldav_url):
+    if not context.settings.has_calendar:
         context.agenda.add_busy(_calendar(now, context.settings))
     emails = [read_message(raw) for raw, _ in sample_mails(now, context.settings)]
     return assistant.runner.admit(emails[::-1], "sample")[::-1]

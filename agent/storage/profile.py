@@ -1,24 +1,75 @@
-"""The few settings that a workspace remembers. None of them is a secret, an address or a path."""
+"""The settings that a workspace remembers. Of a secret it holds only the name of the entry in the keyring."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
+from agent.errors import ServiceError
 from agent.settings import Settings
-from agent.storage import Storage
+from agent.storage import Storage, secrets
 from agent.storage.records import Record
 
-FIELDS = {"owner", "timezone", "city", "working_days", "day_start", "day_end", "keep_traces_days"}
+FIELDS = {"owner", "timezone", "city", "working_days", "day_start", "day_end"}
+# These are remembered only once the owner has changed them, so that removing a variable still turns its setting off.
+WHEN_TYPED = {"aliases", "contact", "calendar", "caldav_url", "caldav_username", "delivery"}
+WHEN_TYPED |= {"mail_provider", "mail_username", "sign_in", "oauth_client_id", "oauth_tenant"}
+WHEN_TYPED |= {f"{protocol}_{part}" for protocol in ("imap", "smtp") for part in ("host", "port", "tls")}
 
 
 class Profile(Record):
     values: dict[str, Any]
+    secrets: dict[str, str] = {}  # the keyring's entry for each field
 
 
-def save_profile(settings: Settings, storage: Storage) -> None:
-    storage.table("profile", Profile).put(Profile(id="owner", values=settings.model_dump(mode="json", include=FIELDS)))
+def save_profile(settings: Settings, storage: Storage, typed: Collection[str] = ()) -> list[str]:
+    """Remember the owner's details and the fields in `typed`. Gives the secrets that the keyring could not take."""
+    old = _profile(storage)
+    values = old.values | settings.model_dump(mode="json", include=FIELDS | WHEN_TYPED.intersection(typed))
+    entries, unkept = dict(old.secrets), []
+    for field in secrets.ADDRESSES.keys() & {*typed, *entries}:
+        secret, name = secrets.value_of(field, settings), secrets.name_of(field, settings)
+        if secret:
+            values.pop(field, None)
+            entries[field] = name
+        elif field in typed:
+            entries.pop(field, None)
+        if secret and settings.workspace and (field in typed or name != old.secrets[field]):
+            try:
+                secrets.write(name, secret)
+            except ServiceError:
+                unkept.append(field)
+    storage.table("profile", Profile).put(Profile(id="owner", values=values, secrets=entries))
+    for name in set(old.secrets.values()) - set(entries.values()) if settings.workspace else ():
+        with suppress(ServiceError):
+            secrets.delete(name)
+    return sorted(unkept)
+
+
+def typed_secrets(storage: Storage) -> list[str]:
+    return list(_profile(storage).secrets)
 
 
 def with_profile(settings: Settings, storage: Storage) -> Settings:
     """The settings, with remembered values for the fields that were not given."""
-    if not (saved := storage.table("profile", Profile).get("owner")):
+    saved, given = _profile(storage), set(settings.model_fields_set)
+    if not saved.values:
         return settings
-    return settings.changed(**{name: saved.values[name] for name in saved.values.keys() - settings.model_fields_set})
+    for password in given & {"mail_password", "caldav_password"}:
+        if not given.isdisjoint(secrets.ADDRESSES[password]):  # it was given for that server, and goes to no other
+            given.update(secrets.ADDRESSES[password])
+    settings = settings.changed(**{name: saved.values[name] for name in saved.values.keys() - given})
+    found: dict[str, str] = {}
+    for field in saved.secrets.keys() - given:
+        name, addresses = saved.secrets[field], secrets.ADDRESSES[field]
+        if not addresses or name == secrets.name_of(field, settings):
+            found[field] = ""
+            with suppress(ServiceError):
+                found[field] = secrets.read(name)
+        elif given.isdisjoint(addresses):  # the same server, and another account
+            found[field] = ""
+    missing = sorted(field for field, secret in found.items() if not secret)
+    return settings.changed(**found, missing_secrets=missing) if found else settings
+
+
+def _profile(storage: Storage) -> Profile:
+    return storage.table("profile", Profile).get("owner") or Profile(values={})

@@ -23,8 +23,12 @@ def imported():
 
 def test_the_dependencies_are_exactly_what_is_imported():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    extras = [line for name in ("caldav", "postgres", "pyright") for line in project["optional-dependencies"][name]]
-    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"] + extras}
+    extras = [
+        line for name in ("caldav", "postgres", "pyright", "sign-in") for line in project["optional-dependencies"][name]
+    ]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"] + extras} - {
+        project["name"]
+    }
     modules, installed = set(imported()) - sys.stdlib_module_names - {"agent"}, packages_distributions()
     providers = {module: set(map(canonicalize_name, installed[module])) for module in modules}
     assert [module for module, names in providers.items() if not names & declared] == []

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.keyring import keyring_in
 from tests.support.servers import free_port, program, wait_for_port
 
 ROOT = Path(__file__).parents[2]
@@ -23,6 +24,7 @@ def running_app(folder, environment=None, **settings):
     port = free_port()
     env = {name: value for name, value in os.environ.items() if not name.startswith(("STEWARD_", "OPENAI_", "REDDIT_"))}
     settings = {"timezone": "UTC", "wikivoyage_url": f"http://127.0.0.1:{free_port()}/api.php", **settings}
+    env |= keyring_in(Path(folder) / "keyring")
     env |= {f"STEWARD_{name.upper()}": str(value) for name, value in settings.items()} | (environment or {})
     command = [sys.executable, "-m", "streamlit", "run", ROOT / "streamlit_app.py", f"--server.port={port}"]
     with (Path(folder) / "app.log").open("w") as log:

@@ -32,8 +32,10 @@ auth_failure_delay = 0
 ssl = required
 ssl_cert = <{certificate.file}
 ssl_key = <{certificate.key_file}
+{oauth}
 passdb {{
   driver = static
+  mechanisms = plain
   args = password={password}
 }}
 userdb {{
@@ -69,11 +71,21 @@ service imap-login {{
 }}
 """
 
+OAUTH = """
+auth_mechanisms = plain xoauth2
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {file}
+}}
+"""
+
 
 @contextmanager
-def run_dovecot():
+def run_dovecot(token_info_url=""):
+    """With `token_info_url`, it also takes XOAUTH2 logins, and asks there about each token."""
     with server_folder() as folder:
-        server = Dovecot(folder)
+        server = Dovecot(folder, token_info_url)
         with subprocess.Popen([program("dovecot"), "-F", "-c", server.config], cwd=folder, **AS_USER) as process:
             try:
                 wait_for_port(server.port, process)
@@ -83,12 +95,14 @@ def run_dovecot():
 
 
 class Dovecot:
-    def __init__(self, folder):
+    def __init__(self, folder, token_info_url):
         self.folder, self.port, self.starttls_port = folder, free_port(), free_port()
         self.certificate, self.config = Certificate(folder), folder / "dovecot.conf"
         names = {"user": USER.pw_name, "group": grp.getgrgid(USER.pw_gid).gr_name, "password": PASSWORD}
+        (oauth := folder / "oauth.conf").write_text(f"tokeninfo_url = {token_info_url}\nusername_attribute = email\n")
+        names["oauth"] = OAUTH.format(file=oauth) if token_info_url else ""
         self.config.write_text(CONFIG.format(**vars(self), **names), encoding="utf-8")
-        give_away(self.config, self.certificate.file, self.certificate.key_file)
+        give_away(self.config, oauth, self.certificate.file, self.certificate.key_file)
 
 
 class Account:

@@ -1,5 +1,6 @@
 """A real SMTP server with TLS and a login, which keeps what it is given and can be told to misbehave."""
 
+import base64
 import logging
 from email import message_from_bytes, policy
 
@@ -17,6 +18,7 @@ class SmtpServer:
     def __init__(self, certificate, tls="starttls", password=PASSWORD):
         self.envelopes, self.greetings, self.logins = [], [], []
         self.refused_recipients = set()
+        self.takes_token, self.login_refusal = lambda token: False, "535 5.7.8 Not accepted"
         self.on_data = None  # an async function of the connection; what it returns is the reply to the message
         self._certificate, self._tls, self._password = certificate, tls, password
         security = {
@@ -59,6 +61,12 @@ class SmtpServer:
     def _check_login(self, _server, _session, _envelope, _mechanism, given):
         self.logins.append(given.login.decode())
         return AuthResult(success=given.password.decode() == self._password, handled=False)
+
+    async def auth_XOAUTH2(self, _server, arguments):
+        user, bearer, *_ = base64.b64decode(arguments[1]).decode().split("\1")
+        self.logins.append(user.removeprefix("user="))
+        is_taken = self.takes_token(bearer.removeprefix("auth=Bearer "))
+        return AuthResult(success=is_taken, handled=False, message=None if is_taken else self.login_refusal)
 
     async def handle_RCPT(self, _server, session, envelope, address, _options):
         self.greetings.append(session.host_name)

@@ -22,7 +22,7 @@ def get_free_time(turn: Turn, call: Call) -> ToolResult:
     lines = [(_moment if it.exact else _stretch)(context, it, length) for it in windows[:MAX_WINDOWS]]
     lines = lines or [_next_meeting(context, context.now().astimezone(zone))]
     more = ["Ask again for the days after that."] if len(windows) > MAX_WINDOWS else []
-    is_connected = context.settings.calendar or context.settings.caldav_url
+    is_connected = context.settings.has_calendar
     caveat = [] if is_connected else ["Your own calendar is not connected yet. You can add it in Settings."]
     return ToolResult(text="\n".join([*lines, *more, *caveat]))
 

@@ -91,7 +91,9 @@ def _read(mail: Mail, context: "Context", agreed: Event | None) -> MeetingReques
 def _checked(request: MeetingRequest, mail: Mail, context: "Context") -> MeetingRequest | None:
     """In a mail about something else, a word such as "call" often turns up by chance. The classifier can tell."""
     settings = context.settings
-    prediction = load_classifier().read(mail, unpack(mail.vector), settings.owner_address, settings.owner_name)
+    prediction = load_classifier().read(
+        mail, unpack(mail.vector), settings.address_among(mail.to + mail.cc), settings.owner_name
+    )
     chance = sum(prediction.kinds[kind] for kind in APPOINTMENTS)
     is_plain = bool(request.windows) and not request.is_implied
     if not is_plain and (chance < UNLIKELY or prediction.kind() == "bug"):  # a fault's times are about the fault

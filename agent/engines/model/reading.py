@@ -81,6 +81,7 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
     written = mail.date or mail.received_at.astimezone(settings.zone)
     preferences = context.preferences.relevant(["triage"], unpack(mail.vector), mail.sender)
     facts = [
+        *([f"The owner also gets mail as {', '.join(settings.aliases)}."] if settings.aliases else []),
         f"The owner is {settings.owner}, in the time zone {settings.timezone}. Their preferences:",
         *(f"- {preference.text}" for preference in preferences),
         *([DATED_IN_UTC.format(written.astimezone(settings.zone))] if may_be_misdated(written, settings.zone) else []),

@@ -56,6 +56,6 @@ def _history(context: "Context", mail: Mail) -> list[str]:
 
 
 def _label(context: "Context", message: Email) -> str:
-    is_own = message.sender == context.settings.owner_address
+    is_own = message.sender in context.settings.own_addresses
     when = f" on {message.date:%a %Y-%m-%d}" if message.date else ""
     return f"Earlier{when}, {'the owner' if is_own else quoted('from', message.sender_name, 80)} wrote"

@@ -144,13 +144,16 @@ def ids_in(message: Message, *headers: str) -> list[str]:
 
 
 def _log_in(box: BaseMailBox, server: Server) -> None:
-    credentials = server.username + server.password
+    password = server.password
+    credentials = server.username + password
     log_in = box.login if credentials.isascii() and credentials.isprintable() else box.login_utf8
+    if server.settings.sign_in:
+        log_in = box.xoauth2
     short = [server.username.partition("@")[0]] if provider(server.settings).short_imap_name else []
     words = ""
     for username in [*short, server.username]:
         try:
-            log_in(username, server.password, initial_folder=None)
+            log_in(username, password, initial_folder=None)
             return
         except (OSError, imaplib.IMAP4.abort) as error:
             raise server.failure(error) from None

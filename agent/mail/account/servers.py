@@ -6,10 +6,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from agent.errors import ServiceError
+from agent.oauth.tokens import access_token
 from agent.settings import Settings
 
 TIMEOUT = 60  # seconds of silence before a server is given up on
 USUAL_SMTP_PORT = 587
+SMTP_AUTH_IS_OFF = (
+    "SMTP AUTH is turned off for your mailbox. Ask an administrator to turn on Authenticated SMTP, "
+    "and until then choose Save to Drafts in Settings."
+)
 
 
 class Provider(NamedTuple):
@@ -40,6 +45,12 @@ PROVIDERS = {
         "iCloud needs an app-specific password, made at account.apple.com.",
         short_imap_name=True,
     ),
+    "outlook": Provider(
+        "outlook.office365.com",
+        "smtp.office365.com",
+        "Microsoft takes no passwords for this. Use Connect Microsoft in Settings.",
+        files_sent_mail=True,
+    ),
 }
 
 
@@ -61,6 +72,11 @@ class Server:
 
     @property
     def password(self) -> str:
+        """With a sign-in, this is an access token."""
+        if self.settings.sign_in:
+            self.settings.require("oauth_token", "oauth_client_secret")
+            return access_token(self.settings, "mail")
+        self.settings.require("mail_password")
         password = self.settings.mail_password.get_secret_value()
         # App passwords are shown in groups, and are often pasted with the gaps.
         return "".join(password.split()) if self.settings.mail_provider else password
@@ -75,6 +91,11 @@ class Server:
 
     def login_refused(self, words: str, blames_credentials: bool) -> ServiceError:
         advice = provider(self.settings).password_advice if blames_credentials else ""
+        if "SmtpClientAuthentication" in words:
+            advice = SMTP_AUTH_IS_OFF
+        elif advice and self.settings.sign_in:
+            access_token(self.settings, "mail", renew=True)  # this raises if the sign-in was revoked
+            advice = f"Your sign-in is still valid. Check that {self.protocol} is turned on for this account."
         return self.error(f"refused the login of {self.username}: {self.quote(words)} {advice}".rstrip())
 
     def quote(self, words: object) -> str:

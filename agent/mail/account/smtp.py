@@ -50,8 +50,8 @@ def connect_smtp(settings: Settings) -> Iterator[Smtp]:
             if server.starttls:
                 client.starttls(context=tls)
             client.ehlo()
-            if server.password:
-                _log_in(client, server)
+            if password := server.password:
+                _log_in(client, server, password)
             yield Smtp(client, server)
             with suppress(OSError):  # a failed goodbye undoes nothing
                 client.quit()
@@ -62,10 +62,15 @@ def connect_smtp(settings: Settings) -> Iterator[Smtp]:
         raise server.failure(error) from None
 
 
-def _log_in(client: smtplib.SMTP, server: Server) -> None:
-    credentials = f"\0{server.username}\0{server.password}"
+def _log_in(client: smtplib.SMTP, server: Server, password: str) -> None:
+    if server.settings.sign_in:
+        bearer = f"user={server.username}\1auth=Bearer {password}\1\1"
+        # A challenge carries an error. The empty answer to it brings the server's final word.
+        client.auth("XOAUTH2", lambda challenge=None: bearer if challenge is None else "")
+        return
+    credentials = f"\0{server.username}\0{password}"
     if credentials.isascii():
-        client.login(server.username, server.password)
+        client.login(server.username, password)
         return
     # smtplib's own login knows only ASCII.
     code, reply = client.docmd("AUTH", f"PLAIN {base64.b64encode(credentials.encode()).decode()}")

@@ -59,9 +59,9 @@ def recipient(email: Email) -> str:
 
 
 def _sent(context: "Context") -> list[Email]:
-    owner = context.settings.owner_address
-    own = (it for it in history_table(context.storage).all() if it.sender == owner and it.new_text and not it.calendar)
-    return _newest_first(it for it in own if recipient(it) not in ("", owner))
+    owner = context.settings.own_addresses
+    own = (it for it in history_table(context.storage).all() if it.sender in owner and it.new_text and not it.calendar)
+    return _newest_first(it for it in own if recipient(it) not in ("", *owner))
 
 
 def _approved(context: "Context", is_close: Callable[[str], bool]) -> Iterator[Email]:

@@ -34,7 +34,7 @@ OWN_MAIL = Verdict(classification="ignore", reason="You wrote this to someone el
 def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
     """The fields that sorting gives a mail."""
     mail = mail.model_copy(update={"vector": pack(mail_vector(mail, context.embed))})
-    is_own = mail.sender == context.settings.owner_address and mail.sender not in " ".join(mail.to).lower()
+    is_own = mail.sender in context.settings.own_addresses and mail.sender not in " ".join(mail.to).lower()
     first, verdict = (OWN_MAIL, OWN_MAIL) if is_own else _verdicts(context, mail)
     reading = verdict if isinstance(verdict, Reading) else None
     return {

@@ -111,7 +111,7 @@ def _show_report(assistant: Assistant) -> None:
                 text += f" Skipped {counted(report.known, 'duplicate')}." if report.known else ""
                 if settings.owner == Settings.model_fields["owner"].default:
                     text += f" Replies are signed {settings.owner_name} until you put your own name in Settings."
-                if has_samples(assistant) and not (settings.calendar or settings.caldav_url):
+                if has_samples(assistant) and not settings.has_calendar:
                     text += " The sample calendar counts as busy until you remove the samples."
                 st.success(text, icon=":material/check:")
         st.button("Close", key="close-intake", type="tertiary", on_click=setattr, args=(intake, "job", None))

@@ -11,11 +11,8 @@ from agent.mail.threads import has_draft
 from agent.runtime.visitors import Visitor
 from agent.settings import WEEKDAYS
 from agent.ui.shell.session import errors_shown
-from agent.ui.widgets.text import plain
 
 ZONES = sorted(available_timezones())
-PROVIDERS = {"": "None", "gmail": "Gmail", "fastmail": "Fastmail", "icloud": "iCloud"}
-DELIVERIES = {"outbox": "Keep in the local outbox", "drafts": "Save to Drafts", "send": "Send"}
 UNCHANGED = "Unchanged, unless the address changes"
 
 
@@ -24,6 +21,11 @@ def owner_form(visitor: Visitor) -> None:
     with st.form("owner"):
         st.subheader("You", anchor=False)
         owner = st.text_input("Name and address", settings.owner)
+        others: dict[str, Any] = {}
+        if not visitor.is_guest:
+            others["aliases"] = st.text_input(
+                "Your other addresses", ", ".join(settings.aliases), help="Mail to these counts as mail to you."
+            )
         with st.container(horizontal=True):
             zones = ZONES if settings.timezone in ZONES else [settings.timezone, *ZONES]
             zone = st.selectbox("Time zone", zones, zones.index(settings.timezone))
@@ -37,7 +39,7 @@ def owner_form(visitor: Visitor) -> None:
         )
         with st.container(horizontal=True):
             start, end = st.time_input("From", settings.day_start), st.time_input("Until", settings.day_end)
-        _save(
+        save_button(
             visitor,
             "you",
             owner=owner,
@@ -46,28 +48,8 @@ def owner_form(visitor: Visitor) -> None:
             working_days=sorted(days),
             day_start=start,
             day_end=end,
+            **others,
         )
-
-
-def mailbox_form(visitor: Visitor) -> None:
-    settings = visitor.assistant.context.settings
-    with st.form("mailbox"):
-        st.subheader("Mailbox", anchor=False)
-        provider = st.radio(
-            "Provider", PROVIDERS, list(PROVIDERS).index(settings.mail_provider), PROVIDERS.__getitem__, horizontal=True
-        )
-        with st.container(horizontal=True):
-            username = st.text_input("User name", settings.mail_username, placeholder="Your address")
-            password = secret_field("mail_password", "App password", bool(settings.mail_password))
-        delivery = st.radio(
-            "When I approve",
-            DELIVERIES,
-            list(DELIVERIES).index(settings.delivery),
-            DELIVERIES.__getitem__,
-            horizontal=True,
-        )
-        st.caption("Samples are never really sent. For app passwords and other providers, see docs/mailbox.md.")
-        _save(visitor, "mailbox", mail_provider=provider, mail_username=username, delivery=delivery, **password)
 
 
 def contact_form(visitor: Visitor) -> None:
@@ -80,25 +62,7 @@ def contact_form(visitor: Visitor) -> None:
             "Wikivoyage allows only 10 requests a minute to a program that names no contact. "
             "It is sent with each request. For Reddit, add your name there: `me@example.org; u/my_name`."
         )
-        _save(visitor, "contact", contact=contact.strip())
-
-
-def workspace_form(visitor: Visitor) -> None:
-    settings = visitor.assistant.context.settings
-    with st.container(border=True):
-        st.subheader("Workspace", anchor=False)
-        if settings.workspace:
-            place = "PostgreSQL" if "://" in settings.workspace else plain(settings.workspace)
-            st.markdown(
-                f"Everything is kept in {place}. Set `STEWARD_WORKSPACE` to it in `.env`, and it opens at each start."
-            )
-            return
-        st.caption("Mail, approvals and memory are in memory, and go when Steward stops. A workspace keeps them.")
-        target = st.text_input("A new folder, or a postgresql:// URL", "~/steward")
-        if st.button("Save as a workspace"):
-            with errors_shown(), st.spinner("Saving…"):
-                visitor.save_as_workspace(target)
-                saved()
+        save_button(visitor, "contact", contact=contact.strip())
 
 
 def secret_field(name: str, label: str, is_set: bool) -> dict[str, str]:
@@ -107,7 +71,7 @@ def secret_field(name: str, label: str, is_set: bool) -> dict[str, str]:
     return {name: typed} if typed else {}
 
 
-def _save(visitor: Visitor, key: str, **values: Any) -> None:
+def save_button(visitor: Visitor, key: str, **values: Any) -> None:
     if st.form_submit_button("Save", key=f"save-{key}"):
         with errors_shown():
             before = visitor.assistant.context.settings

@@ -5,6 +5,7 @@ from streamlit.navigation.page import Page
 
 from agent.assistant import Assistant
 from agent.errors import StewardError
+from agent.runtime.connections import LAST_WORKSPACE, is_workspace, last_workspace
 from agent.samples.inbox import add_samples
 from agent.ui.shell.cookie import keep_in_cookie
 from agent.ui.shell.embedder_setup import require_embedder
@@ -38,6 +39,9 @@ def show(page: Page) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(page.title.partition(" (")[0], anchor=False)
             _engine_badge(assistant)
+            if visitors().settings.password.get_secret_value():
+                st.button("Log out", type="tertiary", on_click=visitors().log_out, args=(token(),))
+        _warn_of_lost_connections(assistant)
         if not require_embedder():
             return
         assistant.runner.release_stranded()
@@ -70,6 +74,18 @@ def _engine_badge(assistant: Assistant) -> None:
     budget = "" if left is None else f" · {left} calls left"
     engine = "Mixed engine" if assistant.context.settings.builtin_triage else "Language model"
     st.markdown(f":violet-badge[:material/neurology: {engine}: {plain(model.name)}{budget}]", width="content")
+
+
+def _warn_of_lost_connections(assistant: Assistant) -> None:
+    settings = assistant.context.settings
+    with errors_shown():
+        settings.require(*settings.missing_secrets)
+    if not (settings.workspace or is_hosted()) and (last := last_workspace()) and not is_workspace(last):
+        st.warning(
+            f"Your last workspace is no longer in {plain(last)}, so nothing is being kept. "
+            f"Open or save one in Settings, or delete the file `{LAST_WORKSPACE}`.",
+            icon=":material/warning:",
+        )
 
 
 def _welcome(assistant: Assistant) -> None:

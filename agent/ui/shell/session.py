@@ -12,6 +12,7 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.errors import StewardError, describe
+from agent.runtime.connections import with_last_workspace
 from agent.runtime.visitors import Visitor, Visitors, is_exposed
 from agent.settings import Settings
 from agent.ui.shell.cookie import COOKIE
@@ -25,7 +26,8 @@ T = TypeVar("T")
 @st.cache_resource(show_spinner=False)
 def visitors() -> Visitors:
     st.secrets.load_if_toml_exists()  # which puts them in the environment
-    everyone = Visitors(Settings.load())
+    is_local = not is_exposed(st.get_option("server.address") or "", {})
+    everyone = Visitors(with_last_workspace(Settings.load()) if is_local else Settings.load())
 
     def release_idle() -> None:
         while True:

@@ -44,7 +44,9 @@ def kind_names(context: "Context", mail: Mail) -> list[str]:
 
 def _predict(context: "Context", mail: Mail) -> Prediction:
     settings = context.settings
-    return load_classifier().read(mail, unpack(mail.vector), settings.owner_address, settings.owner_name)
+    return load_classifier().read(
+        mail, unpack(mail.vector), settings.address_among(mail.to + mail.cc), settings.owner_name
+    )
 
 
 def _is_withdrawn(context: "Context", kind: str) -> bool:

@@ -1,0 +1,96 @@
+"""Changing the settings as the owner asks, and opening the workspace that they used last."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from agent.errors import InputError, StewardError
+from agent.mail.account.servers import provider
+from agent.oauth.tokens import drop_tokens
+from agent.settings import Settings, provider_of, variable
+from agent.storage import Storage
+from agent.storage.profile import save_profile, with_profile
+from agent.storage.secrets import ADDRESSES
+from agent.storage.sqlite import DATABASE
+from agent.storage.workspace import open_storage
+
+LAST_WORKSPACE = Path(".steward-workspace")  # in the working folder, like .env
+
+
+def completed(settings: Settings, values: dict[str, Any]) -> dict[str, Any]:
+    """The changes with those that follow from them. Raises InputError if the result could not work."""
+    values = dict(values)
+    # A stored secret never follows a change of address: it must be typed again for the new one.
+    for secret, addresses in {**ADDRESSES, "api_key": ("base_url",)}.items():
+        if any(values.get(name, getattr(settings, name)) != getattr(settings, name) for name in addresses):
+            values.setdefault(secret, "")
+    if "model" in values:
+        model_provider = provider_of(values["model"])
+        if not values["model"].removeprefix(f"{model_provider}:").strip():
+            raise InputError("Give the model's name.")
+        if (model_provider or "openai") != (provider_of(settings.model) or "openai"):  # that is an address too
+            values.setdefault("api_key", "")
+    values["missing_secrets"] = [field for field in settings.missing_secrets if field not in values]
+    _check(settings.changed(**values), values)
+    return values
+
+
+def remember(before: Settings, values: dict[str, Any], storage: Storage) -> list[str]:
+    """Keep what these changes alter. Gives the secrets that the keyring could not take."""
+    after = before.changed(**values)
+    typed = [name for name in values if getattr(after, name) != getattr(before, name) or name in before.missing_secrets]
+    if "oauth_token" in typed:
+        drop_tokens(before)
+    return save_profile(after, storage, typed)
+
+
+def without_keyring(fields: list[str]) -> str:
+    """What to do about secrets that will be gone at the next start."""
+    advice = f"There is no keyring to keep your secrets in. Set {', '.join(map(variable, fields))} in `.env`."
+    return advice + " `steward connect --print-token` gives the token." * ("oauth_token" in fields)
+
+
+def is_workspace(folder: str) -> bool:
+    try:
+        return (Path(folder).expanduser() / DATABASE).is_file()
+    except (OSError, RuntimeError):  # no right to look, or ~ before an unknown name
+        return False
+
+
+def last_workspace() -> str:
+    return LAST_WORKSPACE.read_text(encoding="utf-8").strip() if LAST_WORKSPACE.is_file() else ""
+
+
+def note_workspace(workspace: str) -> None:
+    """Only a folder is noted, because a database's URL may hold a password."""
+    with suppress(OSError):  # Settings then says which variable to set
+        LAST_WORKSPACE.unlink(missing_ok=True)
+        if "://" not in workspace:
+            LAST_WORKSPACE.write_text(str(Path(workspace.strip()).expanduser().absolute()), encoding="utf-8")
+
+
+def with_last_workspace(settings: Settings) -> Settings:
+    if settings.workspace or settings.hosted or not (last := last_workspace()) or not is_workspace(last):
+        return settings
+    return settings.model_copy(update={"workspace": last})
+
+
+def as_remembered(settings: Settings) -> Settings:
+    """The settings with their workspace's connections, if it is there and opens."""
+    if "://" in settings.workspace or (settings.workspace and is_workspace(settings.workspace)):
+        with suppress(StewardError), closing(open_storage(settings.workspace)) as storage:
+            return with_profile(settings, storage)
+    return settings
+
+
+def _check(settings: Settings, values: dict[str, Any]) -> None:
+    can = {"outbox": True, "drafts": settings.has_mailbox, "send": settings.smtp_host or provider(settings).smtp_host}
+    if "delivery" in values and not can[settings.delivery]:
+        raise InputError("Connect a mailbox first. Until then, approved mail can only stay in the local outbox.")
+    try:
+        holds_password = urlsplit(values.get("caldav_url", "")).password
+    except ValueError:
+        raise InputError("That CalDAV address cannot be read. Copy it again from your provider.") from None
+    if holds_password:
+        raise InputError("Put the CalDAV password in its own field. The address is stored, and must not hold it.")
