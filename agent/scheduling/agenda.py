@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.dav import DavCalendar
 from agent.scheduling.feeds import Feed
+from agent.scheduling.graph_calendar import GraphCalendar
 from agent.scheduling.ical import BusyCalendar, Event
 from agent.scheduling.requests import MeetingRequest, days_from
 from agent.scheduling.slots import Plan, SlotFinder, Span, gaps, working_hours
@@ -57,11 +58,14 @@ class Agenda:
         self._zone, self._owner = settings.zone, settings.owner_address
         self._bookings = storage.table("bookings", Booking)
         self._kept = storage.table("calendars", KeptCalendar)
-        self._server = DavCalendar(settings) if settings.caldav_url else None
-        self._sources = [source for source in (Feed(settings) if settings.calendar else None, self._server) if source]
+        self._server = DavCalendar(settings) if settings.caldav_url or settings.sign_in == "google" else None
+        self._graph = GraphCalendar(settings) if settings.sign_in == "microsoft" else None
+        feed = Feed(settings) if settings.calendar else None
+        self._sources = [source for source in (feed, self._server, self._graph) if source]
 
     def events(self, start: datetime, end: datetime, ignoring: str = "") -> list[Event]:
         """All that takes time between two moments, by start, but for the hold or booking with the id `ignoring`."""
+        self._settings.require("calendar", "caldav_password", "oauth_token", "oauth_client_secret")
         own = [(it.id, event) for it in self._bookings.all() for event in self._meetings(it, start, end)]
         # An approved meeting comes back from the owner's calendar under the same UID.
         copies = {(event.uid, event.start) for _, event in own if event.uid}
@@ -157,6 +161,7 @@ class Agenda:
     def sources(self) -> list[Source]:
         """Everything that counts as busy time now."""
         connected = {"The calendar file or address": self._settings.calendar, "The CalDAV calendar": self._server}
+        connected["Your Microsoft calendar"] = self._graph
         kept = [
             Source("The sample calendar" if it.is_sample else f"The uploaded file {it.name}".strip(), it.id)
             for it in self._kept_in_use()

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from icalendar import Component
 
 from agent.errors import InputError, ServiceError
+from agent.oauth.google import calendar_url
+from agent.oauth.tokens import access_token
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
 from agent.scheduling.ical import (
     BLOCK_DAYS,
@@ -129,6 +131,11 @@ class DavCalendar:
         except ServiceError:
             raise
         except AuthorizationError:
+            if not self._settings.caldav_url:
+                access_token(self._settings, "calendar", renew=True)  # this raises if the sign-in was revoked
+                raise ServiceError(
+                    "Google refused access to your calendar. Enable the CalDAV API for your client."
+                ) from None
             raise ServiceError("The CalDAV server refused access. Check the user name and app password.") from None
         except Exception as error:  # the library lets through its HTTP client's and XML parser's errors, with the URL
             cause = type(error).__name__
@@ -138,13 +145,18 @@ class DavCalendar:
         from caldav.davclient import DAVClient
         from niquests import Session
 
-        url = urlsplit(self._settings.caldav_url)
+        settings = self._settings
+        url = urlsplit(address := settings.caldav_url or calendar_url(settings))
         if url.scheme != "https" and not (url.scheme == "http" and url.hostname in LOOPBACK):
             raise ServiceError("The CalDAV address must start with https://, which keeps the password private.")
+        secret = (
+            settings.caldav_password.get_secret_value() if settings.caldav_url else access_token(settings, "calendar")
+        )
         client = DAVClient(
-            self._settings.caldav_url,
-            username=self._settings.caldav_username or None,
-            password=self._settings.caldav_password.get_secret_value() or None,
+            address,
+            username=settings.caldav_username or None,
+            password=secret or None,
+            auth_type=None if settings.caldav_url else "bearer",
             timeout=TIMEOUT_SECONDS,
             enable_rfc6764=False,  # no DNS discovery: only the address given is contacted
             rate_limit_handle=False,
