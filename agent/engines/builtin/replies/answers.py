@@ -47,8 +47,10 @@ def in_full(answer: str, ask: Ask | None, case: Case, style: Style) -> str:
     if name == "yes" and kind == "look" and is_urgent(case.mail):
         name = "on it"
     fitting = f"{name} to {'favour' if name == 'no' and kind in ROUTINE else kind}"
-    when = "as soon as I can" if is_urgent(case.mail) else ""
-    when = deadline_words(case) or when or ("soon" if name == "later" else "")
+    when = ""
+    if name in ("yes", "later"):
+        unset = "as soon as I can" if is_urgent(case.mail) else "soon" if name == "later" else ""
+        when = deadline_words(case) or unset
     return say(style, fitting if fitting in PHRASES else name, when=f" {when}".rstrip())
 
 

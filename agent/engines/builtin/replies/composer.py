@@ -31,8 +31,8 @@ def write_reply(case: Case) -> WriteEmail:
         return WriteEmail.unwritten(case, _own_words_only(case, drafts), NOT_ENGLISH)
     if any(step.args["content"] != step.proposed["content"] or step.understood.changes for step in drafts):
         return WriteEmail.reply(case, _revised(case, drafts))
-    answers = owner_answers(case)
-    return WriteEmail.reply(case, _letter(case, answers), _ready_made_replies(case, answers))
+    answers, style = owner_answers(case), style_for(case)
+    return WriteEmail.reply(case, _letter(case, answers, style), _ready_made_replies(case, answers, style))
 
 
 def owner_answers(case: Case) -> dict[int, str]:
@@ -54,18 +54,17 @@ def meeting_title(email: Email, template: str | None = None) -> str:
     return template.replace("{name}", name).replace("{subject}", title) if template else title
 
 
-def _letter(case: Case, answers: dict[int, str]) -> str:
-    style = style_for(case)
+def _letter(case: Case, answers: dict[int, str], style: Style) -> str:
     body = _joined(list(_passages(case, answers, style).values())) or say(style, "thanks")
     return str(Letter(greeting_for(case.mail, style), body, sign_off_for(case.context.settings.owner_name, style)))
 
 
-def _ready_made_replies(case: Case, answers: dict[int, str]) -> list[Choice]:
+def _ready_made_replies(case: Case, answers: dict[int, str], style: Style) -> list[Choice]:
     """The same reply with each of the ready-made answers, unless the owner has answered in their own words."""
     if list(answers) != [WHOLE_MAIL] or not is_ready_made(answers[WHOLE_MAIL]):
         return []
     choices = choices_for(next(iter(open_asks(case)), None), case.mail)
-    return [Choice(label=it.label, text=_letter(case, {WHOLE_MAIL: it.text})) for it in choices]
+    return [Choice(label=it.label, text=_letter(case, {WHOLE_MAIL: it.text}, style)) for it in choices]
 
 
 def _passages(case: Case, answers: dict[int, str], style: Style) -> dict[str, str]:
@@ -142,7 +141,7 @@ def _revised(case: Case, drafts: list[Step]) -> str:
         greeting = greeting_for(case.mail, style)
     if "sign_off" in asked or ("tone" in asked and sign_off == first.sign_off):
         sign_off = sign_off_for(case.context.settings.owner_name, style)
-    return str(Letter(greeting, body, sign_off)) or _letter(case, owner_answers(case))
+    return str(Letter(greeting, body, sign_off)) or _letter(case, owner_answers(case), style)
 
 
 def _is_asked_for(passage: str, step: Step) -> bool:
