@@ -134,7 +134,9 @@ def _amended(request: MeetingRequest, said: Choice) -> list[Choice]:
 
 
 def read_zone(name: str) -> tzinfo:
-    return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
+    """A name such as Asia/Tokyo, or an offset such as +0530 or UTC+05:30."""
+    offset = name.removeprefix("UTC")
+    return datetime.strptime(offset, "%z").tzinfo or UTC if offset.startswith(("+", "-")) else ZoneInfo(name)
 
 
 def may_be_misdated(sent_at: datetime, zone: tzinfo) -> bool:

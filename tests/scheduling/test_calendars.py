@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from agent.errors import InputError, ServiceError
 from agent.scheduling import feeds, ical
+from agent.scheduling.agenda import SAMPLE_CALENDAR
 from tests.scheduling.calendars import BERLIN, agenda, busy, ics, march
 from tests.support.servers import free_port
 
@@ -34,6 +35,23 @@ CALENDARS = {
     "free": ([f"{HOUR} TRANSP:transparent", f"{HOUR} X-MICROSOFT-CDO-BUSYSTATUS:FREE"], []),
     "owner declined": ([f"{HOUR} ATTENDEE;PARTSTAT=DECLINED:MAILTO:Alex@lanternworks.example"], []),
     "other declined": ([f"{HOUR} ATTENDEE;PARTSTAT=DECLINED:mailto:ida@norvale.example"], ["05 10:00-05 11:00"]),
+    "all day, ending on its start": (["DTSTART;VALUE=DATE:20270305 DTEND;VALUE=DATE:20270305"], ["05 00:00-06 00:00"]),
+    "working elsewhere": ([f"{HOUR} X-MICROSOFT-CDO-BUSYSTATUS:WORKINGELSEWHERE"], []),
+    "declined under a tag": ([f"{HOUR} ATTENDEE;PARTSTAT=DECLINED:mailto:alex+club@lanternworks.example"], []),
+    "zone by its cities": (
+        ['DTSTART;TZID="(UTC+09:00)~Osaka,~Sapporo,~Tokyo":20270305T180000 DURATION:PT1H'],
+        ["05 10:00-05 11:00"],
+    ),
+    "zone by its region": (
+        ['DTSTART;TZID="(UTC-06:00)~Central~Time~(US~&~Canada)":20270305T030000 DURATION:PT1H'],
+        ["05 10:00-05 11:00"],
+    ),
+    "slips": (
+        [f"{HOUR} RRULE:FREQ=WEEKLY;COUNT=2;BYDAY=MO,~FR; EXDATE: DESCRIPTION:One and~two"],
+        ["05 10:00-05 11:00", "08 10:00-08 11:00"],
+    ),
+    "for ever": (["DTSTART;VALUE=DATE:20270305 DTEND;VALUE=DATE:99991231"], ["05 00:00-31 00:00"]),
+    "30 February": ([f"{HOUR} RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"], ["05 10:00-05 11:00"]),
     "empty": ([], []),
 }
 UNREADABLE = {
@@ -83,6 +101,35 @@ def feed():
 def test_what_takes_time(file, events, expected):
     file.write_bytes(ics(*events))
     assert busy(agenda(calendar=file)) == expected
+
+
+def test_each_calendar_has_its_own_zone_of_a_name():
+    def starts(offset):
+        rule = f"DTSTART:16010101T000000 TZOFFSETFROM:{offset} TZOFFSETTO:{offset}"
+        zone = f"BEGIN:VTIMEZONE TZID:Head~office BEGIN:STANDARD {rule} END:STANDARD END:VTIMEZONE" if offset else ""
+        data = ics("DTSTART;TZID=Head~office:20270305T120000 DURATION:PT1H", head=zone)
+        return [it.start for it in ical.BusyCalendar(data, BERLIN, "").between(march(5), march(6))]
+
+    assert (starts("+0400"), starts("-0300")) == ([march(5, 9)], [march(5, 16)])
+    with pytest.raises(InputError, match="unknown time zone"):
+        starts("")
+
+
+def test_only_a_rule_that_never_applies_is_dropped():
+    def is_kept(rule):
+        return "RRULE" in ical.main_event(ical.parse_calendars(ics(f"{HOUR} RRULE:{rule}"))[0])
+
+    assert is_kept("FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=29;BYDAY=MO")
+    assert not is_kept("FREQ=DAILY;BYMONTH=4;BYMONTHDAY=31")
+
+
+def test_the_sample_calendar_counts_only_until_there_is_a_real_one():
+    mine = agenda()
+    mine.add_busy(ics(HOUR).replace(b"-//Test//EN", SAMPLE_CALENDAR.encode()))
+    mine.add_busy(ics(), "home.ics")
+    assert (busy(mine), "the uploaded file home.ics" in mine.check()) == ([], True)
+    mine.remove_busy(mine.sources()[0].kept_id)
+    assert (len(busy(mine)), mine.sources()[0].name) == (1, "The sample calendar")
 
 
 def test_a_free_busy_calendar(file):

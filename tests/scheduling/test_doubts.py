@@ -27,6 +27,7 @@ def planned(text, sent_at=NOW, busy=""):
         ("Can we meet Friday at 1? I've got the room until 3.", "mean together"),
         ("I'm in auditions Friday until 3, but free after that. Can we talk then?", "mean together"),
         ("I'll be in Leeds on Tuesday and Wednesday. Could we meet while I'm there?", "is the meeting's"),
+        ("May I take the van on Monday at 11?", "nothing to do with you"),
         ("Can we talk at 4?", "no day"),
         ("Could we meet on Boxing Day at 11?", "no day"),
         ("Could we talk on Friday at 10? Never mind, it is solved.", "take back"),
@@ -50,6 +51,11 @@ def test_a_place_is_a_doubt_only_if_the_senders_clock_differs():
     text = "Can we talk on Friday at 10:00 (harbour office)?"
     assert planned(text)[1].slot == march(5, 10)
     assert "time zone" in planned(text, NOW.astimezone(timezone(timedelta(hours=-4))))[0].doubt
+
+
+def test_the_owners_zone_may_be_a_bare_offset():
+    zone = timezone(timedelta(hours=1))
+    assert find_meeting_request("Hello", "Can we talk on Friday at 10?", NOW, zone).windows[0].start == march(5, 10)
 
 
 def test_today_comes_last_of_a_run_of_days():

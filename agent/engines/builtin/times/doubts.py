@@ -20,6 +20,8 @@ A_LENGTH = any_of(
 A_ZONE = any_of(r"ahead|behind|zones?|difference|local|here|based|(?:my|our|your) (?:end|side|H)|H (?:in(?= )|\(\w+)")
 A_LIMIT = any_of(r"(?:after(?:wards?)?|before|once|until|till|early|late|later|back|half)(?! [DH])")
 TRAVELS = any_of(r"arriv\w+|land\w*|leav\w+|head\w*|depart\w*|finish\w*|fly|flight")
+SOMEONE_DOES = any_of(r"(?:can|could|may) i|he|she|they|(?:is|are) the")
+INCLUDES_THE_READER = any_of(r"you|your|we|us|let's|works?|suits?")
 FOLLOWS = any_of(r"back|the D|after(?! H)|following")
 SECOND_THOUGHT = any_of(
     r"scratch|strike that|ignore|disregard|forget|never ?mind|oops|wait(?=,)|correction|i meant?|actually|rather not",
@@ -69,6 +71,12 @@ def find_doubt(request: MeetingRequest, outline: str, mentions: list[Mention], i
     if not is_pinned and any(_may_limit(it, request, mentions, outline) for it in in_passing):
         return "It names another day or time, which may limit the meeting."
     return ""
+
+
+def is_about_others(outline: str, proposals: list[int]) -> bool:
+    """Whether every proposed time is in a full sentence that has no place for the reader: "Can I leave at 2?"."""
+    own = [it[0] for it in SENTENCE.finditer(outline) if any(it.start() <= at < it.end() for at in proposals)]
+    return bool(own) and all(SOMEONE_DOES.search(it) and not INCLUDES_THE_READER.search(it) for it in own)
 
 
 def _disagree(hours: list[Hours]) -> bool:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from agent.engines.builtin.times import clocks, dates, lengths, references, spans, zones
 from agent.engines.builtin.times.choices import Choices
-from agent.engines.builtin.times.doubts import ONLY_A_GUESS, find_doubt
+from agent.engines.builtin.times.doubts import ONLY_A_GUESS, find_doubt, is_about_others
 from agent.engines.builtin.times.intent import NAMES_A_MEETING, asks_to_meet, without_signature
 from agent.engines.builtin.times.occasion import find_meal, find_venue
 from agent.engines.builtin.times.scanner import MONTH, MOVE, Outline, Scan, any_of, tidy
@@ -79,6 +79,8 @@ def find_meeting_request(
     elif request.wanted and not (agreed or _days(request)) and request.wanted[0].hours[0].exact:
         request.doubt = request.doubt or "It names a time, but no day that was understood."
     request.is_implied = how == "implied"
+    if request.is_implied and is_about_others(body.text, proposals):
+        request.doubt = request.doubt or "The time that it names may have nothing to do with you."
     request.minutes = request.minutes or heading.minutes
     request.meal, request.venue = meal, find_venue(text) or find_venue(subject)
     return request
