@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from email.message import EmailMessage
 from itertools import islice
@@ -18,7 +18,7 @@ from agent.context import Context, real_time
 from agent.dining.findings import Source as RestaurantSource
 from agent.dining.places import Recommendation
 from agent.engines import Engine
-from agent.errors import ServiceError, describe
+from agent.errors import InputError, ServiceError, describe
 from agent.graph import builder
 from agent.mail.follow_ups import FollowUp, follow_ups
 from agent.mail.follow_ups.nudges import start_nudge
@@ -35,6 +35,7 @@ from agent.memory.rules import Classification
 from agent.models.waiting import stopping
 from agent.plugins import Action, Plugins
 from agent.runtime.background import Background
+from agent.runtime.deleting import delete_mail, finish_deleting
 from agent.runtime.forgetting import forget
 from agent.runtime.history import ImportedHistory, import_history
 from agent.runtime.mail_runner import MailRunner, too_many
@@ -127,7 +128,8 @@ class Assistant:
 
             def run(mail: Mail) -> Mail:
                 nonlocal stopped
-                mail = self.runner.advance(mail.id)
+                with suppress(InputError):  # it was deleted while it waited its turn
+                    mail = self.runner.advance(mail.id)
                 if self.runner.met_outage(mail) and not stopped:
                     stopped = True
                     stops.enter_context(stopping((other.run for other in working), mail.outcome))
@@ -232,6 +234,10 @@ class Assistant:
         """Draft the message that this sender's List-Unsubscribe header asks for. It waits for approval."""
         return self.runner.advance(start_unsubscribing(self.context, address).id)
 
+    def delete_mail(self, mail_ids: Iterable[str], with_lessons: bool = False) -> int:
+        """Delete received, sent or imported mail from Steward alone, and give how many mails went."""
+        return delete_mail(self.context, mail_ids, with_lessons)
+
     # Memory
 
     def preferences(self) -> list[Preference]:
@@ -308,14 +314,15 @@ class Assistant:
         return answer
 
     def _learn(self, decision_id: str) -> None:
-        decision = self.context.decisions.get(decision_id)
-        assert decision
-        mail = self.runner.mail(decision.mail_id)
-        run = Run(kind="learning", title=mail.subject, at=self._now(), mail_id=mail.id)
-        execute(self.graph.copy({"checkpointer": None}), self.context, run, {"decision_id": decision_id})
+        with self._storage.lock("deleting"):  # or the lesson's trace could outlive its mail
+            if decision := self.context.decisions.get(decision_id):
+                mail = self.runner.mail(decision.mail_id)
+                run = Run(kind="learning", title=mail.subject, at=self._now(), mail_id=mail.id)
+                execute(self.graph.copy({"checkpointer": None}), self.context, run, {"decision_id": decision_id})
 
     def _recover(self) -> None:
         """Go on with whatever a crash cut off."""
+        finish_deleting(self.context)
         self.context.outbox.recover()
         # Mail comes first, since the graph reads the feedback that a lesson needs.
         self.advance(self.context.mails.where(status="working"))

@@ -19,6 +19,7 @@ NAMES = (
     "visitors",
     "search",
     "streaming",
+    "years",
     "kills",
 )
 

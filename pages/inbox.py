@@ -10,6 +10,7 @@ from agent.memory.rules import Classification
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
 from agent.ui.shell.session import current_assistant, in_background
+from agent.ui.widgets.delete_dialog import delete_button, show_deleting
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import CLASSES, scroll_to_tapped_mail, show_mail, show_row
 from agent.ui.widgets.switch import switch
@@ -23,6 +24,7 @@ now = assistant.context.now().astimezone(assistant.context.settings.zone)
 show_intake(assistant)
 show_mailbox_status()
 show_lessons(assistant)
+show_deleting(assistant)
 mails = assistant.context.mails.all()[::-1]
 
 
@@ -71,6 +73,7 @@ def show_actions(mail: Mail) -> None:
         for name, label in CLASSES.items():
             if name != mail.classification:
                 st.button(f"Move to {label}", f"move-{name}-{mail.id}", on_click=move, args=(mail.id, name))
+        delete_button(assistant, mail)
         st.checkbox("Just this once", key=f"once-{mail.id}", help="Move this mail, and learn nothing from it.")
     show_labels(assistant, mail)
     if mail.outcome:

@@ -8,6 +8,7 @@ class Deleted(Record):
     """It holds nothing of the mail: the id is a digest, or a Message-ID that Steward made."""
 
     is_erased: bool = True  # False from the owner's confirmation until every copy has gone
+    with_lessons: bool = False  # what was learned from it is to go too
 
 
 def deleted_table(storage: Storage) -> Table[Deleted]:

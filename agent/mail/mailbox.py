@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from agent.errors import InputError, ServiceError
 from agent.mail.account.imap import Imap, connect_imap
 from agent.mail.account.servers import imap_server
+from agent.mail.deleted import deleted_table
 from agent.mail.message import Email
 from agent.mail.outbox import Outgoing
 from agent.mail.reading.files import Unreadable
@@ -124,7 +125,7 @@ class Mailbox:
     ) -> Position:
         if isinstance(item, Unreadable):
             handle(item)
-        elif item and not (sent.is_stewards(item) or sent.answers(item.message_id, people_in(item))):
+        elif item and not self._needs_nothing(item, sent):
             kept = handle(item)
             self._unhandled.put(
                 Unhandled(
@@ -140,6 +141,10 @@ class Mailbox:
             )
         unfetched = [other for other in position.unfetched if other != uid] + [uid] * isinstance(item, Unfetched)
         return self._positions.update(position.id, last_uid=max(uid, position.last_uid), unfetched=unfetched)
+
+    def _needs_nothing(self, email: Email, sent: SentMail) -> bool:
+        is_deleted = bool(deleted_table(self._storage).get(email.id))
+        return is_deleted or sent.is_stewards(email) or sent.answers(email.message_id, people_in(email))
 
     def _position(self, validity: int) -> Position:
         """If the server has renumbered its mail, recent and unhandled mail comes again. It has the same ids."""

@@ -5,6 +5,7 @@ from email.message import Message
 from email.utils import getaddresses
 
 from agent.mail.account.imap import ids_in
+from agent.mail.deleted import deleted_table
 from agent.mail.message import Email, Mail
 from agent.mail.outbox import Outgoing
 from agent.mail.reading.headers import decode_words
@@ -18,6 +19,7 @@ class SentMail:
     def __init__(self, folder: list[Message], storage: Storage, settings: Settings) -> None:
         self._own = set(settings.own_addresses)
         self._mails, self._outbox = storage.table("mails", Mail), storage.table("outbox", Outgoing)
+        self._deleted = deleted_table(storage)
         self._recipients: defaultdict[str, set[str]] = defaultdict(set)  # of the answers to each Message-ID
         for message in folder:
             id, answered = ("".join(ids_in(message, name)[:1]) for name in ("Message-ID", "In-Reply-To"))
@@ -39,7 +41,7 @@ class SentMail:
 
     def _is_in_outbox(self, message_id: str, answered: str, subject: str) -> bool:
         """By its Message-ID, or by what a server leaves as it is: the mail that it answers, and its subject."""
-        if message_id and self._outbox.count(message_id=message_id):
+        if message_id and (self._outbox.count(message_id=message_id) or self._deleted.get(message_id)):
             return True
         answers = self._outbox.where(mail_id=self._mails.ids(message_id=answered)) if answered else []
         return any(it.may_have_left and str(it.message["Subject"]).split() == subject.split() for it in answers)

@@ -15,13 +15,13 @@ DISTINCTIVE = 12  # a shorter text, such as "yes", turns up in traces that never
 def forget(context: Context, id: str) -> None:
     """Erase the preference, kept answer or conversation entry with this id, and whatever repeats it."""
     if preference := context.preferences.table.get(id):
-        _forget_revisions(context, preference, preference.history)
+        forget_revisions(context, preference, preference.history)
     elif entry := context.conversation.table.get(id):
         copies = copies_of(context.conversation, entry)
         for preference in context.preferences.table.all():
             if revisions := taught_by(entry, preference):
-                _forget_revisions(context, preference, revisions)
-        _forget_entries(context, [id, *copies])
+                forget_revisions(context, preference, revisions)
+        forget_entries(context, [id, *copies])
     elif kept := context.answers.table.get(id):
         context.answers.table.delete(id)
         context.conversation.forget(id)
@@ -41,9 +41,9 @@ def forgotten_with(context: Context, id: str) -> list[str]:
     return list(dict.fromkeys([*(revision.text for revision in taught), *said]))
 
 
-def _forget_revisions(context: Context, preference: Preference, revisions: list[Revision]) -> None:
+def forget_revisions(context: Context, preference: Preference, revisions: list[Revision]) -> None:
     """If the owner has since said something else, that stays. Otherwise the whole preference goes."""
-    _forget_entries(context, entries_holding(context.conversation, revisions))
+    forget_entries(context, entries_holding(context.conversation, revisions))
     context.conversation.forget(preference.id)  # blanks the answers that cite it
     with context.preferences.table.locked():
         preference = context.preferences.table.get(preference.id) or preference
@@ -57,7 +57,7 @@ def _forget_revisions(context: Context, preference: Preference, revisions: list[
         _blank_out(context, revision.text)
 
 
-def _forget_entries(context: Context, ids: list[str]) -> None:
+def forget_entries(context: Context, ids: list[str]) -> None:
     for entry in filter(None, map(context.conversation.table.get, ids)):
         _drop_turns(context, entry.id, entry.content)
         context.conversation.forget(entry.id)
@@ -66,22 +66,20 @@ def _forget_entries(context: Context, ids: list[str]) -> None:
 def _drop_turns(context: Context, entry_id: str, text: str) -> None:
     """The traces of the turns that said, were given or found an entry. Traces cut long texts, so the start decides."""
     runs = context.storage.table("runs", Run)
-    for run in runs.all():
-        if run.kind in ("chat", "dining") and (
-            entry_id in run.entry_ids or run.title == text or _quotes(run, text[:80])
-        ):
+    for run in runs.scan(kind=("chat", "dining")):
+        if entry_id in run.entry_ids or run.title == text or _quotes(run, text[:80]):
             runs.delete(run.id)
 
 
 def _blank_out(context: Context, text: str) -> None:
     runs = context.storage.table("runs", Run)
-    for run in runs.all():
+    for run in runs.scan():
         if _quotes(run, text):
             trace = run.model_dump_json()
             for form in _forms(text):
                 trace = trace.replace(form, GONE)
             runs.put(Run.model_validate_json(trace))
-    for decision in context.decisions.all():
+    for decision in context.decisions.scan():
         if text in decision.learned:
             context.decisions.update(decision.id, learned=[other for other in decision.learned if other != text])
 

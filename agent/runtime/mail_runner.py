@@ -237,14 +237,14 @@ class MailRunner:
         if not (mail.references or mail.calendar or has_draft(mail)):
             return mail
         for older, newer in list(overtaken(mail, rivals(self.context.mails, mail))):
-            older, newer = self.mail(older.id), self.mail(newer.id)
-            if not has_draft(older) or newer.outcome.endswith(OVERTAKEN):
+            older, newer = self.context.mails.get(older.id), self.context.mails.get(newer.id)
+            if not (older and newer and has_draft(older)) or newer.outcome.endswith(OVERTAKEN):
                 continue
             if (older.calendar and newer.calendar) or newer.sender in self.context.settings.own_addresses:
                 self.withdraw(older.id, OVERTAKEN)
             elif not self.context.decisions.count(mail_id=newer.id):
                 self._follow_up(older, newer)
-        return self.mail(mail.id)
+        return self.context.mails.get(mail.id) or mail  # it may have been deleted meanwhile
 
     def _follow_up(self, older: Mail, newer: Mail) -> None:
         """The sender's follow-up gets one reply to all that they asked. Anyone else's is only brought to notice."""

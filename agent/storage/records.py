@@ -107,9 +107,9 @@ class Table(Generic[R]):
         """One page of `where`, newest first."""
         return self._matching(self.get_all(self._find(fields, True, limit, skip)), fields)
 
-    def scan(self, **fields: Any) -> Iterator[R]:
-        """Like `where`, but reads a few records at a time, so that a walk through years of mail needs little memory."""
-        ids = self.ids(**fields)
+    def scan(self, ids: list[str] | None = None, /, **fields: Any) -> Iterator[R]:
+        """Like `where`, or `get_all` if given ids, but a few records at a time, so that it needs little memory."""
+        ids = self.ids(**fields) if ids is None else ids
         for start in range(0, len(ids), PAGE):
             yield from self._matching(self.get_all(ids[start : start + PAGE]), fields)
 

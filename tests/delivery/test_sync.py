@@ -272,3 +272,14 @@ def test_nothing_claims_that_a_refused_message_was_sent(connected, account, smtp
         assistant.context.outbox.retry(outgoing.id)
         outcomes.append(assistant.runner.mail(draft.mail_id).outcome)
     assert outcomes == ["Invitation not sent · Reply not sent", "Invited · Reply not sent", "Invited · Replied"]
+
+
+def test_deleted_mail_stays_on_the_server_and_no_sync_brings_it_back(connected, account):
+    account.add(MEETING, NOW)
+    account.add(REVIEW, NOW)
+    assistant = connected()
+    meeting, review = sync_once(assistant).mails
+    assistant.delete_mail([meeting.id])
+    account.renumber()  # so that the server offers every recent mail again
+    assert sync_once(assistant).mails == []
+    assert (assistant.context.mails.ids(), account.flags()) == ([review.id], [set(), set()])

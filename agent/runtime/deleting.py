@@ -1,0 +1,119 @@
+"""Deleting mail from Steward, with all that was derived from it. No mail or calendar server is contacted."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import Any
+
+from agent.context import Context
+from agent.mail.deleted import Deleted, deleted_table
+from agent.mail.history import history_table
+from agent.mail.mailbox import Unhandled
+from agent.mail.message import Email
+from agent.mail.selection import these_mails
+from agent.mail.tools.plugin import ToolRun
+from agent.mail.triage.labels import label_examples
+from agent.runtime.forgetting import forget, forget_entries, forget_revisions
+from agent.runtime.traces import Run
+from agent.scheduling.agenda import Booking
+from agent.storage.records import Table
+from agent.storage.sqlite import empty_log
+
+AT_ONCE = 40  # mails locked together; each lock is an open file
+ID = re.compile(r"\b[0-9a-f]{16}(?:-\w+)*")
+
+
+def delete_mail(context: Context, ids: Iterable[str], with_lessons: bool = False) -> int:
+    """Gives how many mails went. The ids are written down first, so that the next start can finish after a crash."""
+    ids = these_mails(context, ids).ids
+    deleted_table(context.storage).put_all([Deleted(id=id, is_erased=False, with_lessons=with_lessons) for id in ids])
+    finish_deleting(context)
+    return len(ids)
+
+
+def finish_deleting(context: Context) -> None:
+    deleted = deleted_table(context.storage)
+    if not deleted.count(is_erased=False):
+        return
+    with context.storage.lock("deleting"):
+        marked = deleted.where(is_erased=False)
+        ids = [it.id for it in marked]
+        _forget_lessons(context, {it.id for it in marked if it.with_lessons})
+        _erase_from_chat(context, ids)
+        for start in range(0, len(ids), AT_ONCE):
+            batch = ids[start : start + AT_ONCE]
+            erase(context, batch)
+            deleted.put_all([Deleted(id=id) for id in batch])
+    empty_log(context.storage)
+
+
+def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) -> None:
+    """Remove a few mails and their rows in every table. The mails go last, so that this can be repeated."""
+    storage, outbox = context.storage, context.outbox.table
+    runs, history = storage.table("runs", Run), history_table(storage)
+    with ExitStack() as locks:
+        for id in ids:
+            locks.enter_context(storage.lock(f"mail-{id}"))
+        sent = list(dict.fromkeys([*outbox.ids(mail_id=ids), *(it.id for it in outbox.get_all(ids))]))
+        for id in sent:  # a message that is on its way arrives first
+            locks.enter_context(storage.lock(f"outgoing-{id}"))
+        mails, answers = context.mails.get_all(ids), outbox.get_all(sent)
+        threads = {*(mail.run for mail in mails), *runs.ids(mail_id=ids)}
+        for run in threads:
+            storage.saver.delete_thread(run)
+        threads |= {id.rpartition("-")[0] for id in context.decisions.ids(mail_id=ids)}  # their traces may have gone
+        for booking in storage.table("bookings", Booking).get_all(threads):
+            if with_coming_meetings or booking.event.state == "held" or booking.event.end < context.now():
+                context.agenda.cancel(booking.id)
+        # The traces of later mail in a thread hold the earlier messages.
+        thread_ids = {it.message_id for it in (*mails, *history.get_all(ids))} - {""}
+        later = set(context.mails.ids(references=thread_ids | {f"<{it.message_id}>" for it in answers})) - set(ids)
+        runs.put_all([run.model_copy(update={"steps": []}) for run in runs.where(mail_id=later)])
+        # Steward's copies in the Sent folder must not be taken for answers that the owner wrote elsewhere.
+        deleted_table(storage).put_all([Deleted(id=it.message_id) for it in answers if it.may_have_left])
+        for table in _derived_tables(context):
+            table.delete_all(table.ids(mail_id=[*ids, *sent]))
+        for table in (label_examples(context), outbox, history, context.mails):
+            table.delete_all(it.id for it in table.get_all([*ids, *sent]))
+
+
+def _derived_tables(context: Context) -> list[Table[Any]]:
+    """Those whose rows have a `mail_id`."""
+    named = {"runs": Run, "tool_runs": ToolRun, "mailbox-unhandled": Unhandled}
+    return [context.decisions, *(context.storage.table(name, model) for name, model in named.items())]
+
+
+def _forget_lessons(context: Context, ids: set[str]) -> None:
+    for preference in context.preferences.table.all():
+        if revisions := [revision for revision in preference.history if revision.origin.mail_id in ids]:
+            forget_revisions(context, preference, revisions)
+    for answer in context.answers.table.get_all(context.decisions.ids(mail_id=ids)):
+        forget(context, answer.id)
+
+
+def _erase_from_chat(context: Context, ids: list[str]) -> None:
+    """Steward's answers and traces that drew on these mails. What the owner typed stays."""
+    runs, draws_on_them = context.storage.table("runs", Run), _mention_test(context, ids)
+    answers = context.conversation.table.scan(role="assistant")
+    forget_entries(context, [it.id for it in answers if draws_on_them(f"{it.content} {json.dumps(it.details)}")])
+    for run in runs.scan(kind="chat"):
+        if draws_on_them(" ".join(f"{step.change} {step.notes}" for step in run.steps)):
+            runs.delete(run.id)
+
+
+def _mention_test(context: Context, ids: list[str]) -> Callable[[str], bool]:
+    """Whether a text names one of these mails: by its id, or by both its sender and its subject."""
+    known, subjects = set(ids), defaultdict[str, set[str]](set)
+    tables: list[Table[Any]] = [context.mails, history_table(context.storage)]
+    for table in tables:
+        mail: Email
+        for mail in table.scan(ids):
+            subjects[mail.sender_name[:40]].add(mail.subject[:40] or "(no subject)")
+
+    def names_one(text: str) -> bool:
+        by_name = (subject for name in subjects if name in text for subject in subjects[name])
+        return not known.isdisjoint(ID.findall(text)) or any(subject in text for subject in by_name)
+
+    return names_one
