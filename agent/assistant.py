@@ -47,6 +47,7 @@ from agent.storage.profile import with_profile
 from agent.storage.records import new_id
 from agent.storage.workspace import open_storage
 
+RECENT = 500  # mails to which a new lesson is offered
 CANCELLED = "You cancelled the work. Retry takes it up again."
 
 Source = bytes | Path | dict[str, Any]
@@ -175,9 +176,12 @@ class Assistant:
                     return
 
     def undecided(self) -> list[Mail]:
-        """Mail on which the owner has made no decision yet."""
-        decided = {decision.mail_id for decision in self.context.decisions.all()}
-        return [mail for mail in self.context.mails.all() if mail.id not in decided]
+        """Waiting or recent mail on which the owner has made no decision yet."""
+        table = self.context.mails
+        ids, waiting = table.ids(), set(table.ids(status="waiting"))
+        ids = [*(id for id in ids[:-RECENT] if id in waiting), *ids[-RECENT:]]
+        decided = {decision.mail_id for decision in self.context.decisions.where(mail_id=ids)}
+        return table.get_all(id for id in ids if id not in decided)
 
     def pending(self) -> list[Approval]:
         """The approvals that wait for the owner, oldest first."""
@@ -192,7 +196,7 @@ class Assistant:
 
     def sent(self) -> list[EmailMessage]:
         """What was approved, oldest first."""
-        return [outgoing.message for outgoing in self.context.outbox.table.all()]
+        return [outgoing.message for outgoing in self.context.outbox.table.scan()]
 
     def correct(self, mail_id: str, classification: Classification, *, just_once: bool = False) -> None:
         """Move a mail to another class, and learn from that unless `just_once`."""

@@ -107,6 +107,7 @@ def fill(finished: Assistant, workspace: str, count: int) -> None:
             rows["runs"].append(Run(id=run, kind="mail", title=mail.subject, at=at, mail_id=id))
     with new_assistant(workspace=workspace) as target:
         target.wait()
+        target.context.preferences.table.put_all(source.preferences.table.all())
         for name, records in rows.items():
             target.context.storage.table(name, type(records[0])).put_all(records)
 
@@ -121,6 +122,8 @@ def _finished_mail() -> tuple[Assistant, list[Row]]:
         for approval in pending:
             is_question = approval.action == "Question"
             assistant.decide(approval.id, {"type": "response", "args": "Yes."} if is_question else ACCEPT)
+    assistant.correct(assistant.context.mails.ids(classification="ignore")[0], "notify")
+    assistant.decide(assistant.pending()[0].id, ACCEPT)
     assistant.wait()
     back_up("real", Path("with.sqlite"))
     moment[0] += timedelta(days=365)

@@ -9,8 +9,8 @@ from agent.ui.settings import forms
 from agent.ui.settings.calendar import calendar_form
 from agent.ui.settings.engine import engine_form
 from agent.ui.settings.mailbox import mailbox_form
-from agent.ui.settings.workspace import workspace_form
 from agent.ui.settings.stored_mail import stored_mail_form
+from agent.ui.settings.workspace import workspace_form
 from agent.ui.shell.session import current_visitor, job_result, start_job
 from agent.ui.widgets.text import plain
 
@@ -58,3 +58,4 @@ with right:
     if not visitor.is_guest:
         mailbox_form(visitor)
         workspace_form(visitor)
+    stored_mail_form(visitor)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from agent.engines import Skim
 from agent.mail.follow_ups.items import restart_wait
-from agent.mail.follow_ups.tracking import is_recent, track_received, track_sent, untrack
+from agent.mail.follow_ups.tracking import is_recent, track_received, track_sent
 from agent.mail.message import Email, Mail
 from agent.mail.outbox import Outgoing
 from agent.mail.reading.mime import read_message
 from agent.mail.senders.fraud import fails_dmarc, find_warnings
-from agent.mail.senders.known import note_recipients, note_senders, sender_table, uncount
+from agent.mail.senders.known import note_recipients, note_senders, sender_table
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -58,11 +58,6 @@ def note_past(context: "Context", mails: Sequence[Mail]) -> None:
         elif mail.references:
             track_received(context, mail, Skim(is_holding_reply=context.engine.skim(context, mail).is_holding_reply))
     note_senders(context, [it for it in mails if it.sender != context.settings.owner_address and not fails_dmarc(it)])
-
-
-def drop_notes(context: "Context", mail: Mail) -> None:
-    untrack(context, mail.id)
-    uncount(context, mail)
 
 
 def _is_own(context: "Context", email: Email) -> bool:

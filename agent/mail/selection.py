@@ -30,12 +30,15 @@ class Selection:
 
 
 def these_mails(context: "Context", ids: Iterable[str]) -> Selection:
-    """With Steward's answers to them, which quote them, and with the imported copies of both."""
+    """With Steward's answers and nudges, which quote them, and with the imported copies of all these."""
     ids, outbox, history = list(dict.fromkeys(ids)), context.outbox.table, history_table(context.storage)
     received = _among(ids, context.mails.ids())
     sent = list(dict.fromkeys([*_among(ids, outbox.ids()), *outbox.ids(mail_id=received)]))
     sent_ids = {f"<{outgoing.message_id}>" for outgoing in outbox.scan(sent)}
     imported = list(dict.fromkeys([*_among(ids, history.ids()), *history.ids(message_id=sent_ids)]))
+    asked_in = sent_ids | {past.message_id for past in history.scan(imported)}
+    if nudges := set(context.mails.ids(references=asked_in, origin="chat")) - set(ids):
+        return these_mails(context, [*ids, *nudges])
     unfinished = _among(received, context.mails.ids(status=("working", "waiting", "failed")))
     return Selection(received, sent, imported, len(unfinished) + len(_among(sent, outbox.ids(state=UNSETTLED))))
 

@@ -9,10 +9,14 @@ from typing import Any
 
 from agent.context import Context
 from agent.mail.deleted import Deleted, deleted_table
+from agent.mail.follow_ups.items import item_table
+from agent.mail.follow_ups.tracking import message_table
 from agent.mail.history import history_table
 from agent.mail.mailbox import Unhandled
 from agent.mail.message import Email
+from agent.mail.reading.mime import read_message
 from agent.mail.selection import these_mails
+from agent.mail.senders.known import uncount
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.triage.labels import label_examples
 from agent.runtime.forgetting import forget, forget_entries, forget_revisions
@@ -59,7 +63,7 @@ def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) 
         sent = list(dict.fromkeys([*outbox.ids(mail_id=ids), *(it.id for it in outbox.get_all(ids))]))
         for id in sent:  # a message that is on its way arrives first
             locks.enter_context(storage.lock(f"outgoing-{id}"))
-        mails, answers = context.mails.get_all(ids), outbox.get_all(sent)
+        mails, past, answers = context.mails.get_all(ids), history.get_all(ids), outbox.get_all(sent)
         threads = {*(mail.run for mail in mails), *runs.ids(mail_id=ids)}
         for run in threads:
             storage.saver.delete_thread(run)
@@ -68,21 +72,25 @@ def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) 
             if with_coming_meetings or booking.event.state == "held" or booking.event.end < context.now():
                 context.agenda.cancel(booking.id)
         # The traces of later mail in a thread hold the earlier messages.
-        thread_ids = {it.message_id for it in (*mails, *history.get_all(ids))} - {""}
+        thread_ids = {it.message_id for it in (*mails, *past)} - {""}
         later = set(context.mails.ids(references=thread_ids | {f"<{it.message_id}>" for it in answers})) - set(ids)
         runs.put_all([run.model_copy(update={"steps": []}) for run in runs.where(mail_id=later)])
         # Steward's copies in the Sent folder must not be taken for answers that the owner wrote elsewhere.
         deleted_table(storage).put_all([Deleted(id=it.message_id) for it in answers if it.may_have_left])
+        uncount(context, [*(it for it in mails if it.classification), *past, *(read_message(it.eml) for it in answers)])
         for table in _derived_tables(context):
             table.delete_all(table.ids(mail_id=[*ids, *sent]))
-        for table in (label_examples(context), outbox, history, context.mails):
-            table.delete_all(it.id for it in table.get_all([*ids, *sent]))
+        items = [f"{kind}-{id}" for id in sent for kind in ("waiting", "promised")]  # their mail may be staying
+        by_id = item_table(context), message_table(context), label_examples(context)
+        for table in (*by_id, outbox, history, context.mails):
+            table.delete_all(it.id for it in table.get_all([*ids, *sent, *items]))
 
 
 def _derived_tables(context: Context) -> list[Table[Any]]:
     """Those whose rows have a `mail_id`."""
     named = {"runs": Run, "tool_runs": ToolRun, "mailbox-unhandled": Unhandled}
-    return [context.decisions, *(context.storage.table(name, model) for name, model in named.items())]
+    tables = [context.storage.table(name, model) for name, model in named.items()]
+    return [*tables, context.decisions, item_table(context), message_table(context)]
 
 
 def _forget_lessons(context: Context, ids: set[str]) -> None:

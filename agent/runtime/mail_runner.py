@@ -19,11 +19,8 @@ from agent.mail.decisions import Decision
 from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
-from agent.mail.noting import drop_notes
 from agent.mail.threads import OVERTAKEN, has_draft, is_copy, overtaken, rivals
-from agent.mail.tools.plugin import ToolRun
 from agent.mail.tools.registry import tool_named
-from agent.mail.triage.labels import label_examples
 from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
@@ -167,23 +164,6 @@ class MailRunner:
         with self.watching([mail_id]), self._lock(mail_id):
             mail = self.mail(mail_id)
             return self.context.mails.update(mail_id, status="working", outcome="") if mail.status == "failed" else mail
-
-    def discard(self, mail_id: str) -> None:
-        """Remove a mail with its thread, trace, decisions, outbox entries and meeting."""
-        context = self.context
-        with self._lock(mail_id):
-            runs = context.storage.table("runs", Run)
-            for run in {self.mail(mail_id).run, *(run.id for run in runs.all() if run.mail_id == mail_id)}:
-                context.storage.saver.delete_thread(run)
-                context.agenda.cancel(run)
-            for table in (runs, context.decisions, context.outbox.table, context.storage.table("tool_runs", ToolRun)):
-                for row in table.all():
-                    if row.mail_id == mail_id:
-                        table.delete(row.id)
-            if label_examples(context).get(mail_id):
-                label_examples(context).delete(mail_id)
-            drop_notes(context, self.mail(mail_id))
-            context.mails.delete(mail_id)
 
     def withdraw(self, mail_id: str, why: str) -> bool:
         """Take back a waiting draft, invitation or question. False if there is none."""

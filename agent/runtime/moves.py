@@ -30,7 +30,9 @@ def undo_lesson(runner: MailRunner, decision_id: str) -> None:
     decision = context.decisions.get(decision_id)
     moved = _moved_by(runner, decision) if decision and decision.lesson != "undone" else {}
     undo(context, decision_id)
-    dealt_with = {it.mail_id for it in context.decisions.all() if decision and it.order > decision.order}
+    dealt_with = {
+        it.mail_id for it in context.decisions.where(mail_id=moved.keys()) if decision and it.order > decision.order
+    }
     for mail_id, classification in moved.items():
         if classification and mail_id not in dealt_with and context.mails.get(mail_id):
             runner.restart(mail_id, classification=classification, reason=PUT_BACK)
@@ -41,6 +43,6 @@ def _moved_by(runner: MailRunner, decision: Decision) -> dict[str, Classificatio
     """Where each mail was, or would have been: those moved by hand, and those that followed when they came."""
     changed = [it for it, _ in runner.context.preferences.changed_by(decision.id) if it.example and not it.retired]
     first_verdicts = {reason_from(it): it.rule.instead_of for it in changed if it.rule}
-    followed = {it.id: first_verdicts[it.reason] for it in runner.context.mails.all() if it.reason in first_verdicts}
+    followed = {it.id: first_verdicts[it.reason] for it in runner.context.mails.where(reason=first_verdicts.keys())}
     by_hand = {decision.mail_id: decision.proposed.get("classification")} if decision.action == "move" else {}
     return {**followed, **decision.also_moved, **by_hand}

@@ -13,6 +13,7 @@ from agent.assistant import Assistant
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
 from agent.memory.rules import Classification
+from agent.runtime.deleting import erase
 from agent.scheduling.agenda import SAMPLE_CALENDAR, KeptCalendar
 from agent.scheduling.invitations import invitation_ics
 from agent.settings import Settings
@@ -45,8 +46,7 @@ def has_samples(assistant: Assistant) -> bool:
 
 
 def remove_samples(assistant: Assistant) -> None:
-    for mail_id in assistant.context.mails.ids(origin="sample"):
-        assistant.runner.discard(mail_id)
+    erase(assistant.context, assistant.context.mails.ids(origin="sample"), with_coming_meetings=True)
     for booking in assistant.context.agenda.bookings("booked"):
         if booking.event.uid.endswith("@steward.example"):  # a sample invitation that was accepted
             assistant.context.agenda.cancel(booking.id)

@@ -146,9 +146,10 @@ class Table(Generic[R]):
     def delete(self, id: str) -> None:
         self._write({id: None})
 
-    def delete_all(self, ids: Iterable[str]) -> None:
+    def delete_all(self, ids: Iterable[str], ids_are_private: bool = False) -> None:
+        """Private ids, such as addresses, are also wiped from the head. Other readers must then load afresh."""
         for batch in _batches(list(ids)):
-            self._write(dict.fromkeys(batch))
+            self._write(dict.fromkeys(batch), log=not ids_are_private)
 
     @property
     def revision(self) -> int:
@@ -255,11 +256,11 @@ class Table(Generic[R]):
                 f"The workspace is damaged at {self._name}/{item.key}. {explain(error)} Restore a backup."
             ) from None
 
-    def _write(self, records: dict[str, R | None]) -> None:
+    def _write(self, records: dict[str, R | None], log: bool = True) -> None:
         with self.locked(), self._fresh():
             self._load_missing(list(records))
             positions = {id: self._positions.get(id, n) for n, id in enumerate(records, self._revision)}
-            revision, changed = self._revision + len(records), [*self._changed, *records][-CHANGES_KEPT:]
+            revision, changed = self._revision + len(records), [*self._changed, *records][-CHANGES_KEPT:] if log else []
             writes = [
                 PutOp(self._namespace, id, record and _row(record, positions[id])) for id, record in records.items()
             ]

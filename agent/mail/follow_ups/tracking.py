@@ -110,12 +110,6 @@ def tidy(context: "Context") -> None:
         messages.delete_all(it.id for it in recent if not is_recent(context, it.envelope.at))
 
 
-def untrack(context: "Context", mail_id: str) -> None:
-    """Remove all that came from a mail."""
-    for table in (item_table(context), message_table(context)):
-        table.delete_all(table.ids(mail_id=mail_id))
-
-
 def _add(context: "Context", message: Message) -> None:
     table = message_table(context)
     if is_recent(context, message.envelope.at) and not table.get(message.id):

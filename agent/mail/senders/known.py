@@ -1,5 +1,6 @@
 """One small record for each address, kept up as mail arrives and is sent."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from email.utils import parseaddr
@@ -80,15 +81,18 @@ def trust(context: "Context", mail: Mail) -> None:
     context.mails.update(mail.id, warnings=[])
 
 
-def uncount(context: "Context", mail: Mail) -> None:
-    """A sender whose last mail is removed is forgotten."""
-    table = sender_table(context)
+def uncount(context: "Context", emails: Sequence[Email]) -> None:
+    """These mails are being deleted. Anyone they name, and of whom no other mail is counted, is forgotten."""
+    table, written, ids = sender_table(context), Counter(email.sender for email in emails), {it.id for it in emails}
+    own = [email for email in emails if email.sender == context.settings.owner_address]
+    recipients = {parseaddr(person)[1].lower() for email in own for person in (*email.to, *email.cc)}
     with table.locked():
-        if mail.classification and mail.origin != "fork" and (sender := table.get(mail.sender)):
-            if sender.count > 1 or (sender.is_trusted and mail.origin != "sample"):
-                table.update(sender.id, count=max(sender.count - 1, 0))
-            else:
-                table.delete(sender.id)
+        senders, kept = table.get_all({*written, *recipients}), []
+        for sender in (it for it in senders if it.count > written[it.id]):
+            latest = {"latest_id": "", "latest_at": None, "latest_subject": ""} if sender.latest_id in ids else {}
+            kept.append(sender.model_copy(update={"count": sender.count - written[sender.id], **latest}))
+        table.put_all(kept)
+        table.delete_all([it.id for it in senders if it.count <= written[it.id]], ids_are_private=True)
 
 
 def _with(sender: Sender, mail: Mail) -> Sender:

@@ -18,6 +18,7 @@ from agent.models.embedder import unpack
 if TYPE_CHECKING:
     from agent.context import Context
 
+VOTERS = 400  # only the latest mails of a class are weighed against a correction
 # Similarities of two embeddings.
 RELATED = 0.1  # enough for mail from the same sender
 ALIKE = 0.25  # needed for mail from anyone else
@@ -121,8 +122,8 @@ def _is_cause(correction: Preference, mail: Mail) -> bool:
 
 
 def _left_alone(context: "Context", mail: Mail, classification: Classification) -> Sequence[Mail]:
-    skipped = {mail.id, *corrected_mails(context.decisions.all())}
-    in_class = (it for it in context.mails.all() if it.classification == classification and it.id not in skipped)
+    skipped = {mail.id, *corrected_mails(context.decisions.latest(VOTERS, answer=("move", "ignore", "response")))}
+    in_class = (it for it in context.mails.latest(VOTERS, classification=classification) if it.id not in skipped)
     return [it for it in in_class if it.first_verdict in (None, classification)]
 
 

@@ -16,7 +16,8 @@ JOB, ASKED = "deleting", "delete-asked"
 
 def delete_button(assistant: Assistant, mail: Mail) -> None:
     """Offers to delete this mail, or all of its sender's."""
-    with st.popover("Delete", icon=":material/delete:", key=f"delete-{mail.id}"):
+    # The key changes when the question opens, which shuts the menu.
+    with st.popover("Delete", icon=":material/delete:", key=f"delete-{ASKED in st.session_state}"):
         one = partial(these_mails, assistant.context, [mail.id])
         st.button("This mail", type="tertiary", on_click=ask, args=(f"“{mail.subject[:100]}”", one))
         if mail.sender:
