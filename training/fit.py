@@ -27,7 +27,7 @@ from agent.engines.builtin.triage.sorting import choose
 from agent.mail.triage.sorting import mail_vector
 from agent.models.embedder import Vector, load_embedder
 from agent.workshop.results import Confusion
-from training.examples import OWNER_ADDRESS, Example, read_examples, read_sentences
+from training.examples import BETWEEN_PEOPLE, OWNER_ADDRESS, Example, read_examples, read_sentences
 from training.recombine import recombine
 
 FOLDS = 5
@@ -57,7 +57,9 @@ def fit_linear(features: list[dict[str, float]], vectors: np.ndarray, outcomes: 
 
 
 def fit_asking(examples: Sequence[Example]) -> dict[str, float]:
-    labelled = dict([*(pair for example in examples for pair in example.sentences), *read_sentences()])
+    # A subject is scored too when the text is short, so the subjects of plain news must count as no request.
+    subjects = [(e.email.subject, False) for e in examples if e.kind in ("absence", *BETWEEN_PEOPLE)]
+    labelled = dict([*subjects, *(pair for example in examples for pair in example.sentences), *read_sentences()])
     features = [sentence_features(sentence) for sentence in labelled]
     model = fit_linear(features, np.empty((len(features), 0)), list(labelled.values()), least=2)
     asking = dict(zip(model.names.tolist(), model.weights[:, 0].tolist(), strict=True))

@@ -62,6 +62,9 @@ def recombine(examples: Sequence[Example]) -> Iterator[Example]:
             if not text.startswith("-") and len(example.email.to) < 4 and not example.email.headers:
                 yield _with(example, f"{first} {dice.choice(requests)}{gap}{rest}", "question")
                 yield _with(example, f"{first} {dice.choice(remarks)}{gap}{rest}")
+        if example.kind == "forward":
+            # A request in the forwarded text is not the sender's.
+            yield _with(example, f"{text} {dice.choice(requests)}")
         if example.kind in ("newsletter", "marketing", "announcement", "status"):
             yield _with(example, text.replace(". ", f". {dice.choice(rhetorical)} ", 1))
         if example.kind in ("newsletter", "marketing", "discussion"):

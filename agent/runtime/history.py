@@ -7,8 +7,8 @@ from typing import Any
 
 from agent.context import Context
 from agent.errors import InputError
-from agent.mail.history import PastMail, history_table
-from agent.mail.learning.sent_mail import learn_from_sent_mail, recipient
+from agent.mail.history import PastMail, history_table, sole_recipient
+from agent.mail.learning.sent_mail import learn_from_sent_mail
 from agent.mail.message import Email, Mail
 from agent.mail.noting import note_past
 from agent.mail.reading.files import Unreadable, read_mails
@@ -32,14 +32,14 @@ def import_history(context: Context, source: bytes | Path | dict[str, Any]) -> I
         while batch := list(islice(found, BATCH)):
             result.unreadable += [item for item in batch if isinstance(item, Unreadable)]
             emails = {item.id: item for item in batch if isinstance(item, Email)}.values()
-            written_to |= {recipient(email) for email in emails if email.sender in settings.own_addresses}
+            written_to |= {sole_recipient(email) for email in emails if email.sender in settings.own_addresses}
             new = [email for email in emails if not table.get(email.id)]
             if not settings.workspace and len(table) + len(new) > settings.max_mails:
                 raise InputError(
                     f"Without a workspace, Steward holds {settings.max_mails:,} past mails, so it stopped after adding "
                     f"{result.added:,}. Open a workspace or raise STEWARD_MAX_MAILS, and import the file again."
                 )
-            past = [PastMail(**dict(email), vector=pack(mail_vector(email, context.embed))) for email in new]
+            past = [PastMail.of(email, pack(mail_vector(email, context.embed))) for email in new]
             note_past(context, [Mail(**dict(mail), received_at=mail.date or context.now()) for mail in past])
             table.put_all(past)
             result.added += len(new)

@@ -31,7 +31,7 @@ def undo_lesson(runner: MailRunner, decision_id: str) -> None:
     moved = _moved_by(runner, decision) if decision and decision.lesson != "undone" else {}
     undo(context, decision_id)
     dealt_with = {
-        it.mail_id for it in context.decisions.where(mail_id=moved.keys()) if decision and it.order > decision.order
+        it.mail_id for it in context.decisions.where(mail_id=set(moved)) if decision and it.order > decision.order
     }
     for mail_id, classification in moved.items():
         if classification and mail_id not in dealt_with and context.mails.get(mail_id):
@@ -42,7 +42,9 @@ def undo_lesson(runner: MailRunner, decision_id: str) -> None:
 def _moved_by(runner: MailRunner, decision: Decision) -> dict[str, Classification | None]:
     """Where each mail was, or would have been: those moved by hand, and those that followed when they came."""
     changed = [it for it, _ in runner.context.preferences.changed_by(decision.id) if it.example and not it.retired]
-    first_verdicts = {reason_from(it): it.rule.instead_of for it in changed if it.rule}
-    followed = {it.id: first_verdicts[it.reason] for it in runner.context.mails.where(reason=first_verdicts.keys())}
-    by_hand = {decision.mail_id: decision.proposed.get("classification")} if decision.action == "move" else {}
-    return {**followed, **decision.also_moved, **by_hand}
+    reasons = set(map(reason_from, changed))
+    moved: dict[str, Classification | None] = dict(decision.also_moved)
+    moved.update((it.id, it.first_verdict) for it in runner.context.mails.where(reason=reasons))
+    if decision.action == "move":
+        moved[decision.mail_id] = decision.proposed.get("classification")
+    return moved

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from agent.mail.history import history_table
+from agent.mail.history import history_table, sole_recipient
 from agent.mail.learning.scope import learn_style, organisation
 from agent.mail.learning.wording import proposal_for
 from agent.mail.message import Email, Mail
@@ -21,14 +21,14 @@ LATEST, REPEATS = 10, 2  # a habit shows in at least two of the latest ten mails
 MOST_PEOPLE = 200
 GREETING_WORDS, CLOSING_LINES, CLOSING_CHARACTERS = 5, 5, 200
 SHORT_REPLY = 600  # characters
+LATEST_APPROVED = 200
 
 
 def learn_from_sent_mail(context: "Context", people: set[str]) -> None:
     """Learn the greeting and closing for these people. What the owner has set or deleted for them stands."""
     letters: dict[str, list[Email]] = defaultdict(list)
-    for email in _sent(context):
-        if (person := recipient(email)) in people:
-            letters[person].append(email)
+    for email in _newest_first(_imported(context, to_address=people)):
+        letters[sole_recipient(email)].append(email)
     own = [it for it in context.preferences.table.all() if it.history[-1].origin != FROM_SENT_MAIL]
     settled = {(it.scope, it.rule.name) for it in own if it.rule}
     for person in sorted(letters, key=lambda person: -len(letters[person]))[:MOST_PEOPLE]:
@@ -43,31 +43,26 @@ def learn_from_sent_mail(context: "Context", people: set[str]) -> None:
 def own_replies(context: "Context", mail: Mail, limit: int) -> list[str]:
     """The owner's latest short mails to this sender, and then to the sender's colleagues, without quoted text."""
     firm = organisation(mail.sender)
-
-    def is_close(address: str) -> bool:
-        return bool(address) and (address == mail.sender or (bool(firm) and address.endswith(firm)))
-
-    sent = _newest_first([*_approved(context, is_close), *_sent(context)])
-    short = [it for it in sent if 0 < len(it.own_text.strip()) <= SHORT_REPLY and is_close(recipient(it))]
-    short.sort(key=lambda it: recipient(it) != mail.sender)
-    return list(dict.fromkeys(it.own_text.strip() for it in short))[:limit]
-
-
-def recipient(email: Email) -> str:
-    """The address of the one person that a mail was written to. A mail to several shows no style for any of them."""
-    return Email(author=email.to[0]).sender if len(email.to) == 1 else ""
+    past = _imported(context, to_domain=firm[1:]) if firm else _imported(context, to_address=mail.sender)
+    approved = (
+        read_message(outgoing.eml)
+        for outgoing in context.outbox.table.latest(LATEST_APPROVED)
+        if (answered := context.mails.get(outgoing.mail_id)) and _is_close(answered.sender, mail) and not outgoing.ics
+    )
+    short = (it for it in (*approved, *past) if 0 < len(it.own_text.strip()) <= SHORT_REPLY)
+    replies = _newest_first(it for it in short if _is_close(sole_recipient(it), mail))
+    replies.sort(key=lambda it: sole_recipient(it) != mail.sender)
+    return list(dict.fromkeys(it.own_text.strip() for it in replies))[:limit]
 
 
-def _sent(context: "Context") -> list[Email]:
-    owner = context.settings.own_addresses
-    own = (it for it in history_table(context.storage).all() if it.sender in owner and it.new_text and not it.calendar)
-    return _newest_first(it for it in own if recipient(it) not in ("", *owner))
+def _is_close(address: str, mail: Mail) -> bool:
+    return bool(address) and (organisation(address) or address) == (organisation(mail.sender) or mail.sender)
 
 
-def _approved(context: "Context", is_close: Callable[[str], bool]) -> Iterator[Email]:
-    for outgoing in context.outbox.table.all():
-        if (answered := context.mails.get(outgoing.mail_id)) and is_close(answered.sender) and not outgoing.ics:
-            yield read_message(outgoing.eml)
+def _imported(context: "Context", **recipients: str | set[str]) -> Iterator[Email]:
+    owner = set(context.settings.own_addresses)
+    own = history_table(context.storage).scan(from_address=owner, **recipients)
+    return (it for it in own if it.to_address not in ("", *owner) and it.new_text and not it.calendar)
 
 
 def _newest_first(emails: Iterable[Email]) -> list[Email]:

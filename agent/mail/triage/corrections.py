@@ -25,6 +25,7 @@ ALIKE = 0.25  # needed for mail from anyone else
 CLOSE = 0.4  # needed to bury mail that seems to wait for an answer
 NEARLY_SAME = 0.7  # such mail follows whatever the votes say: the owner has changed their mind about it
 
+
 _vector = lru_cache(maxsize=4096)(unpack)
 
 

@@ -92,7 +92,7 @@ def _show_correction(assistant: Assistant, decision: Decision) -> None:
     badge = ":gray-badge[Just this once]" if decision.just_once else LESSONS[state]
     facts = [when(assistant, decision.at), *map(plain, filter(None, [*decision.learned, decision.error]))]
     if decision.not_applied:
-        facts.append(f"Kept word for word, since the built-in engine cannot apply it: “{plain(decision.not_applied)}”")
+        facts.append(f"Not understood, so not applied: “{plain(decision.not_applied)}”")
     text_beside_buttons(deed, f"{badge} {' · '.join(facts)}")
     mail_link(assistant, decision.mail_id)
     if state == "learned":

@@ -1,10 +1,9 @@
 """The form of a sorting rule, and the mail that a rule matches."""
 
-from functools import partial
-
 import streamlit as st
 
 from agent.context import Context
+from agent.mail.message import Mail
 from agent.mail.triage.rules import matching_mails, rule_proposal
 from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Classification, MailFilter, Rule
@@ -28,10 +27,11 @@ def open_rule_form(context: Context, words: str, rules: list[Rule], replaces: st
 
 
 def show_matches(context: Context, rules: list[Rule]) -> None:
-    mails = context.mails.all()
-    latest = mails[::-1][:LATEST_MAILS]
-    found = until_changed(f"matches-{rules!r}", partial(matching_mails, context, rules, latest))
-    among = f"among your latest {LATEST_MAILS}" if len(mails) > LATEST_MAILS else "in your inbox"
+    def scan() -> list[Mail]:
+        return matching_mails(context, rules, context.mails.latest(LATEST_MAILS))
+
+    found = until_changed(f"matches-{rules!r}", scan)
+    among = f"among your latest {LATEST_MAILS}" if len(context.mails) > LATEST_MAILS else "in your inbox"
     st.caption(f"It matches {counted(len(found), 'mail') if found else 'no mail'} {among}.")
     if found:
         st.text("\n".join(" ".join(f"{it.sender_name[:40]}: {it.subject[:70]}".split()) for it in found[:SHOWN]))

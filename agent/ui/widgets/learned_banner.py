@@ -53,8 +53,10 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
     else:
         lines = [f"**Learned:** {plain(' '.join(decision.learned))}"] if decision.learned else []
         if decision.not_applied:
-            lines += [f"Kept word for word, since the built-in engine cannot apply it: “{plain(decision.not_applied)}”"]
+            lines += [f"Not understood, so not applied: “{plain(decision.not_applied)}”"]
         st.markdown(":material/school: " + "  \n".join(lines), width="stretch")
+        if not decision.learned:
+            return
         _choose_scope(assistant, decision)
         _offer_to_apply(assistant, decision)
         undoing = (undo_lesson, assistant.runner, decision.id)

@@ -24,7 +24,9 @@ _INTENTS: list[tuple[Classification | None, str]] = [
     ("notify", rf"{TELL} | (?:is|are|as)\ fyi"),
     (None, r"(?:is|are)\ (?:\w+\ )?important"),
 ]
-INTENTS = {re.compile(rf"\b(?:{pattern})\b", re.I | re.X): intent for intent, pattern in _INTENTS}
+INTENTS: dict[re.Pattern[str], Classification | None] = {
+    re.compile(rf"\b(?:{pattern})\b", re.I | re.X): intent for intent, pattern in _INTENTS
+}
 ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]*@)?[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\b", re.I)
 NEXT_CLAUSE = re.compile(rf"[.;] |\b(?:but|and) (?=(?:always |never )?(?:{HIDE}|tell|notify|show)\b)", re.I)
 EXCEPTION = re.compile(r"\b(?:unless|except(?: for)?|but not|apart from|other than)\b", re.I)
@@ -68,7 +70,7 @@ def _forms(text: str) -> tuple[tuple[Classification, MailFilter], ...]:
 def _form(clause: str) -> tuple[Classification, MailFilter] | None:
     wish, *exceptions = EXCEPTION.split(clause)
     addresses, wish = ADDRESS.findall(wish), ADDRESS.sub(" ", wish)  # so that no-reply@ is not read as "no reply"
-    intents = [intent for pattern, intent in INTENTS.items() if pattern.search(wish)]
+    intents: list[Classification | None] = [intent for pattern, intent in INTENTS.items() if pattern.search(wish)]
     for pattern in INTENTS:
         wish = pattern.sub(" ", wish)
     senders, topics = _items(*addresses, *SENDER.findall(wish)), _items(SENDER.sub(" ", wish))
