@@ -33,10 +33,6 @@ class Sorter:
         mail = Mail(**dict(email), received_at=NOW)
         return mail.model_copy(update=sort_mail(self.context, mail))
 
-    def leave(self, *mail):
-        """Sort a mail into the inbox, where the owner leaves it alone."""
-        return self.context.mails.put(self.sort(*mail))
-
     def correct(self, mail, classification):
         return self.preferences.learn(class_preference(self.context, mail, classification), self.origin)
 

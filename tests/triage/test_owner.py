@@ -124,9 +124,12 @@ def test_a_correction_on_one_question_leaves_questions_on_other_topics(sorter):
 
 
 def test_mail_that_was_left_alone_outvotes_one_correction(sorter):
-    sorter.leave("Van", "The van is back from the garage, just so you know.")
+    sick = ("Out of office", "I am off sick today and will be back on Monday.")
     sorter.correct(sorter.sort(*AWAY), "ignore")
-    assert sorter.sort("Dentist", "I'm out this afternoon, back tomorrow. Ivo covers.").classification == "notify"
+    van = sorter.sort("Van", "The van is back from the garage, just so you know.")
+    assert sorter.sort(*sick).classification == "ignore"
+    sorter.context.mails.put(van.model_copy(update={"classification": "notify", "first_verdict": "notify"}))
+    assert sorter.sort(*sick).classification == "notify"
     assert sorter.sort("Away", "I'm on holiday until the 20th. Ivo covers the weighbridge.").classification == "ignore"
 
 

@@ -30,7 +30,8 @@ def describe(prediction: Prediction) -> str:
 def explain(prediction: Prediction, classification: Classification) -> str:
     description = describe(prediction)
     if classification != prediction.likeliest:
-        return f"May be {description}, but that is not sure enough to ignore it." if description else UNSURE
+        may_be_noise = description and prediction.likeliest == "ignore"
+        return f"May be {description}, but that is not sure enough to ignore it." if may_be_noise else UNSURE
     opening = f"Looks like {description}" if description else GENERAL[classification]
     if classification == "respond":
         asks = prediction.request.chance >= ASKS

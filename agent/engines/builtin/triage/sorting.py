@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Mail is ignored only when that is likelier than not and it is bulk mail or unlikely to want an answer.
 SURE_TO_IGNORE = 0.5
 MAY_NEED_ANSWER = 0.1
+ASKS_NOTHING = 0.05
 MAY_BE_COSTLY = 0.15
 MAY_PROPOSE_A_TIME = 0.1
 
@@ -73,6 +74,12 @@ def choose(prediction: Prediction) -> Classification:
     may_cost = sum(prediction.kinds[kind] for kind in COSTLY_TO_MISS) >= MAY_BE_COSTLY
     if ignore >= SURE_TO_IGNORE and (respond < MAY_NEED_ANSWER or is_bulk) and not may_cost:
         return "ignore"
+    if (
+        prediction.request.chance < ASKS_NOTHING
+        and "forward" in prediction.signals
+        and "no words" not in prediction.signals
+    ):
+        return "notify"  # any request is in the forwarded text, and was put to someone else
     return "respond" if respond > max(notify, ignore) else "notify"
 
 
