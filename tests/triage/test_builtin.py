@@ -150,8 +150,9 @@ def test_any_mail_gets_a_short_reason(sorter, author, subject, text):
     assert 10 < len(verdict_on(sorter.context, email).reason) < 250
 
 
-def test_a_request_in_the_subject_counts_above_a_signature(sorter):
-    assert sorter.sort("Could you countersign the lease by noon?", "Sent from my tablet").classification == "respond"
+@pytest.mark.parametrize("signature", ["Sent from my tablet", "Try PostBird, the free mail app for your phone"])
+def test_a_request_in_the_subject_counts_above_a_signature(sorter, signature):
+    assert sorter.sort("Could you countersign the lease by noon?", signature).classification == "respond"
 
 
 def test_the_links_of_a_signature_do_not_hide_a_question(sorter):

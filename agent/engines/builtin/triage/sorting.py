@@ -11,6 +11,7 @@ from agent.engines.builtin.triage.reasons import describe, explain
 from agent.engines.builtin.triage.sentences import own_words
 from agent.engines.builtin.triage.signals import CROWD, EVIDENCE, GROUP, is_foreign
 from agent.mail.message import Email, Mail
+from agent.mail.triage.excerpts import excerpt
 from agent.mail.triage.sorting import by_form, gist
 from agent.memory.rules import Classification, listed
 from agent.memory.words import stems
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 # Mail is ignored only when that is likelier than not and it is bulk mail or unlikely to want an answer.
 SURE_TO_IGNORE = 0.5
 MAY_NEED_ANSWER = 0.1
-ASKS_NOTHING = 0.05
+ASKS_NOTHING, SURELY_ASKS = 0.05, 0.9
 MAY_BE_COSTLY = 0.15
 MAY_PROPOSE_A_TIME = 0.1
 
@@ -31,7 +32,8 @@ def sort(context: "Context", mail: Mail) -> Verdict:
     prediction = _predict(context, mail)
     if verdict := by_form(mail) or _by_language(mail, prediction):
         return verdict
-    usual = _as_meeting(mail, prediction, context.settings.zone) or _by_meaning(prediction)
+    usual = _by_subject(mail, prediction) or _as_meeting(mail, prediction, context.settings.zone)
+    usual = usual or _by_meaning(prediction)
     is_likeliest = usual.classification == prediction.likeliest
     if usual.classification == "notify" or not _is_withdrawn(context, prediction.kind() if is_likeliest else "meeting"):
         return usual
@@ -55,6 +57,15 @@ def _is_withdrawn(context: "Context", kind: str) -> bool:
     default = context.preferences.table.get(f"default-{KINDS[kind].classification}")
     name = set(stems(listed(KINDS[kind].names)[0]))
     return not default or default.retired or not (default.is_default or name <= set(stems(default.text)))
+
+
+def _by_subject(mail: Mail, prediction: Prediction) -> Verdict | None:
+    """Under a request in the subject there may be only a signature, which can read like an advertisement."""
+    chance, sentence = prediction.request
+    is_personal = "short" in prediction.signals and prediction.signals.isdisjoint(CROWD | GROUP)
+    if is_personal and sentence == mail.subject and chance >= SURELY_ASKS and prediction.likeliest != "respond":
+        return Verdict(classification="respond", reason=f"Its subject asks something of you: {excerpt(sentence)}")
+    return None
 
 
 def _as_meeting(mail: Mail, prediction: Prediction, zone: tzinfo) -> Verdict | None:
