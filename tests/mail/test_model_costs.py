@@ -10,7 +10,7 @@ from agent.engines import Verdict
 from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.memory.preferences import Origin
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
-from tests.support.mail import ACCEPT, ADVERT, NOTICE, NOW, OWNER, REVIEW, edit, raw_mail, reading, step
+from tests.support.mail import ACCEPT, ADVERT, NOW, OWNER, REVIEW, edit, raw_mail, reading, step
 from tests.support.model_server import Raw
 
 NOTIFY = {"classification": "notify", "reason": "It is news."}
@@ -36,7 +36,9 @@ def test_a_mail_takes_few_calls_and_bytes(model_assistant, model_server, mail, c
 
 
 @pytest.mark.parametrize(("builtin_triage", "calls"), [(False, 1), (True, 0)], ids=["model", "mixed"])
-@pytest.mark.parametrize("mail", [NOTICE, ADVERT], ids=["notice", "advert"])
+@pytest.mark.parametrize(
+    "mail", [raw_mail("Office closed", "The office is closed on Monday for repairs."), ADVERT], ids=["notice", "advert"]
+)
 def test_mail_that_needs_no_answer_takes_one_call_or_none(make_assistant, model_server, builtin_triage, calls, mail):
     model_server.script("MailReading", NOTIFY)
     assistant = make_assistant(base_url=model_server.url, builtin_triage=builtin_triage)
@@ -124,3 +126,13 @@ def test_the_reply_call_sees_how_the_owner_writes_to_this_sender(model_assistant
     model_assistant.receive(REVIEW)
     assert "all shipshape" in model_server.prompts("NextStep")[0]
     assert "Dear Sir" not in model_server.prompts("NextStep")[0]
+
+
+def test_a_question_comes_with_its_choices_in_the_same_call(model_assistant, model_server):
+    model_server.script("MailReading", reading())
+    model_server.script("NextStep", step("Question", content="Will you?", choices=["Yes", " Yes", "", "Not this week"]))
+    [mail] = model_assistant.receive(REVIEW)
+    assert ([choice.text for choice in mail.approval.choices], len(model_server.requests)) == (
+        ["Yes", "Not this week"],
+        2,
+    )

@@ -13,6 +13,7 @@ from agent.engines.model.times import Minutes, Period, choices, date_table, in_w
 from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.sent_mail import own_replies
+from agent.mail.message import Choice
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Notify, Question
 from agent.mail.tools.registry import extra_tools, without_plugins
@@ -50,9 +51,13 @@ class AskOwner(BaseModel):
 
     tool: Literal["Question"]
     content: str = Field(description="a short question to the owner that says who wants what")
+    choices: list[str] = Field(
+        default=[], description="for a decision, two or three answers of a few words that they can click; else empty"
+    )
 
     def call(self, case: Case) -> Tool:
-        return Question(content=self.content[:2000])
+        answers = [text for text in dict.fromkeys(it.strip() for it in self.choices) if 0 < len(text) <= 60][:3]
+        return Question(content=self.content[:2000], choices=[Choice(label=text, text=text) for text in answers])
 
 
 class Invite(BaseModel):
