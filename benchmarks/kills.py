@@ -9,9 +9,9 @@ from tests.support.postgres import run_postgres
 
 KILLS = 200
 FAULTS = {
-    "approval": "approvals lost or changed",
+    "approval": "approvals, meetings and tool runs lost, changed or doubled",
     "lesson": "lessons lost or doubled",
-    "message": "messages lost or sent twice",
+    "message": "messages lost, or sent or imported twice",
 }
 
 

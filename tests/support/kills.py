@@ -13,8 +13,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agent import Assistant, Settings
+from agent import Action, Assistant, Settings
+from agent.mail.history import history_table
+from agent.mail.senders.known import sender_table
 from agent.runtime.sync import sync_once
+from agent.scheduling.agenda import Booking
 from tests.support.dovecot import SENT, Account
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
 from tests.support.smtp import SmtpServer
@@ -22,6 +25,15 @@ from tests.support.smtp import SmtpServer
 ANSWER = "It is kept in the north barn."
 FEEDBACK = {"harvest": "Keep my meetings to 30 minutes.", "contract": 'Always sign off with "Warm regards".'}
 INBOX = [MEETING, REVIEW, ADVERT, letter("press", "Hi Robin,\r\n\r\nWhere do we keep the cider press?\r\n\r\nAna")]
+INBOX += [letter("invoice", "Hi Robin,\r\n\r\nCould you pay invoice 17 by Friday?\r\n\r\nAna")]
+MOVE = letter(
+    "move",
+    "Hi Robin,\r\n\r\nCould we move our meeting to Friday at 14:00?\r\n\r\nAna",
+    References="<harvest@orchard.example>",
+)
+BO, AHOY = "bo@mill.example", "Ahoy Bo,\r\n\r\nThe load has left.\r\n\r\nFair winds,\r\nRobin"
+PAST = [letter(f"out-{n}", AHOY, OWNER, To=BO) for n in range(3)] + [letter(f"in-{n}", "Good.", BO) for n in range(3)]
+HISTORY = b"".join(b"From bo@mill.example Mon Mar  2 08:00:00 2026\n" + raw for raw in PAST)
 MOST_LIVES = 60
 
 
@@ -33,6 +45,7 @@ class Outcome:
     lessons: int = 0
     messages: int = 0
     asked: int = 0  # sends whose result was unknown, so that the owner had to say
+    confirmed: int = 0  # the same for runs of the plugin's tool
     faults: dict = field(default_factory=lambda: {"approval": [], "lesson": [], "message": []})
 
 
@@ -45,6 +58,8 @@ def run_kills(kills, seed, dovecot, new_workspace, folder):
             calm.work()
             seconds, expected = time.monotonic() - started, calm.result()
     assert expected["lesson"] and len(expected["message"]) >= 4, "the round should teach and send"
+    assert expected["approval"]["filed", "17"] == expected["approval"]["meeting", "booked", "Friday 14:00", 1] == 1
+    assert sum(item[0] == "imported" for item in expected["message"]) == len(PAST)
     while outcome.kills < kills:
         with Round(dovecot, new_workspace(), folder) as round:
             for _ in range(MOST_LIVES):
@@ -59,6 +74,8 @@ class Round:
     def __init__(self, dovecot, workspace, folder):
         self.account, self.smtp = Account(dovecot), SmtpServer(dovecot.certificate)
         self.diary = Path(folder, f"{self.account.name}.jsonl")  # what the owner saw and was told
+        self.ledger = Path(folder, f"{self.account.name}.ledger")  # a line for each run of the plugin's tool
+        self.ledger.touch()
         self.settings = Settings(
             owner=OWNER, timezone="UTC", workspace=workspace, **{**self.smtp.settings, **self.account.settings}
         )
@@ -73,21 +90,35 @@ class Round:
         self.smtp.__exit__()
 
     def open(self):
-        assistant = Assistant(self.settings, now=lambda: NOW)
+        def file_invoice(number: int):
+            """File an invoice."""
+            time.sleep(0.02)  # so that some kills come just before the effect, and some just after
+            with self.ledger.open("a") as ledger:
+                ledger.write(f"{number}\n")
+            time.sleep(0.02)
+
+        tool = Action(file_invoice, suggest=lambda mail: {"number": 17} if mail.subject == "invoice" else None)
+        assistant = Assistant(self.settings, now=lambda: NOW, tools=[tool])
         assistant.wait()
         return assistant
 
     def work(self):
         with self.open() as assistant, self.diary.open("ab", buffering=0) as diary:
             sync_once(assistant)
-            while pending := assistant.pending():
-                approval = pending[0]
-                diary.write(json.dumps({"saw": approval.id, "args": approval.args}).encode() + b"\n")
-                answer = _answer(assistant, approval)
-                assistant.decide(approval.id, answer)
-                diary.write(json.dumps({"decided": approval.id, "answer": answer["type"]}).encode() + b"\n")
-            assistant.wait()
+            self.decide_all(assistant, diary)
+            assistant.receive(MOVE)
+            self.decide_all(assistant, diary)
+            assistant.import_history(HISTORY)
             sync_once(assistant)
+
+    def decide_all(self, assistant, diary):
+        while pending := assistant.pending():
+            approval = pending[0]
+            diary.write(json.dumps({"saw": approval.id, "args": approval.args}).encode() + b"\n")
+            answer = _answer(assistant, approval, was_filed=bool(self.ledger.read_text()))
+            assistant.decide(approval.id, answer)
+            diary.write(json.dumps({"decided": approval.id, "answer": answer["type"]}).encode() + b"\n")
+        assistant.wait()
 
     def killed_after(self, seconds):
         life = multiprocessing.get_context("fork").Process(target=self.work)
@@ -118,6 +149,7 @@ class Round:
             faults += [("lost", item) for item in expected[kind] - result[kind]]
             faults += [("extra", item) for item in result[kind] - expected[kind]]
         outcome.rounds += 1
+        outcome.confirmed += sum(decision.action == "confirm_tool" for decision in decisions.values())
         outcome.approvals += len(decisions)
         outcome.lessons += sum(decision.lesson == "learned" for decision in decisions.values())
         outcome.messages += len(self.smtp.envelopes)
@@ -127,20 +159,27 @@ class Round:
         with self.open() as assistant:
             subjects = {mail.id: mail.subject for mail in assistant.context.mails.all()}
             decisions = assistant.context.decisions.all()
-            approvals = [(subjects[d.mail_id], d.action, d.answer) for d in decisions]
+            approvals = [(subjects[d.mail_id], d.action, d.answer) for d in decisions if d.action != "confirm_tool"]
             approvals += [(mail.subject, mail.status, mail.outcome) for mail in assistant.context.mails.all()]
             lessons = [(p.text, len(p.history)) for p in assistant.preferences() if not p.is_default]
             lessons += [(subjects[d.mail_id], d.lesson, *d.learned) for d in decisions if d.lesson != "none"]
-        messages = [("sent", str(message["Subject"])) for message in self.smtp.messages]
+            meetings = assistant.context.storage.table("bookings", Booking).all()
+            approvals += [("meeting", it.event.state, f"{it.event.start:%A %H:%M}", it.sequence) for it in meetings]
+            messages = [("imported", it.subject) for it in history_table(assistant.context.storage).all()]
+            messages += [("sender", it.id, it.count, it.is_trusted) for it in sender_table(assistant.context).all()]
+        approvals += [("filed", line) for line in self.ledger.read_text().split()]
+        messages += [("sent", str(message["Subject"])) for message in self.smtp.messages]
         messages += [("copy", str(message["Subject"])) for message in self.account.messages(SENT)]
         messages += [("flags", number, *sorted(flags)) for number, flags in enumerate(self.account.flags())]
         return {"approval": Counter(approvals), "lesson": Counter(lessons), "message": Counter(messages)}
 
 
-def _answer(assistant, approval):
+def _answer(assistant, approval, was_filed):
     """Feedback once on two of the mails, an answer to a question, and otherwise yes."""
     feedback = FEEDBACK.get(assistant.context.mails.get(approval.mail_id).subject)
     is_first = all(decision.mail_id != approval.mail_id for decision in assistant.context.decisions.all())
+    if approval.action == "confirm_tool" and not was_filed:
+        return {"type": "edit", "args": {"args": {"run_again": True}}}
     if approval.action == "Question":
         return {"type": "response", "args": ANSWER}
     return {"type": "response", "args": feedback} if feedback and is_first else {"type": "accept"}

@@ -28,6 +28,7 @@ class Sender(Record):
     is_suspect: bool = False  # their first mail carried a warning
     is_bulk: bool = False
     count: int = 0
+    counted_id: str = ""  # the mail last counted, so that a batch repeated after a crash counts once
     latest_id: str = ""
     latest_at: datetime | None = None
     latest_subject: str = ""
@@ -53,7 +54,9 @@ def note_senders(context: "Context", mails: Sequence[Mail]) -> None:
     """Count received mail. One with a warning changes nothing about an address that is already known."""
     table, changed = sender_table(context), dict[str, Sender]()
     with table.locked():
-        for mail in (mail for mail in mails if mail.sender):
+        ids = {mail.id for mail in mails}
+        counted = {it.id for it in table.get_all({mail.sender for mail in mails}) if it.counted_id in ids}
+        for mail in (mail for mail in mails if mail.sender and mail.sender not in counted):
             known = changed.get(mail.sender) or table.get(mail.sender)
             if not (known and (mail.warnings or known.latest_id == mail.id)):
                 changed[mail.sender] = _with(known or _new(mail.sender, mail.sender_name, bool(mail.warnings)), mail)
@@ -90,7 +93,8 @@ def uncount(context: "Context", emails: Sequence[Email]) -> None:
         senders, kept = table.get_all({*written, *recipients}), []
         for sender in (it for it in senders if it.count > written[it.id]):
             latest = {"latest_id": "", "latest_at": None, "latest_subject": ""} if sender.latest_id in ids else {}
-            kept.append(sender.model_copy(update={"count": sender.count - written[sender.id], **latest}))
+            count = {"count": sender.count - written[sender.id], "counted_id": ""}
+            kept.append(sender.model_copy(update=count | latest))
         table.put_all(kept)
         table.delete_all([it.id for it in senders if it.count <= written[it.id]], ids_are_private=True)
 
@@ -100,6 +104,7 @@ def _with(sender: Sender, mail: Mail) -> Sender:
     is_advert = mail.classification == "ignore" and not (mail.cc or mail.references)
     fields: dict[str, Any] = {
         "count": sender.count + 1,
+        "counted_id": mail.id,
         "is_correspondent": is_correspondent,
         "is_bulk": not is_correspondent and (sender.is_bulk or is_bulk(mail) or is_advert),
     }
