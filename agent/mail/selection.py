@@ -45,14 +45,12 @@ def these_mails(context: "Context", ids: Iterable[str]) -> Selection:
 
 def mail_of(context: "Context", sender: str) -> Selection:
     """What this address wrote, and what the owner wrote to it alone."""
-    address, owner = parseaddr(sender)[1].lower(), context.settings.owner_address
+    address, own = parseaddr(sender)[1].lower(), context.settings.own_addresses
     if not all(address.partition("@")):
         raise InputError("Write the sender's address, such as ana@example.com.")
 
     def is_theirs(author: str, recipients: list[str], _: datetime | None) -> bool:
-        return author == address or (
-            author == owner and {it.lower() for _, it in getaddresses(recipients)} == {address}
-        )
+        return author == address or (author in own and {it.lower() for _, it in getaddresses(recipients)} == {address})
 
     return _matching(context, is_theirs)
 

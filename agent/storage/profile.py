@@ -11,7 +11,7 @@ from agent.storage.records import Record
 
 FIELDS = {"owner", "timezone", "city", "working_days", "day_start", "day_end"}
 # These are remembered only once the owner has changed them, so that removing a variable still turns its setting off.
-WHEN_TYPED = {"aliases", "contact", "calendar", "caldav_url", "caldav_username", "delivery"}
+WHEN_TYPED = {"aliases", "contact", "calendar", "caldav_url", "caldav_username", "delivery", "keep_traces_days"}
 WHEN_TYPED |= {"mail_provider", "mail_username", "sign_in", "oauth_client_id", "oauth_tenant"}
 WHEN_TYPED |= {f"{protocol}_{part}" for protocol in ("imap", "smtp") for part in ("host", "port", "tls")}
 

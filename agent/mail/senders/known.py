@@ -87,7 +87,7 @@ def trust(context: "Context", mail: Mail) -> None:
 def uncount(context: "Context", emails: Sequence[Email]) -> None:
     """These mails are being deleted. Anyone they name, and of whom no other mail is counted, is forgotten."""
     table, written, ids = sender_table(context), Counter(email.sender for email in emails), {it.id for it in emails}
-    own = [email for email in emails if email.sender == context.settings.owner_address]
+    own = [email for email in emails if email.sender in context.settings.own_addresses]
     recipients = {parseaddr(person)[1].lower() for email in own for person in (*email.to, *email.cc)}
     with table.locked():
         senders, kept = table.get_all({*written, *recipients}), []

@@ -63,5 +63,5 @@ def _release_abandoned_holds(case: Case) -> None:
     """Agent Inbox can end a thread without running any node, so a hold with no approval in our inbox lapses."""
     agenda = case.context.agenda
     if old := {it.id for it in agenda.bookings("held") if it.since and it.since < case.now - ABANDONED_AFTER}:
-        for run in old - {mail.run for mail in case.context.mails.all() if mail.approval}:
+        for run in old - {mail.run for mail in case.context.mails.where(run=old) if mail.approval}:
             agenda.release(run)

@@ -76,7 +76,7 @@ def _bring(assistant: Assistant, sources: list[tuple[str, Source]]) -> None:
 
 
 def _admit(assistant: Assistant, sources: list[tuple[str, Source]]) -> Report:
-    problems, mails, before = [], [], {mail.id for mail in assistant.context.mails.all()}
+    problems, mails, before = [], [], set(assistant.context.mails.ids())
     for name, source in sources:
         try:
             mails += assistant.admit(source, name)

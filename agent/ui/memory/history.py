@@ -70,7 +70,7 @@ def _difference(before: str, after: str) -> str:
 
 
 def show_corrections(assistant: Assistant) -> None:
-    corrections = [decision for decision in assistant.context.decisions.all() if decision.answer != "accept"]
+    corrections = assistant.context.decisions.where(answer=("edit", "response", "ignore", "move"))
     if not corrections:
         st.info("No corrections yet. Move a mail in the Inbox, or edit or ignore a draft in Approvals.")
         return

@@ -9,6 +9,7 @@ from agent.mail.decisions import Decision
 from agent.mail.message import Mail
 from agent.mail.triage.corrections import corrected_mails
 
+LATEST = 500  # mails and decisions that are charted
 WINDOW = 10
 MAX_POINTS = 200
 DRAFTS = ("write_email", "schedule_meeting")
@@ -30,13 +31,13 @@ def sorting_unchanged(mails: Iterable[Mail], decisions: Iterable[Decision]) -> l
 
 
 def show_progress(assistant: Assistant) -> None:
-    decisions = assistant.context.decisions.all()
+    decisions = assistant.context.decisions.latest(LATEST)[::-1]
     st.caption(f"If Steward is learning, these lines rise. Each point is the share among the latest {WINDOW}.")
     drafts, sorting = st.columns(2, border=True)
     with drafts:
         _chart("Drafts accepted unchanged", "Draft", drafts_unchanged(decisions), "Decide on a draft in Approvals.")
     with sorting:
-        kept = sorting_unchanged(assistant.context.mails.all(), decisions)
+        kept = sorting_unchanged(assistant.context.mails.latest(LATEST)[::-1], decisions)
         _chart("Mail left where Steward sorted it", "Mail", kept, "Add mail in the Inbox.")
 
 
