@@ -57,9 +57,10 @@ def note_past(context: "Context", mails: Sequence[Mail]) -> None:
             track_sent(context, mail.id, mail.id, mail)
         elif mail.references:
             track_received(context, mail, Skim(is_holding_reply=context.engine.skim(context, mail).is_holding_reply))
-    note_senders(context, [it for it in mails if it.sender != context.settings.owner_address and not fails_dmarc(it)])
+    own = context.settings.own_addresses
+    note_senders(context, [it for it in mails if it.sender not in own and not fails_dmarc(it)])
 
 
 def _is_own(context: "Context", email: Email) -> bool:
-    owner = context.settings.owner_address
-    return email.sender == owner and owner not in " ".join(email.to).lower() and not fails_dmarc(email)
+    is_to_others = email.sender not in " ".join(email.to).lower()
+    return email.sender in context.settings.own_addresses and is_to_others and not fails_dmarc(email)

@@ -18,6 +18,7 @@ def test_signing_in_and_disconnecting(browser, tmp_path):
     with OAuthServer(certificate) as oauth, running_app(tmp_path, trust, oauth_url=oauth.url, **servers) as url:
         oauth.reset("robin@harbor.example")
         page = visit(browser, f"{url}/settings")
+        settle(page)
         expect(page.get_by_text("STEWARD_IMAP_HOST")).to_be_visible()
         page.get_by_role("textbox", name="A folder, or").fill(str(tmp_path / "home"))
         press(page, "Save as a workspace")

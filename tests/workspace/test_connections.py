@@ -107,3 +107,9 @@ def test_mail_from_an_alias_is_the_owners_own(make_assistant):
     assistant = make_assistant(aliases="N.Haddad@old.example, noor@club.example")
     raw = raw_mail("Plan", "Could you review the plan?", "n.haddad@old.example", To="ines@quarry.example")
     assert assistant.receive(raw)[0].reason == "You wrote this to someone else."
+
+
+def test_an_alias_is_not_taken_for_someone_using_the_owners_name(make_assistant):
+    raw = raw_mail("Note", "Could you review the plan?", "Noor Haddad <noor@club.example>")
+    assert make_assistant().receive(raw)[0].warnings
+    assert not make_assistant(aliases="noor@club.example").receive(raw)[0].warnings

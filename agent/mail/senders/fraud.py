@@ -25,7 +25,7 @@ ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}\w")
 def find_warnings(context: "Context", email: Email, risks: Sequence[Risk]) -> list[str]:
     """Signs that honest mail often shows too count only beside a risky request."""
     sender = sender_table(context).get(email.sender)
-    is_trusted = bool(sender and sender.is_trusted) or email.sender == context.settings.owner_address
+    is_trusted = bool(sender and sender.is_trusted) or email.sender in context.settings.own_addresses
     signs = [f"It failed the DMARC check, so it may not come from {domain_of(email.sender)}."] * fails_dmarc(email)
     if not is_trusted:
         is_new = not sender or sender.is_suspect

@@ -67,7 +67,7 @@ def note_recipients(context: "Context", email: Email) -> None:
     """The owner knows those whom they write to. Answering a suspect does not clear them."""
     table, people = sender_table(context), [*email.to, *email.cc]
     for name, address in map(parseaddr, people if len(people) <= MAX_RECIPIENTS else []):
-        if "@" in address and address.lower() != context.settings.owner_address:
+        if "@" in address and address.lower() not in context.settings.own_addresses:
             with table.locked():
                 sender = table.get(address.lower()) or _new(address.lower(), name)
                 if not (sender.is_trusted or sender.is_suspect):
