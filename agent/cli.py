@@ -143,20 +143,22 @@ def sync() -> None:
 @cli.command()
 def backup(file: Path) -> None:
     """Copy the workspace to a new file. Steward may be running."""
+    from agent.runtime.connections import with_last_workspace
     from agent.settings import Settings
     from agent.storage.backup import back_up
 
-    back_up(Settings.load().workspace, file)
+    back_up(with_last_workspace(Settings.load()).workspace, file)
     print(_printable(f"The workspace is backed up in {file}."))
 
 
 @cli.command()
 def restore(file: Path) -> None:
     """Put a backup in the workspace's place. What was there is kept beside it."""
+    from agent.runtime.connections import with_last_workspace
     from agent.runtime.restoring import restore_workspace
     from agent.settings import Settings
 
-    former = restore_workspace(Settings.load().workspace, file)
+    former = restore_workspace(with_last_workspace(Settings.load()).workspace, file)
     print("Restored. What you approved after the backup waits again, so look in Sent before you approve it.")
     if former:
         print(_printable(f"The former workspace is kept in {former}. Delete it when you no longer need it."))

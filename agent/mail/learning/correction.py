@@ -11,7 +11,7 @@ from agent.memory.preferences import Preference
 class Correction:
     decision: Decision
     mail: Mail
-    earlier: list[Decision]  # the owner's decisions before this one, oldest first
+    earlier: list[Decision]  # the owner's decisions on invitations before this one, oldest first
     known: list[Preference]  # the current response and calendar preferences that cover this sender
 
     @property

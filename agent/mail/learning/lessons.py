@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from agent.engines import Feedback, PreferenceChanges
@@ -195,7 +194,7 @@ def _apply(context: "Context", decision: Decision) -> None:
         raise InputError("The mail behind this decision is gone, so nothing can be learned from it.")
     summary, teacher = LESSONS[decision.action, decision.answer]
     origin = Origin(summary=summary, lesson_id=decision.id, mail_id=mail.id)
-    earlier = list(takewhile(lambda other: other.id != decision.id, context.decisions.all()))
+    earlier = [it for it in context.decisions.where(action="schedule_meeting") if it.order < decision.order]
     known = [p for p in preferences.current("response", "calendar") if p.covers(mail.sender)]
     correction = Correction(decision, mail, earlier, known)
     for changes in teacher(context, correction):
