@@ -12,7 +12,7 @@ def open_inbox(browser, app):
     return page
 
 
-def test_a_meeting_is_checked_booked_moved_and_cancelled(browser, app, tmp_path):
+def test_a_meeting_is_checked_booked_moved_and_cancelled(browser, app):
     page = open_inbox(browser, app)
     upload(page, ("kiln.eml", raw_mail("Kiln", "Hi,\n\nCould we meet on Thursday at 11am for 45 minutes?\n\nInes")))
     expect(page.locator(".letterhead")).to_contain_text("Kiln")
@@ -20,10 +20,9 @@ def test_a_meeting_is_checked_booked_moved_and_cancelled(browser, app, tmp_path)
     expect(page.locator(".quotes mark")).to_have_text(["Thursday", "11am", "45 minutes"])
     expect(page.get_by_text("Times are in UTC.")).to_be_visible()
     page.get_by_label("Minutes").fill("2")
-    press(page, "Approve", exact=False)
+    press(page, "Approve")
     expect(page.get_by_text("A meeting lasts from 5 to")).to_be_visible()
     expect(page.get_by_role("button", name="Outbox 0")).to_be_visible()
-    page.screenshot(path=tmp_path / "card.png")
     page.get_by_label("Minutes").fill("45")
     press(page, "Approve")
     expect(page.get_by_role("button", name="Outbox 1")).to_be_visible()
@@ -31,10 +30,10 @@ def test_a_meeting_is_checked_booked_moved_and_cancelled(browser, app, tmp_path)
     go(page, "Settings")
     page.get_by_text("Show my days").click()
     press(page, "Change 11:00")
-    page.get_by_label("New time").first.click()
+    page.get_by_test_id("stPopoverBody").get_by_test_id("stTimeInput").get_by_role("spinbutton").first.click()
     page.keyboard.type("1500")
     press(page, "Move the meeting")
-    page.screenshot(path=tmp_path / "day.png")
+    page.keyboard.press("Escape")
     press(page, "Change 15:00")
     press(page, "Cancel the meeting")
     expect(page.locator(".day .booked")).to_have_count(0)
