@@ -8,6 +8,7 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.mail.decisions import Decision
+from agent.mail.edits import saved_edits
 from agent.mail.learning.lessons import change_scope, scopes_of
 from agent.mail.learning.scope import scopes_for
 from agent.mail.message import Mail
@@ -98,12 +99,13 @@ def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
             similar = until_changed(f"like-{preference.id}", partial(mails_to_move, preference, untouched))
             label, key = f"Move {counted(len(similar), 'similar mail')} too", f"move-{decision.id}-{preference.id}"
             _offer(label, key, similar, move_too, assistant.runner, decision.id, similar, preference.rule.value)
-    # Those drafted since the decision already follow it.
+    # Those drafted since the decision already follow it, and the owner's own edits are never dropped.
     drafts = [
         mail
         for mail in untouched
         if mail.approval
         and mail.approval.order < decision.order
+        and not saved_edits(mail.approval)
         and any(REDRAFTS.get(it.topic) == mail.approval.action and it.covers(mail.sender) for it in changed)
     ]
     label = f"Apply to {counted(len(drafts), 'waiting draft')}"
