@@ -8,6 +8,7 @@ from agent.ui.shell.look import dress
 
 PAGES = {
     "inbox": "inbox",
+    "today": "today",
     "approvals": "approval",
     "restaurants": "restaurant",
     "chat": "chat",

@@ -25,7 +25,7 @@ from agent.mail.follow_ups.nudges import start_nudge
 from agent.mail.follow_ups.tracking import track_received
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
-from agent.mail.senders.bulk import start_unsubscribing
+from agent.mail.senders.bulk import start_ignoring, start_unsubscribing
 from agent.mail.senders.known import trust
 from agent.mail.triage.labels import relabel
 from agent.mail.writing.draft import Draft
@@ -233,6 +233,12 @@ class Assistant:
     def nudge(self, follow_up_id: str) -> Mail:
         """Draft a reminder to whoever owes the owner an answer. It waits for approval."""
         return self.runner.advance(start_nudge(self.context, follow_up_id).id)
+
+    def ignore_sender(self, address: str) -> None:
+        """Ignore this sender's mail from now on, and their notifications that still wait."""
+        for mail in start_ignoring(self.context, address):
+            self.runner.restart(mail.id, classification="ignore", reason="You ignored this sender.")
+            self.runner.advance(mail.id)
 
     def unsubscribe(self, address: str) -> Mail:
         """Draft the message that this sender's List-Unsubscribe header asks for. It waits for approval."""

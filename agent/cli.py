@@ -141,6 +141,29 @@ def sync() -> None:
 
 
 @cli.command()
+def today(as_json: AsJson = False) -> None:
+    """Print what needs you, today's meetings, and what is due, promised and unanswered."""
+    from agent.context import opened
+    from agent.mail.follow_ups import follow_ups
+    from agent.mail.today import gather
+    from agent.runtime.today_text import as_lines, as_rows
+
+    problems = 0
+    with opened() as context:
+        if not context.settings.workspace:
+            raise InputError("Set STEWARD_WORKSPACE first. Without a workspace, this command has no mail to look at.")
+        try:
+            follow_ups(context)
+        except ServiceError as error:
+            problems += _complain(f"Your latest sent mail could not be read, so follow-ups may be missing. {error}")
+        day = gather(context)
+        rows = (json.dumps(row, default=str) for row in as_rows(day))
+        print("\n".join(rows if as_json else map(_printable, as_lines(context, day))))
+    problems += _complain(day.calendar_error) if day.calendar_error else 0
+    raise typer.Exit(bool(problems))
+
+
+@cli.command()
 def backup(file: Path) -> None:
     """Copy the workspace to a new file. Steward may be running."""
     from agent.runtime.connections import with_last_workspace

@@ -6,6 +6,7 @@ import streamlit as st
 
 from agent.errors import InputError
 from agent.mail.message import Mail
+from agent.mail.urgency import most_urgent_first
 from agent.ui.approvals.card import guard_the_page, show_card
 from agent.ui.approvals.outbox import show_history, show_outbox
 from agent.ui.shell.session import current_assistant, in_background, until_changed
@@ -16,9 +17,7 @@ from agent.ui.widgets.text import counted, plain
 
 assistant = current_assistant()
 context = assistant.context
-# Drafts and questions come before notifications, and a mail keeps its place from invitation to reply.
-open_mails = [mail for mail in context.mails.where(status=("waiting", "working", "failed"))[::-1] if mail.approval]
-open_mails.sort(key=lambda mail: mail.classification == "notify")
+open_mails = [need.mail for need in most_urgent_first(context)]
 outgoing = context.outbox.table
 
 

@@ -21,7 +21,7 @@ def note_arrival(context: "Context", mail: Mail, sorted_as: dict[str, Any]) -> d
     mail = mail.model_copy(update=sorted_as)
     if _is_own(context, mail):
         if mail.origin != "fork":
-            track_sent(context, mail.id, mail.id, mail)
+            track_sent(context, mail.id, mail, mail)
         if mail.origin == "upload":  # anyone can put the owner's address on mail to their inbox
             note_recipients(context, mail)
         return sorted_as
@@ -40,7 +40,7 @@ def note_sent(context: "Context", mail: Mail, outgoing: Outgoing) -> None:
     if mail.opening and (restart_wait(context, mail.id) or sender_table(context).count(unsubscribe_id=mail.id)):
         return
     email = read_message(outgoing.eml)
-    track_sent(context, outgoing.id, mail.id, email)
+    track_sent(context, outgoing.id, email, mail)
     if mail.is_real and not mail.warnings:
         note_recipients(context, email)
 
@@ -54,7 +54,7 @@ def note_past(context: "Context", mails: Sequence[Mail]) -> None:
         if not is_recent(context, mail.date):
             continue
         if is_own:
-            track_sent(context, mail.id, mail.id, mail)
+            track_sent(context, mail.id, mail, mail)
         elif mail.references:
             track_received(context, mail, Skim(is_holding_reply=context.engine.skim(context, mail).is_holding_reply))
     own = context.settings.own_addresses

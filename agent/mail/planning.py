@@ -5,6 +5,7 @@ from dataclasses import replace
 from agent.mail.bookings import meetings_with
 from agent.mail.case import Case
 from agent.mail.meeting import latest_request, meeting_to_change
+from agent.mail.senders.fraud import find_warnings
 from agent.mail.threads import with_open_requests
 from agent.mail.tools.answer_invitation import AnswerInvitation
 from agent.mail.tools.cancel_meeting import CancelMeeting
@@ -13,6 +14,7 @@ from agent.mail.tools.owner import Done, Notify, Question
 from agent.mail.tools.plugin import ConfirmTool
 from agent.mail.tools.registry import tool_named, without_plugins
 from agent.mail.tools.tool import Tool
+from agent.mail.tools.write_email import WriteEmail
 
 MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
 MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want to answer it, what should I say?"
@@ -20,8 +22,8 @@ MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want
 
 def next_call(case: Case) -> tuple[Case, Tool]:
     """The case, now with its mail read if that was needed, and the call to make."""
-    if case.mail.warnings and not case.steps:  # no tool runs and no answer is ready until the owner has spoken
-        return case, Notify.suggest(case) or Question(content=MAY_BE_FRAUD)
+    if case.mail.warnings:
+        return case, _wary_step(case)
     if call := Done.suggest(case) or ConfirmTool.suggest(case) or _errand_step(case) or _plugin_step(case):
         return case, call
     if not case.mail.calendar and meetings_with(case.context, case.mail):
@@ -33,6 +35,8 @@ def next_call(case: Case) -> tuple[Case, Tool]:
     if case.done(CancelMeeting.name) and not _asks_more(case):
         return case, Done()
     case = with_reading(case)
+    if case.mail.warnings:
+        return case, _wary_step(case)
     if _steps_alone(case) >= MAX_STEPS_ALONE:
         return case, Question(content="I could not work out a reply to this mail. What should it say?")
     return case, CheckCalendar.suggest(case) or case.context.engine.next_step(case)
@@ -44,7 +48,26 @@ def with_reading(case: Case) -> Case:
         return case
     context = case.context
     reading = with_open_requests(context, case.mail, context.engine.read_mail(context, case.mail))
-    return replace(case, mail=context.mails.update(case.mail.id, reading=reading))
+    warnings = find_warnings(context, case.mail, reading.risks) if reading.risks else []
+    return replace(
+        case, mail=context.mails.update(case.mail.id, reading=reading, warnings=case.mail.warnings or warnings)
+    )
+
+
+def _wary_step(case: Case) -> Tool:
+    """Mail that may be fraud runs no tool and books nothing. All that it can get is a reply from the owner's words."""
+    if not case.steps:
+        return Notify.suggest(case) or Question(content=MAY_BE_FRAUD)
+    if done := Done.suggest(case):
+        return done
+    mail = with_reading(case).mail
+    reading = mail.reading and mail.reading.model_copy(update={"meeting": None})
+    call = case.context.engine.next_step(
+        replace(case, mail=mail.model_copy(update={"calendar": "", "reading": reading}))
+    )
+    if isinstance(call, WriteEmail):
+        return call.model_copy(update={"choices": []})
+    return Question(content=MAY_BE_FRAUD)
 
 
 def _errand_step(case: Case) -> Tool | None:

@@ -3,6 +3,7 @@
 import tomllib
 from datetime import date, datetime, time, timedelta
 from email.message import EmailMessage
+from email.utils import parseaddr
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -10,10 +11,16 @@ from typing import Any
 import icalendar
 
 from agent.assistant import Assistant
+from agent.mail.follow_ups.tracking import untrack
+from agent.mail.history import PastMail, history_table
 from agent.mail.message import Mail
+from agent.mail.noting import note_past
 from agent.mail.reading.mime import read_message
+from agent.mail.senders.known import sender_table
+from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
 from agent.runtime.deleting import erase
+from agent.models.embedder import pack
 from agent.scheduling.agenda import SAMPLE_CALENDAR, KeptCalendar
 from agent.scheduling.invitations import invitation_ics
 from agent.settings import Settings
@@ -37,6 +44,7 @@ def add_samples(assistant: Assistant) -> list[Mail]:
     now = context.now().astimezone(context.settings.zone)
     if not context.settings.has_calendar:
         context.agenda.add_busy(_calendar(now, context.settings))
+    _add_past(assistant, now)
     emails = [read_message(raw) for raw, _ in sample_mails(now, context.settings)]
     return assistant.runner.admit(emails[::-1], "sample")[::-1]
 
@@ -47,6 +55,11 @@ def has_samples(assistant: Assistant) -> bool:
 
 def remove_samples(assistant: Assistant) -> None:
     erase(assistant.context, assistant.context.mails.ids(origin="sample"), with_coming_meetings=True)
+    history, senders = history_table(assistant.context.storage), sender_table(assistant.context)
+    for mail in history.where(message_id=[_message_id(sample["id"]) for sample in _read("past")]):
+        untrack(assistant.context, mail.id)
+        senders.delete_all(senders.ids(id=[parseaddr(person)[1] for person in (mail.author, *mail.to)]))
+        history.delete(mail.id)
     for booking in assistant.context.agenda.bookings("booked"):
         if booking.event.uid.endswith("@steward.example"):  # a sample invitation that was accepted
             assistant.context.agenda.cancel(booking.id)
@@ -58,9 +71,7 @@ def remove_samples(assistant: Assistant) -> None:
 
 def sample_mails(now: datetime, settings: Settings) -> list[tuple[bytes, Classification]]:
     """Each sample as a raw message, newest first, with the class that it was written to have."""
-    days = _working_days(now, settings)
-    words = {"name": settings.owner_name.split()[0], **{f"day{n}": _spoken(day, now) for n, day in days.items()}}
-    samples = tomllib.loads(Path(__file__).with_name("mails.toml").read_text("utf-8"))["mail"]
+    words, samples = _words(now, settings), _read("mail")
     # All within today, or "Thursday" could come to mean another week.
     gap = min(timedelta(minutes=17), (now - now.replace(hour=0, minute=0, second=0)) / len(samples))
     return [
@@ -69,10 +80,41 @@ def sample_mails(now: datetime, settings: Settings) -> list[tuple[bytes, Classif
     ]
 
 
-def _message(sample: dict[str, Any], number: int, sent: datetime, words: dict[str, str], settings: Settings) -> bytes:
+def _add_past(assistant: Assistant, now: datetime) -> None:
+    context, settings = assistant.context, assistant.context.settings
+    history, samples = history_table(context.storage), _read("past")
+    if history.count(message_id=_message_id(samples[0]["id"])):
+        return
+    earlier = (now.date() - timedelta(days) for days in range(1, 40))
+    days, past = [day for day in earlier if day.weekday() in settings.working_days], list[PastMail]()
+    for number, sample in enumerate(samples):
+        sent = datetime.combine(days[sample["ago"] - 1], time(10, number), settings.zone)
+        email = read_message(_message(sample, sample["id"], sent, _words(now, settings, sent), settings))
+        past.append(PastMail(**dict(email), vector=pack(mail_vector(email, context.embed))))
+    note_past(context, [Mail(**dict(mail), origin="sample", received_at=now) for mail in past])
+    history.put_all(past)
+
+
+def _read(part: str) -> list[dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("mails.toml").read_text("utf-8"))[part]
+
+
+def _words(now: datetime, settings: Settings, sent: datetime | None = None) -> dict[str, str]:
+    days = {f"day{number}": _spoken(day, sent or now) for number, day in _working_days(now, settings).items()}
+    return {"name": settings.owner_name.split()[0], **days}
+
+
+def _message_id(name: int | str) -> str:
+    return f"<sample-{name}@steward.example>"
+
+
+def _message(
+    sample: dict[str, Any], number: int | str, sent: datetime, words: dict[str, str], settings: Settings
+) -> bytes:
     message, subject = EmailMessage(), Template(sample["subject"]).substitute(words)
-    headers = {"From": sample["from"], "To": sample.get("to", settings.owner), "Subject": subject, "Date": sent}
-    headers |= {"Message-ID": f"<sample-{number}@steward.example>", **sample.get("headers", {})}
+    headers = {"From": sample.get("from", settings.owner), "To": sample.get("to", settings.owner), "Subject": subject}
+    headers |= {"Date": sent, "Message-ID": _message_id(number), **sample.get("headers", {})}
+    headers |= {"In-Reply-To": _message_id(sample["answers"])} if "answers" in sample else {}
     for name, value in (headers | ({"Cc": settings.owner} if sample.get("copied") else {})).items():
         message[name] = value
     message.set_content(Template(sample["text"]).substitute(words))
@@ -94,6 +136,9 @@ def _calendar(now: datetime, settings: Settings) -> bytes:
         event.add("duration", timedelta(minutes=minutes))
         event.add("rrule", {"freq": "weekly", "count": 6})
         calendar.add_component(event)
+    start = datetime.combine(now.date(), settings.day_end, settings.zone)  # where it takes no slot from a meeting
+    call = {"summary": "Service agreement", "location": "Call with Tomas", "end": start + timedelta(minutes=30)}
+    calendar.add_component(icalendar.Event.new(uid="sample-event-today", start=start, stamp=start, **call))
     return calendar.to_ical()
 
 

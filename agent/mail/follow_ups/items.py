@@ -26,6 +26,8 @@ class FollowUp(Record):
     snoozed_until: date | None = Field(default=None, repr=False)
     envelope: Envelope | None = Field(default=None, repr=False)
     nudge_id: str = Field(default="", repr=False)  # the errand of the latest nudge
+    was_nudged: bool = Field(default=False, repr=False)
+    is_sample: bool = Field(default=False, repr=False)
 
     @property
     def subject(self) -> str:
@@ -78,7 +80,7 @@ def restart_wait(context: "Context", errand_id: str) -> bool:
     with item_table(context).locked():
         nudged = item_table(context).ids(nudge_id=errand_id)
         for item_id in nudged:
-            change(context, item_id, since=context.now())
+            change(context, item_id, since=context.now(), was_nudged=True)
     return bool(nudged)
 
 

@@ -19,7 +19,7 @@ def nudge_day(context: "Context", item: FollowUp) -> date:
     """The first day on which a nudge is offered. It is never before the day that the owner gave them."""
     settings, asked = context.settings, local_day(context, item.since)
     working = (day for days in count(1) if (day := asked + timedelta(days)).weekday() in settings.working_days)
-    if item.due and item.due >= asked and not item.nudge_id:
+    if item.due and item.due >= asked and not item.was_nudged:
         return next(day for day in working if day > item.due)
     return next(islice(working, settings.nudge_days - 1, None))
 
@@ -45,12 +45,11 @@ def start_nudge(context: "Context", item_id: str) -> Mail:
         subject = reply_subject(Email(author="", subject=item.subject))
         call = WriteEmail(to=", ".join(to), subject=subject, content=context.engine.write_nudge(context, item))
         errand = start_errand(context, f"Nudge {item.who}: “{item.what}”", call)
-        asked_in = context.mails.get(item.mail_id)
         errand = context.mails.update(
             errand.id,
             reason=f"You have waited for an answer since {local_day(context, item.since):%A %d %B}.",
             references=[*envelope.references, envelope.message_id] if envelope.message_id else envelope.references,
-            origin="sample" if asked_in and asked_in.origin == "sample" else errand.origin,
+            origin="sample" if item.is_sample else errand.origin,
         )
         change(context, item.id, nudge_id=errand.id)
         return errand

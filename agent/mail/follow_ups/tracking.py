@@ -12,6 +12,7 @@ from agent.engines import SentReading, SentText, Skim
 from agent.mail.follow_ups.envelope import Envelope
 from agent.mail.follow_ups.items import MAX_WHAT, FollowUp, item_table, local_day, open_items
 from agent.mail.message import Email, Mail
+from agent.mail.triage.sorting import is_auto_reply
 from agent.storage.records import Record, Table
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Message(Record):
     is_own: bool = False
     unread: str | None = None  # the owner's text, until the engine has read it
     has_files: bool = False
+    is_sample: bool = False
     ends_promises: bool = False  # it delivers what was promised, or promises anew
 
 
@@ -58,22 +60,31 @@ def unread_messages(context: "Context") -> list[Message]:
     return sorted(gone, key=lambda message: message.envelope.at)
 
 
-def track_sent(context: "Context", id: str, mail_id: str, email: Email) -> None:
-    """Note a message of the owner's. For one that Steward sent, `id` is its id in the outbox."""
-    envelope = Envelope.of(email, email.date or context.now())
-    text, has_files = email.own_text[:MAX_TEXT], bool(email.attachments)
-    if not (email.calendar or is_automatic(email)):
-        _add(context, Message(id=id, mail_id=mail_id, envelope=envelope, is_own=True, unread=text, has_files=has_files))
+def track_sent(context: "Context", id: str, email: Email, about: Mail) -> None:
+    """Note a message of the owner's. For a reply that Steward sent, `id` is from the outbox and `about` is the mail."""
+    if email.calendar or is_automatic(email):
+        return
+    message = Message(
+        id=id,
+        mail_id=about.id,
+        envelope=Envelope.of(email, email.date or context.now()),
+        is_own=True,
+        unread=email.own_text[:MAX_TEXT],
+        has_files=bool(email.attachments),
+        is_sample=about.origin == "sample",
+    )
+    _add(context, message)
 
 
 def track_received(context: "Context", mail: Mail, skim: Skim) -> None:
     """Note the deadline of a sorted mail, and that the mail may be an answer."""
     if mail.warnings or mail.kind == "bounce":
         return
-    envelope, is_bulk = Envelope.of(mail, mail.sent_at), "list-unsubscribe" in mail.headers
-    if not (skim.is_holding_reply or is_automatic(mail) or (is_bulk and not mail.references)):
+    envelope = Envelope.of(mail, mail.sent_at)
+    is_reply = bool(mail.references) or envelope.topic != envelope.subject.casefold().strip()
+    if is_reply and not (skim.is_holding_reply or is_automatic(mail)):
         _add(context, Message(id=mail.id, mail_id=mail.id, envelope=envelope))
-    is_for_owner = mail.classification != "ignore" and not (mail.calendar or is_out_of_office(mail))
+    is_for_owner = mail.classification != "ignore" and not (mail.calendar or is_auto_reply(mail))
     if is_for_owner and skim.deadline and skim.deadline >= local_day(context, mail.sent_at):
         what = (skim.deadline_quote or mail.subject)[:MAX_WHAT]
         fields = {"mail_id": mail.id, "who": mail.sender_name, "what": what, "due": skim.deadline}
@@ -83,12 +94,7 @@ def track_received(context: "Context", mail: Mail, skim: Skim) -> None:
 
 
 def is_automatic(email: Email) -> bool:
-    return email.headers.get("auto-submitted", "no").lower() != "no" or is_out_of_office(email)
-
-
-def is_out_of_office(email: Email) -> bool:
-    is_marked = email.headers.get("auto-submitted", "").lower().startswith("auto-replied")
-    return is_marked or not email.headers.keys().isdisjoint(("x-autoreply", "x-autorespond"))
+    return email.headers.get("auto-submitted", "no").lower() != "no" or is_auto_reply(email)
 
 
 def is_recent(context: "Context", moment: datetime | None) -> bool:
@@ -132,7 +138,8 @@ def _open(context: "Context", message: Message, reading: SentReading) -> None:
                 what = " ".join(it.quote for it in said)
                 what = what if len(what) <= MAX_WHAT else f"{what[: MAX_WHAT - 1]}…"
                 fields = {"kind": kind, "mail_id": message.mail_id, "who": who, "what": what, "due": due}
-                items.put(FollowUp(id=f"{kind}-{message.id}", since=envelope.at, envelope=envelope, **fields))
+                fields |= {"since": envelope.at, "envelope": envelope, "is_sample": message.is_sample}
+                items.put(FollowUp(id=f"{kind}-{message.id}", **fields))
         ends_promises = reading.delivers or bool(reading.promises)
         message_table(context).update(message.id, unread=None, ends_promises=ends_promises)
 

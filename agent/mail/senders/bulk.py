@@ -11,12 +11,17 @@ from agent.mail.message import Mail
 from agent.mail.outgoing import parse_recipients
 from agent.mail.senders.known import Sender, sender_table
 from agent.mail.tools.write_email import WriteEmail
+from agent.mail.triage.rules import rule_proposal
+from agent.memory.preferences import Origin, Preference
+from agent.memory.rules import MailFilter, Rule
+from agent.storage.records import new_id
 
 if TYPE_CHECKING:
     from agent.context import Context
 
 ENTRY = re.compile(r"<([^<>]{1,2000})>")
 WEB_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d+)?(?:[/?#][!-~]*)?", re.ASCII | re.I)
+ONE_ADDRESS = re.compile(r"[^\s,@]+@[^\s,@]+\.[^\s,@]+")  # a rule would read a comma as the start of another sender
 COMMAND = "unsubscribe"
 
 
@@ -30,6 +35,25 @@ class WaysOut(NamedTuple):
 def bulk_senders(context: "Context") -> list[Sender]:
     """Those who sent most come first."""
     return sorted(sender_table(context).where(is_bulk=True), key=lambda sender: (-sender.count, sender.id))
+
+
+def ignoring_rule(context: "Context", address: str) -> Preference | None:
+    rule = Rule(name="classification", value="ignore", mails=MailFilter(senders=address))
+    return next((preference for preference in context.preferences.current("triage") if preference.rule == rule), None)
+
+
+def start_ignoring(context: "Context", address: str) -> list[Mail]:
+    """Add the rule, and give this sender's notifications that still wait."""
+    if not (sender_table(context).get(address) and ONE_ADDRESS.fullmatch(address)):
+        raise InputError("That sender cannot be ignored from here. Write a sorting rule on the Memory page.")
+    origin = Origin(summary="You ignored a sender", lesson_id=new_id())
+    context.preferences.learn(rule_proposal("ignore", MailFilter(senders=address)), origin)
+    return [mail for mail in context.mails.where(status="waiting", classification="notify") if mail.sender == address]
+
+
+def stop_ignoring(context: "Context", address: str) -> None:
+    if rule := ignoring_rule(context, address):
+        context.preferences.retire(rule.id, Origin(summary="You stopped ignoring a sender", lesson_id=new_id()))
 
 
 def ways_out(sender: Sender) -> WaysOut:

@@ -46,7 +46,8 @@ class Notify(Tool):
         return cls() if is_only_news and not case.steps else None
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
-        free_cancelled_time(case)
+        if not case.mail.warnings:
+            free_cancelled_time(case)
         return {"outcome": "Seen"}
 
 

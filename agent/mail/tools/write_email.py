@@ -67,9 +67,7 @@ class WriteEmail(Tool):
     def _about_the_meeting(self, case: Case) -> str:
         is_booked, request = case.done(meeting.SCHEDULE_MEETING), meeting.open_request(case)
         if meeting.invitation_is_stuck(case):
-            return {
-                "notice": "The mail server did not confirm the invitation, so this reply leaves it out. See the outbox."
-            }
+            return "The mail server did not confirm the invitation, so this reply leaves it out. See the outbox."
         if is_booked and case.steps[-1].understood.meeting:
             return "The invitation has been approved already, so its time stays as it is."
         if not is_booked and meeting.availability(case).get("slot"):

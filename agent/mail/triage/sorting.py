@@ -52,12 +52,16 @@ def verdict_on(context: "Context", email: Email) -> Verdict:
     return Verdict.model_validate(sort_mail(context, Mail(**dict(email), received_at=context.now())))
 
 
+def is_auto_reply(email: Email) -> bool:
+    is_marked = email.headers.get("auto-submitted", "").lower().startswith("auto-replied")
+    return is_marked or "x-autoreply" in email.headers or bool(AUTOMATIC_REPLY.match(email.subject))
+
+
 def by_form(email: Email) -> Verdict | None:
     """The verdict on mail whose format says what it is."""
     if email.kind == "bounce":
         return Verdict(classification="notify", reason="A mail of yours could not be delivered.")
-    is_marked = email.headers.get("auto-submitted", "").lower().startswith("auto-replied")
-    if not email.calendar and (is_marked or "x-autoreply" in email.headers or AUTOMATIC_REPLY.match(email.subject)):
+    if not email.calendar and is_auto_reply(email):
         return Verdict(classification="notify", reason="An automatic reply.")
     if email.calendar:
         if "METHOD:REQUEST" in email.calendar.upper():

@@ -41,7 +41,8 @@ def _field(approval: Approval, number: int, part: Part) -> str:
 
 
 def _pick(context: Context, approval: Approval) -> str | None:
-    earlier = context.answers.similar(approval.args["content"])
+    mail = context.mails.get(approval.mail_id)
+    earlier = [] if mail and mail.warnings else context.answers.similar(approval.args["content"])
     return _choices(
         approval, [*approval.choices, *(Choice(label=f"Answer as before: {it[:200]}", text=it) for it in earlier)]
     )

@@ -8,7 +8,7 @@ import streamlit as st
 from agent.mail.message import Mail
 from agent.mail.threads import unanswered_before
 from agent.storage.records import new_id
-from agent.ui.shell.session import current_assistant
+from agent.ui.shell.session import current_assistant, in_background
 from agent.ui.widgets.text import plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
@@ -75,6 +75,9 @@ def show_mail(mail: Mail, now: datetime) -> None:
         f'<div class="quiet">{"<br>".join(map(escape, lines))}</div></div>'
     )
     show_warnings(mail)
+    if mail.warnings:
+        label, trust = "I have checked, and it is genuine", (current_assistant().trust, mail.id)
+        st.button(label, f"trust-{mail.id}", "Clears these warnings.", on_click=in_background, args=trust)
     if mail.classification:
         name = CLASSES[mail.classification]
         st.html(f'<div class="why {mail.classification}"><b>{name}.</b> {escape(mail.reason)}</div>')

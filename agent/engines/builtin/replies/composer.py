@@ -45,7 +45,7 @@ def owner_answers(case: Case) -> dict[int, str]:
             answers[number] = new if changes_their_mind else f"{old} {new}".strip()
     asks = open_asks(case)
     is_routine = len({ask.kind for ask in asks}) == 1 and asks[0].kind in ROUTINE
-    return answers or ({WHOLE_MAIL: YES.text} if is_routine else {})
+    return answers or ({WHOLE_MAIL: YES.text} if is_routine and not case.mail.warnings else {})
 
 
 def meeting_title(email: Email, template: str | None = None) -> str:

@@ -1,0 +1,37 @@
+"""The order in which waiting mail is put before the owner, on Today and on Approvals."""
+
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from agent.mail.follow_ups.items import item_table, local_day
+from agent.mail.message import Mail
+
+if TYPE_CHECKING:
+    from agent.context import Context
+
+
+class Need(NamedTuple):
+    mail: Mail
+    is_urgent: bool
+    deadline: date | None
+
+
+def most_urgent_first(context: "Context") -> list[Need]:
+    """Urgent mail, then what is due by tomorrow, other mail that needs an answer, possible fraud, and notifications.
+
+    Within each of these the earliest deadline comes first, and then the newest mail. Nothing depends on the step
+    that a mail has reached, so it keeps its place from invitation to reply.
+    """
+    mails = [mail for mail in context.mails.where(status=("waiting", "working", "failed"))[::-1] if mail.approval]
+    due = {item.mail_id: item.due for item in item_table(context).where(kind="due")}
+    tomorrow = local_day(context) + timedelta(1)
+
+    def need(mail: Mail) -> Need:
+        reading = None if mail.warnings else mail.reading  # fraud is always in a hurry
+        return Need(mail, bool(reading and reading.is_urgent), due.get(mail.id) or (reading and reading.deadline))
+
+    def rank(need: Need) -> tuple[bool, bool, bool, bool, date]:
+        day = need.deadline or date.max
+        return not need.is_urgent, day > tomorrow, need.mail.classification == "notify", bool(need.mail.warnings), day
+
+    return sorted(map(need, mails), key=rank)

@@ -1,0 +1,64 @@
+"""The mail that needs the owner, and today's meetings."""
+
+from html import escape
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.mail.today import Today, due_words, hours_of
+from agent.mail.urgency import Need
+from agent.ui.today.thread import open_thread
+from agent.ui.widgets.mail_view import FRAUD_TAG, status_of
+from agent.ui.widgets.text import counted, plain
+
+SHOWN = 6  # beside any that may be fraud
+
+
+def show_needs(today: Today) -> None:
+    st.subheader("Needs you", anchor=False)
+    if not today.needs:
+        st.caption("Nothing is waiting for you.")
+    shown = today.needs[:SHOWN] + [need for need in today.needs[SHOWN:] if need.mail.warnings][:SHOWN]
+    with st.container(gap="xsmall"):
+        for need in shown:
+            _show_need(need, today)
+    if rest := len(today.needs) - len(shown):
+        st.page_link("pages/approvals.py", label=f"{rest:,} more in Approvals", icon=":material/arrow_forward:")
+
+
+def show_meetings(assistant: Assistant, today: Today) -> None:
+    st.subheader("Meetings", anchor=False)
+    if today.calendar_error:
+        st.error(plain(today.calendar_error), icon=":material/event_busy:")
+    elif not today.meetings:
+        st.caption("No meetings today.")
+    for number, (event, mail_id) in enumerate(today.meetings):
+        thread = assistant.thread(mail_id) if assistant.context.archive.get(mail_id) else []
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(
+                f'<div class="item"><b>{hours_of(event, assistant.context)}</b> &ensp;{escape(event.title or "Busy")}'
+                f'<div class="quiet">{escape(event.location)}</div></div>'
+            )
+            if thread and st.button(f"Thread, {counted(len(thread), 'mail')}", f"meeting-{number}", type="tertiary"):
+                open_thread(assistant, mail_id)
+
+
+def _show_need(need: Need, today: Today) -> None:
+    mail, when = need.mail, due_words(need.deadline, today.day) if need.deadline else ""
+    tags = FRAUD_TAG * bool(mail.warnings) + '<span class="tag alarm">Urgent</span>' * need.is_urgent
+    asks = mail.reading.asks if mail.reading else []
+    about = mail.warnings[0] if mail.warnings else asks[0].quote if asks else mail.reason
+    with st.container(key=f"row-{mail.id}"):
+        st.html(
+            f'<div class="row {mail.classification}">'
+            f'<div><span class="grow"><b>{escape(mail.sender_name)}</b> &ensp;{escape(mail.subject)}</span>'
+            f'<span class="quiet">{when}</span></div><div><span class="grow quiet">{escape(about)}</span>'
+            f'{tags}<span class="tag">{escape(status_of(mail))}</span></div></div>'
+        )
+        if st.button(f"Open {plain(mail.subject[:80])}", f"open-{mail.id}"):
+            open_in_approvals(mail.id)
+
+
+def open_in_approvals(mail_id: str) -> None:
+    st.session_state["view"] = "waiting"
+    st.switch_page("pages/approvals.py", query_params={"mail": mail_id})

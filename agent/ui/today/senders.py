@@ -1,0 +1,66 @@
+"""Senders of bulk mail, with a click to ignore one and a way to unsubscribe."""
+
+from html import escape
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from agent.assistant import Assistant
+from agent.mail.senders.bulk import bulk_senders, ignoring_rule, stop_ignoring, ways_out
+from agent.mail.senders.known import Sender
+from agent.ui.shell.session import errors_shown, job_result, start_job
+from agent.ui.today.day import open_in_approvals
+from agent.ui.widgets.mail_view import FRAUD_TAG
+from agent.ui.widgets.text import counted, plain
+
+PAGE_SIZE = 12
+JOB = "sender-job"
+
+
+def show_senders(assistant: Assistant) -> None:
+    if errand := job_result(JOB, "Working…"):
+        del st.session_state[JOB]
+        open_in_approvals(errand.id)
+    if not (senders := bulk_senders(assistant.context)):
+        st.info("No bulk mail has arrived yet. Its senders will be listed here.", icon=":material/campaign:")
+        return
+    st.caption("Ignore adds a sorting rule. Steward never opens a sender's link, and sends nothing unless you approve.")
+    rows, pages = st.container(gap="xsmall"), -(-len(senders) // PAGE_SIZE)
+    page = st.pagination(pages, key=f"page-senders-{pages}") if pages > 1 else 1
+    with rows:
+        for number, sender in enumerate(senders[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]):
+            with st.container(key=f"item-sender-{number}", horizontal=True, vertical_alignment="center"):
+                st.html(
+                    f'<div class="item"><b>{escape(sender.name)}</b> &ensp;{counted(sender.count, "mail")} '
+                    f"{FRAUD_TAG * sender.is_suspect}"
+                    f'<div class="quiet">{escape(sender.id)} · {escape(sender.latest_subject)}</div></div>'
+                )
+                _offer_to_unsubscribe(assistant, sender)
+                _offer_to_ignore(assistant, sender)
+
+
+def _offer_to_ignore(assistant: Assistant, sender: Sender) -> None:
+    if not ignoring_rule(assistant.context, sender.id):
+        st.button("Ignore", f"ignore-{sender.id}", on_click=start_job, args=(JOB, assistant.ignore_sender, sender.id))
+    elif st.button("Stop ignoring", f"unignore-{sender.id}"):
+        with errors_shown():
+            stop_ignoring(assistant.context, sender.id)
+            st.rerun()
+
+
+def _offer_to_unsubscribe(assistant: Assistant, sender: Sender) -> None:
+    link, mail = ways_out(sender)
+    if assistant.context.outbox.table.count(mail_id=sender.unsubscribe_id):
+        st.caption("You approved a request to unsubscribe", width="content")
+    elif mail:
+        st.button(
+            "Unsubscribe by mail",
+            f"leave-{sender.id}",
+            on_click=start_job,
+            args=(JOB, assistant.unsubscribe, sender.id),
+        )
+    if link:
+        with st.popover("Unsubscribe link"):
+            st.caption("The sender chose this address. It opens in your browser.")
+            st.code(link, language=None, wrap_lines=True)
+            st.link_button(f"Open {plain(urlsplit(link).hostname or '')}", link, icon=":material/open_in_new:")
