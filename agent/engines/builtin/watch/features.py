@@ -4,13 +4,14 @@ from itertools import combinations
 
 from agent.engines.builtin.english import NEGATIONS
 from agent.engines.builtin.triage.sentences import sentence_features, words_of
+from agent.settings import WEEKDAYS
 
 TOPIC_WEIGHT = 0.4
 
 # The words of a topic share a feature, so that "remit the sum" learns from "wire the money". Fitting does the rest.
 TOPICS = {
     "money": "money funds payment payments sum amount balance fee deposit cash salary wages paycheck dollars euros",
-    "pay": "pay wire transfer remit settle lend buy purchase",
+    "pay": "pay wire wired transfer remit settle lend buy purchase",
     "untraceable": "gift vouchers prepaid bitcoin btc crypto wallet itunes",
     "bank": "bank banks banking iban bic swift routing beneficiary payee remittance ach wiring cvv",
     "account": "account accounts details instructions information mailbox",
@@ -18,9 +19,16 @@ TOPICS = {
     "secret": "password passwords passcode credentials pin login logins otp mfa code codes username",
     "prove": "verify validate confirm enter authenticate revalidate log sign",
     "give": "send reply provide share tell give forward submit",
-    "threat": "suspended suspension closed deactivated deleted locked disabled terminated avoid lose expires",
+    "threat": "suspended suspension closed deactivated deleted locked disabled terminated avoid lose",
     "hurry": "today now immediately urgent urgently asap hours hour quickly",
     "quiet": "confidential discreet quiet anyone private",
+    "last day": "due deadline closes ends expires expire latest",
+    "day": f"{' '.join(WEEKDAYS).lower()} tomorrow week month",
+    "will": "i'll we'll will",
+    "meet": "meet meeting discuss talk lunch dinner drink together visit schedule reschedule join attend",
+    "wish": "like love hope hoping maybe perhaps let's lets suggest available free",
+    "please": "please pls kindly",
+    "you": "you",
     "your": "your",
     "our": "our my",
     "not": " ".join(NEGATIONS),

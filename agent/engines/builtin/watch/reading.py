@@ -17,6 +17,7 @@ from agent.settings import Settings
 
 MAX_SENTENCES, MAX_SENTENCE = 30, 300
 LIKELY = 0.5
+MAY_ASK = 0.4  # a needless item costs one click, and a missed one may cost much more
 BRIEF = 8  # words; a reply that says no more than this beside a promise has not answered
 
 
@@ -40,7 +41,8 @@ def skim(mail: Mail, settings: Settings) -> Skim:
 
 def read_sent(sent: SentText, settings: Settings) -> SentReading:
     said = read_sentences(sent.text)
-    asks = [Commitment(quote=it.text, due=_deadline(it, sent.at, settings)) for it in said if it.does("ask")]
+    wanted = [it for it in said if it.chances["ask"] + it.chances["deadline"] >= MAY_ASK and not it.does("promise")]
+    asks = [Commitment(quote=it.text, due=_deadline(it, sent.at, settings)) for it in wanted]
     promises = [
         Commitment(quote=it.text, due=_last_day(_days_in(it.text, sent.at, settings), settings))
         for it in said
@@ -83,9 +85,10 @@ def _agrees(sentences: list[str]) -> bool:
 
 
 def _deadline(sentence: Sentence, written_at: datetime, settings: Settings) -> date | None:
-    """A day that a request merely names, as in "Are you free on Friday?", is no deadline."""
+    """A day that a request merely names, as in "Are you free on Friday?", is no deadline, unless it is today."""
     days = _days_in(sentence.text, written_at, settings)
-    return _last_day([it for it in days if it.is_deadline] or (days if sentence.does("deadline") else []), settings)
+    limits = [it for it in days if it.is_deadline or it.dates == (written_at.date(),)]
+    return _last_day(limits or (days if sentence.does("deadline") else []), settings)
 
 
 def _days_in(text: str, written_at: datetime, settings: Settings) -> list[dates.Days]:
