@@ -3,7 +3,6 @@
 import tomllib
 from datetime import date, datetime, time, timedelta
 from email.message import EmailMessage
-from email.utils import parseaddr
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -11,16 +10,14 @@ from typing import Any
 import icalendar
 
 from agent.assistant import Assistant
-from agent.mail.follow_ups.tracking import untrack
 from agent.mail.history import PastMail, history_table
 from agent.mail.message import Mail
 from agent.mail.noting import note_past
 from agent.mail.reading.mime import read_message
-from agent.mail.senders.known import sender_table
 from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
-from agent.runtime.deleting import erase
 from agent.models.embedder import pack
+from agent.runtime.deleting import erase
 from agent.scheduling.agenda import SAMPLE_CALENDAR, KeptCalendar
 from agent.scheduling.invitations import invitation_ics
 from agent.settings import Settings
@@ -54,12 +51,8 @@ def has_samples(assistant: Assistant) -> bool:
 
 
 def remove_samples(assistant: Assistant) -> None:
-    erase(assistant.context, assistant.context.mails.ids(origin="sample"), with_coming_meetings=True)
-    history, senders = history_table(assistant.context.storage), sender_table(assistant.context)
-    for mail in history.where(message_id=[_message_id(sample["id"]) for sample in _read("past")]):
-        untrack(assistant.context, mail.id)
-        senders.delete_all(senders.ids(id=[parseaddr(person)[1] for person in (mail.author, *mail.to)]))
-        history.delete(mail.id)
+    past = history_table(assistant.context.storage).ids(message_id=[_message_id(it["id"]) for it in _read("past")])
+    erase(assistant.context, [*assistant.context.mails.ids(origin="sample"), *past], with_coming_meetings=True)
     for booking in assistant.context.agenda.bookings("booked"):
         if booking.event.uid.endswith("@steward.example"):  # a sample invitation that was accepted
             assistant.context.agenda.cancel(booking.id)

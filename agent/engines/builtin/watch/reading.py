@@ -41,7 +41,7 @@ def skim(mail: Mail, settings: Settings) -> Skim:
 
 def read_sent(sent: SentText, settings: Settings) -> SentReading:
     said = read_sentences(sent.text)
-    wanted = [it for it in said if it.chances["ask"] + it.chances["deadline"] >= MAY_ASK and not it.does("promise")]
+    wanted = [it for it in said if it.chances["ask"] >= MAY_ASK and not it.does("promise")]
     asks = [Commitment(quote=it.text, due=_deadline(it, sent.at, settings)) for it in wanted]
     promises = [
         Commitment(quote=it.text, due=_last_day(_days_in(it.text, sent.at, settings), settings))
