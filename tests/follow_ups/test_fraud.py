@@ -117,7 +117,7 @@ def test_the_owner_can_vouch_for_a_sender(known):
 
 @pytest.mark.parametrize("is_mixed", [False, True])
 def test_the_model_reports_risks_in_the_one_reading(make_week, model_server, is_mixed):
-    week, text = make_week(base_url=model_server.url, builtin_triage=is_mixed), "Kannst du mir dein Kennwort schicken?"
+    week, text = make_week(base_url=model_server.url, builtin_triage=is_mixed), "Schickst du mir bitte das Kennwort?"
     risks = [{"kind": "password", "quote": text}, {"kind": "bank details", "quote": "Not in the mail"}]
     model_server.script("MailReading", {"classification": "respond", "reason": "It asks.", "risks": risks})
     mail = week.receive(text)

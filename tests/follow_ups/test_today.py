@@ -20,7 +20,7 @@ def test_the_most_urgent_comes_first_and_fraud_cannot_jump_the_queue(week):
         "Friday": "Could you review the budget by Friday?",
         "Newer": "Which region does the cluster run in?",
         "Older": "Which van shall we take?",
-        "Fraud": "Urgent: can you wire 9,000 euros to our agent today?",
+        "Fraud": "Hi Noor,\n\nIt is urgent. Could you wire 9,000 euros to our agent today?",
         "Notice": "The nightly build passed. All 120 tests passed.",
     }
     for subject in ("Friday", "Older", "Outage", "Notice", "Tomorrow", "Newer", "Fraud"):

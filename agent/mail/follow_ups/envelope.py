@@ -52,4 +52,5 @@ class Envelope(BaseModel):
             return False
         if self.sender == earlier.sender:
             return not self.recipients.isdisjoint(earlier.recipients)
-        return self.sender in earlier.recipients or earlier.sender in self.recipients
+        links = (self.sender in earlier.recipients, earlier.sender in self.recipients)
+        return any(links) if is_same_thread else all(links)

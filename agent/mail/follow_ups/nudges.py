@@ -47,6 +47,7 @@ def start_nudge(context: "Context", item_id: str) -> Mail:
         errand = start_errand(context, f"Nudge {item.who}: “{item.what}”", call)
         errand = context.mails.update(
             errand.id,
+            to=envelope.to or envelope.cc,
             reason=f"You have waited for an answer since {local_day(context, item.since):%A %d %B}.",
             references=[*envelope.references, envelope.message_id] if envelope.message_id else envelope.references,
             origin="sample" if item.is_sample else errand.origin,

@@ -76,6 +76,7 @@ def start_unsubscribing(context: "Context", address: str) -> Mail:
         table.update(address, unsubscribe_id=errand.id)
         return context.mails.update(
             errand.id,
+            to=[call.to],
             reason="You asked to unsubscribe. The sender chose this message's address and words.",
             origin="sample" if latest and latest.origin == "sample" else errand.origin,
         )
