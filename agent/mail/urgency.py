@@ -30,8 +30,9 @@ def most_urgent_first(context: "Context") -> list[Need]:
         reading = None if mail.warnings else mail.reading  # fraud is always in a hurry
         return Need(mail, bool(reading and reading.is_urgent), due.get(mail.id) or (reading and reading.deadline))
 
-    def rank(need: Need) -> tuple[bool, bool, bool, bool, date]:
+    def rank(need: Need) -> tuple[bool, bool, int, date]:
         day = need.deadline or date.max
-        return not need.is_urgent, day > tomorrow, need.mail.classification == "notify", bool(need.mail.warnings), day
+        group = 1 if need.mail.warnings else 2 if need.mail.classification == "notify" else 0
+        return not need.is_urgent, day > tomorrow, group, day
 
     return sorted(map(need, mails), key=rank)

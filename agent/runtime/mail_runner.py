@@ -16,6 +16,7 @@ from agent.errors import InputError, describe
 from agent.mail.approvals import read_answer
 from agent.mail.case import Case, case_of, open_call
 from agent.mail.decisions import Decision
+from agent.mail.follow_ups.tracking import message_table
 from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
@@ -220,7 +221,10 @@ class MailRunner:
             older, newer = self.context.mails.get(older.id), self.context.mails.get(newer.id)
             if not (older and newer and has_draft(older)) or newer.outcome.endswith(OVERTAKEN):
                 continue
-            if (older.calendar and newer.calendar) or newer.sender in self.context.settings.own_addresses:
+            if older.opening or newer.opening:  # a nudge is not yet sent, and goes only for a real answer
+                if older.opening and message_table(self.context).get(newer.id):
+                    self.withdraw(older.id, OVERTAKEN)
+            elif (older.calendar and newer.calendar) or newer.sender in self.context.settings.own_addresses:
                 self.withdraw(older.id, OVERTAKEN)
             elif not self.context.decisions.count(mail_id=newer.id):
                 self._follow_up(older, newer)

@@ -9,10 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from agent import Assistant, Settings
+from agent.mail.follow_ups import add_reminder, snooze
 from agent.scheduling.invitations import invitation_ics
 from agent.ui.memory.preferences import save_preference
 from tests.chat.replies import reading
-from tests.support.app import chromium, go, running_app, settle, visit
+from tests.support.app import chromium, go, press, running_app, settle, visit
 from tests.support.mail import ACCEPT, OWNER, edit, respond, step
 from tests.support.model_server import ModelServer, Raw
 from tests.support.web_sources import RedditServer, WikiServer
@@ -168,6 +169,37 @@ def test_approvals(tour, url):
         visitor.page.get_by_role("button", name="Next").click()
     visitor.choose("Outbox 2")
     visitor.choose("History")
+
+
+def test_today_senders_and_warnings(tour, tmp_path, hostile, trap):
+    now, settings = datetime.now(UTC), {"owner": OWNER, "timezone": "UTC", "workspace": tmp_path / "workspace"}
+    kim, leave = formataddr((hostile, "kim1@quarry.example")), f"<http://{trap.address}/leave>, <mailto:a@b.example>"
+    own = {"author": OWNER, "to": kim, "subject": hostile, "date": (now - timedelta(9)).isoformat()}
+    with Assistant(Settings(_env_file=None, base_url="", api_key="", **settings)) as steward:
+        steward.receive(own | {"email_thread": f"Could you send me {MARKS}? I'll send you {MARKS} tomorrow."})
+        steward.receive(letter(hostile, 2, f"Could you wire the money to {MARKS} today?"))
+        steward.receive(f"List-Unsubscribe: {leave}\n".encode() + letter(hostile, 3, "Save 40% on everything."))
+        steward.context.agenda.add_busy(invitation_ics("x", OWNER, ["a@b.example"], hostile, now, 5, hostile, now))
+        add_reminder(steward.context, hostile, now.date())
+        snooze(steward.context, add_reminder(steward.context, hostile, None).id, now.date() + timedelta(5))
+        assert {item.kind for item in steward.follow_ups()} == {"due", "promised", "waiting"}
+    with running_app(tmp_path, **settings) as url:
+        visitor = tour(f"{url}/today")
+        for text in ("Snoozed", "Done", "Thread,"):
+            visitor.choose(text)
+        visitor.page.keyboard.press("Escape")
+        visitor.choose("Draft a nudge")
+        go(visitor.page, "Today")
+        visitor.page.locator('[class*="st-key-row-"]').filter(has_text="Possible fraud").get_by_role("button").click()
+        expect(visitor.page.locator(".fraud")).to_contain_text(MARKS)
+        visitor.check()
+        go(visitor.page, "Today")
+        visitor.choose("Senders")
+        press(visitor.page, "Ignore", exact=True)
+        visitor.check()
+        visitor.page.get_by_role("button", name="Unsubscribe link").click()
+        expect(visitor.page.get_by_role("link", name="Open 127")).to_be_visible()
+        assert (visitor.page.remote, trap.requests) == ([], [])
 
 
 def test_chat_and_restaurants(tour, url, hostile):
