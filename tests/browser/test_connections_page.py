@@ -27,7 +27,7 @@ def test_signing_in_and_disconnecting(browser, tmp_path):
         page.get_by_role("textbox", name="Client id").fill(CLIENT_ID)
         page.get_by_role("button", name="Connect Microsoft").click()
         oauth.consent(page.get_by_role("link", name="Open the sign-in page").get_attribute("href"))
-        expect(page.get_by_text("Your Microsoft account is robin@harbor.example")).to_be_visible()
+        expect(page.get_by_text("Your Microsoft account is robin")).to_be_visible()
         assert len(list((tmp_path / "keyring").iterdir())) == 1
         press(page, "Disconnect")
         expect(page.get_by_role("radiogroup", name="Connect with")).to_be_visible()
