@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from datetime import datetime
 from email.message import EmailMessage
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -20,6 +21,7 @@ from agent.dining.places import Recommendation
 from agent.engines import Engine
 from agent.errors import InputError, ServiceError, describe
 from agent.graph import builder
+from agent.mail.case import Case
 from agent.mail.follow_ups import FollowUp, follow_ups
 from agent.mail.follow_ups.nudges import start_nudge
 from agent.mail.follow_ups.tracking import track_received
@@ -39,6 +41,7 @@ from agent.runtime.deleting import delete_mail, finish_deleting
 from agent.runtime.forgetting import forget
 from agent.runtime.history import ImportedHistory, import_history
 from agent.runtime.mail_runner import MailRunner, too_many
+from agent.runtime.moves import move_too, undo_lesson
 from agent.runtime.retention import drop_old_traces
 from agent.runtime.traces import Run, execute
 from agent.runtime.turns import WINDOW, LiveTurn, stream_turn, take_turn
@@ -192,7 +195,22 @@ class Assistant:
     def decide(self, approval_id: str, answer: dict[str, Any], *, just_once: bool = False) -> None:
         """Answer an approval, and return when its mail has reached the next pause. `just_once` teaches nothing."""
         with self.background.in_hand():
-            self.runner.advance(self.runner.decide(approval_id, answer, just_once))
+            self.start_deciding(approval_id, answer, just_once=just_once)()
+
+    def start_deciding(self, approval_id: str, answer: dict[str, Any], *, just_once: bool) -> Callable[[], Mail]:
+        """Check and record an answer at once, and return the slow part, which a page runs on a worker thread."""
+        return partial(self.runner.advance, self.runner.decide(approval_id, answer, just_once))
+
+    def case(self, mail: Mail) -> Case:
+        return self.runner.case(mail)
+
+    def release_stranded(self) -> None:
+        self.runner.release_stranded()
+
+    @property
+    def stranded(self) -> int:
+        """How many mails failed while the workspace could not record it."""
+        return len(self.runner.stranded)
 
     def sent(self) -> list[EmailMessage]:
         """What was approved, oldest first."""
@@ -203,6 +221,12 @@ class Assistant:
         with self.background.in_hand():
             self.runner.move(mail_id, classification, just_once)
             self.runner.advance(mail_id)
+
+    def move_too(self, decision_id: str, mails: Iterable[Mail], classification: Classification) -> None:
+        move_too(self.runner, decision_id, mails, classification)
+
+    def undo(self, decision_id: str) -> None:
+        undo_lesson(self.runner, decision_id)
 
     def relabel(self, mail_id: str, labels: Iterable[str], *, just_once: bool = False) -> None:
         """Give a mail these labels and no others, and learn from that unless `just_once`."""

@@ -8,6 +8,7 @@ from agent.errors import InputError
 from agent.mail.message import Mail
 from agent.mail.urgency import most_urgent_first
 from agent.ui.approvals.card import guard_the_page, show_card
+from agent.ui.approvals.day_view import browse_days
 from agent.ui.approvals.outbox import show_history, show_outbox
 from agent.ui.shell.session import current_assistant, in_background, until_changed
 from agent.ui.widgets.learned_banner import show_lessons
@@ -78,12 +79,19 @@ show_lessons(assistant)
 if troubled := outgoing.count(state=("refused", "unknown")):
     st.warning(f"{counted(troubled, 'message')} in the outbox may not have gone out.", icon=":material/outbox:")
 
-views = {"waiting": f"Waiting {len(open_mails)}", "outbox": f"Outbox {len(outgoing)}", "history": "History"}
+views = {
+    "waiting": f"Waiting {len(open_mails)}",
+    "outbox": f"Outbox {len(outgoing)}",
+    "history": "History",
+    "calendar": "Calendar",
+}
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     view = switch("view", views)
     stepper = st.container(horizontal=True, vertical_alignment="center", width="content")
 if view == "outbox":
     show_outbox(assistant)
+elif view == "calendar":
+    browse_days(context)
 elif view == "history":
     show_history(assistant)
 else:

@@ -66,7 +66,7 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
 
     if answer:
         with errors_shown():
-            in_background(assistant.runner.advance, assistant.runner.decide(approval.id, answer, once))
+            in_background(assistant.start_deciding(approval.id, answer, just_once=once))
             st.session_state["just_decided"] = mail.id
             st.rerun()
 

@@ -27,7 +27,7 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
         "content": st.text_area("Text", approval.args["content"], "content", **kept(approval, "content")),
     }
     _other_replies(approval, args["content"] or "")
-    case = current_assistant().runner.case(mail)
+    case = current_assistant().case(mail)
     checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
     if args != approval.args or saved_edits(approval):
         checks = check_draft(Draft(args["to"] or "", args["content"] or "", case))

@@ -9,7 +9,6 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.mail.decisions import Decision
 from agent.memory.preferences import Preference, Revision
-from agent.runtime.moves import undo_lesson
 from agent.ui.memory.widgets import TOPICS, action, card, mail_link, paged, text_beside_buttons, when
 from agent.ui.widgets.text import plain
 
@@ -96,6 +95,6 @@ def _show_correction(assistant: Assistant, decision: Decision) -> None:
     text_beside_buttons(deed, f"{badge} {' · '.join(facts)}")
     mail_link(assistant, decision.mail_id)
     if state == "learned":
-        action("Undo", "undo", decision.id, undo_lesson, assistant.runner, decision.id)
+        action("Undo", "undo", decision.id, assistant.undo, decision.id)
     elif state == "failed":
         action("Retry", "refresh", decision.id, assistant.learn_later, decision.id)

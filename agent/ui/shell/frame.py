@@ -44,7 +44,7 @@ def show(page: Page) -> None:
         _warn_of_lost_connections(assistant)
         if not require_embedder():
             return
-        assistant.runner.release_stranded()
+        assistant.release_stranded()
         _welcome(assistant)
         _keep_fresh(assistant)
         page.run()
@@ -103,7 +103,7 @@ def _keep_fresh(assistant: Assistant) -> None:
     def state() -> list[object]:
         tables = (context.mails, context.decisions, context.outbox.table)
         revisions = [table.revision for table in tables]
-        return [assistant.background.is_busy, poller.error, poller.report, len(assistant.runner.stranded), *revisions]
+        return [assistant.background.is_busy, poller.error, poller.report, assistant.stranded, *revisions]
 
     drawn = state()
 

@@ -13,7 +13,6 @@ from agent.mail.learning.lessons import change_scope, scopes_of
 from agent.mail.learning.scope import scopes_for
 from agent.mail.message import Mail
 from agent.mail.triage.corrections import mails_to_move
-from agent.runtime.moves import move_too, undo_lesson
 from agent.storage.records import Table
 from agent.ui.shell.session import current_visitor, errors_shown, in_background, until_changed
 from agent.ui.widgets.text import counted, plain
@@ -60,7 +59,7 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
             return
         _choose_scope(assistant, decision)
         _offer_to_apply(assistant, decision)
-        undoing = (undo_lesson, assistant.runner, decision.id)
+        undoing = (assistant.undo, decision.id)
         st.button("Undo", f"undo-{decision.id}", icon=":material/undo:", on_click=in_background, args=undoing)
 
 
@@ -98,7 +97,7 @@ def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
         if preference.topic == "triage" and preference.rule:
             similar = until_changed(f"like-{preference.id}", partial(mails_to_move, preference, untouched))
             label, key = f"Move {counted(len(similar), 'similar mail')} too", f"move-{decision.id}-{preference.id}"
-            _offer(label, key, similar, move_too, assistant.runner, decision.id, similar, preference.rule.value)
+            _offer(label, key, similar, assistant.move_too, decision.id, similar, preference.rule.value)
     # Those drafted since the decision already follow it, and the owner's own edits are never dropped.
     drafts = [
         mail

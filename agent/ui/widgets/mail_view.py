@@ -12,7 +12,12 @@ from agent.ui.shell.session import current_assistant, in_background
 from agent.ui.widgets.text import plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
-WAITING_FOR = {"write_email": "Reply ready", "schedule_meeting": "Invitation ready", "Question": "Question for you"}
+WAITING_FOR = {
+    "write_email": "Reply ready",
+    "schedule_meeting": "Invitation ready",
+    "cancel_meeting": "Cancellation ready",
+    "Question": "Question for you",
+}
 FRAUD_TAG = '<span class="tag alarm">Possible fraud</span>'
 SHOWN_AT_FIRST = 4000  # characters
 SCROLL = """
