@@ -1,4 +1,4 @@
-"""Chat: an assistant that remembers, and that can read the inbox and the calendar."""
+"""Chat: an assistant that remembers, and that can read your mail and calendar and prepare actions."""
 
 import streamlit as st
 
@@ -16,7 +16,7 @@ SUGGESTIONS = (
 assistant = current_assistant()
 if not assistant.turn and not assistant.context.conversation.recent(1, assistant.conversation_id):
     st.chat_message("assistant", avatar=AVATARS["assistant"]).write(
-        "Tell me something, and ask about it in any later conversation: I show the memories that I used. "
-        "I can also read your inbox, check when you are free, and find a place to eat."
+        "Ask me about your mail, your calendar, or anything that you have told me: I show my sources. "
+        "I can also draft a mail or an invitation for you to approve, set a reminder, and find a place to eat."
     )
-show_conversation(assistant, "chat", "Ask something, or say what to remember", SUGGESTIONS)
+show_conversation(assistant, "chat", "Ask about your mail, or say what to write, book or remember", SUGGESTIONS)

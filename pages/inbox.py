@@ -9,14 +9,15 @@ from agent.mail.message import Mail
 from agent.memory.rules import Classification
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
-from agent.ui.shell.session import current_assistant, in_background
+from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.delete_dialog import delete_button, show_deleting
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import CLASSES, scroll_to_tapped_mail, show_mail, show_row
 from agent.ui.widgets.switch import switch
 from agent.ui.widgets.text import counted, plain
 
-PAGE_SIZE = 9
+PAGE_SIZE, MOST_FOUND = 9, 180
+SEARCH_HINT = 'Search: words, "a phrase", from:name'
 TIP = "**See it learn.** Open a *Nightly build* mail and move it to Ignore. Or cut an invitation to 30 minutes."
 
 assistant = current_assistant()
@@ -25,7 +26,7 @@ show_intake(assistant)
 show_mailbox_status()
 show_lessons(assistant)
 show_deleting(assistant)
-mails = assistant.context.mails.all()[::-1]
+mails = [mail for mail in assistant.context.mails.all()[::-1] if not mail.is_errand]
 
 
 def show_progress() -> None:
@@ -48,13 +49,21 @@ def choose_mails() -> list[Mail]:
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = switch("inbox_filter", names)
         query = st.text_input(
-            "Search", placeholder="Search", icon=":material/search:", key="inbox_search", label_visibility="collapsed"
+            "Search",
+            placeholder=SEARCH_HINT,
+            icon=":material/search:",
+            key="inbox_search",
+            label_visibility="collapsed",
         )
-    chosen = mails if wanted == "all" else [mail for mail in mails if mail.classification == wanted]
-    chosen = with_chosen_label(assistant, chosen)
-    for word in query.casefold().split():
-        chosen = [mail for mail in chosen if word in f"{mail.author} {mail.subject} {mail.text}".casefold()]
-    return chosen
+    keep = None if wanted == "all" else lambda mail: mail.classification == wanted
+    if not query.strip():
+        return with_chosen_label(assistant, list(filter(keep, mails)))
+    found = []
+    with errors_shown(), st.spinner("Searching"):
+        found = assistant.context.archive.search(query, MOST_FOUND, keep)
+    if len(found) == MOST_FOUND:
+        st.caption(f"These are the best {MOST_FOUND}. Add a word, or use from:, to narrow them.")
+    return with_chosen_label(assistant, found)
 
 
 def move(mail_id: str, classification: Classification) -> None:
@@ -80,7 +89,7 @@ def show_actions(mail: Mail) -> None:
         st.caption(plain(mail.outcome))
 
 
-if not mails:
+if not mails and not assistant.context.archive.has_mail:
     st.info("The inbox is empty. Drop in your own mail above, or load the samples.", icon=":material/inbox:")
 else:
     with st.container(key="progress"):
@@ -92,15 +101,21 @@ else:
         rows, pages = st.container(gap="xsmall"), ceil(len(chosen) / PAGE_SIZE)
         page = st.pagination(pages, key=f"page-{view}") if pages > 1 else 1
     shown = chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    selected = assistant.context.mails.get(st.query_params.get("mail", "")) or next(iter(shown), None)
+    asked_for = st.query_params.get("mail", "")
+    selected = (
+        assistant.context.mails.get(asked_for) or assistant.context.archive.get(asked_for) or next(iter(shown), None)
+    )
     with rows:
         if not shown:
-            st.caption("No mail matches.")
+            st.caption(
+                "No mail matches." if mails or view[1] else "Nothing new. Search to find imported and sent mail."
+            )
         for mail in shown:
             show_row(mail, selected is not None and mail.id == selected.id, now)
     if selected:
         with pane.container(border=True, key="pane"):
-            show_actions(selected)
+            if selected.origin not in ("sent", "history") and not selected.is_errand:
+                show_actions(selected)
             show_mail(selected, now)
             scroll_to_tapped_mail()
         if selected.origin == "sample" and not len(assistant.context.decisions):

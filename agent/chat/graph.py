@@ -7,6 +7,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
 from agent.chat.facts import keep_facts
+from agent.chat.sources import sources_of
 from agent.chat.tools.plugins import use_plugin
 from agent.chat.tools.table import TOOLS
 from agent.chat.turn import Call, DraftAnswer, MessageReading, ToolResult, Turn
@@ -54,7 +55,8 @@ def use_tool(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     run, progress = TOOLS.get(call["name"], (use_plugin, f"Using {call['name']}"))
     note("progress", progress)
     result = run(_turn(state, runtime.context), Call(tool=call["name"], **call["args"]))
-    message = ToolMessage(result.text, tool_call_id=call["id"], name=call["name"], artifact=result.model_dump())
+    artifact = result.model_dump(mode="json")
+    message = ToolMessage(result.text, tool_call_id=call["id"], name=call["name"], artifact=artifact)
     return {"messages": [message]}
 
 
@@ -93,7 +95,7 @@ def answer(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
         note("token", best.text)
     else:
         best = _drafts(state)[-1]
-    details = {"memories": best.memories, "repeats": not best.original} | details
+    details = {**sources_of(turn, best.text), "memories": best.memories, "repeats": not best.original} | details
     return {"messages": [AIMessage(best.text, additional_kwargs={"details": details})]}
 
 

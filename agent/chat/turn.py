@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.messages import AnyMessage
 from pydantic import BaseModel
 
+from agent.mail.passages import Passage
 from agent.memory.preferences import Proposal
-from agent.scheduling.requests import Choice
+from agent.scheduling.requests import Choice, Meal
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -22,6 +23,9 @@ class Call(BaseModel):
     limit: int = 5
     times: list[Choice] = []  # the days and hours that are asked about
     minutes: int | None = None
+    people: list[str] = []  # names or addresses
+    meal: Meal = ""
+    skip: int = 0  # the lines of a list that were given before
     args: dict[str, Any] = {}  # for one of the owner's own tools
 
 
@@ -43,6 +47,7 @@ class ToolResult(BaseModel):
 
     text: str
     memories: list[Memory] = []
+    passages: list[Passage] = []  # from mail, best first
     details: dict[str, Any] = {}  # for the page
     is_empty: bool = False
     final: bool = False  # the text is the answer, and no model may reword its facts

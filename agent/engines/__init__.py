@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from agent.mail.learning.correction import Correction
     from agent.mail.message import Mail
     from agent.mail.tools.tool import Tool
+    from agent.mail.tools.write_email import WriteEmail
     from agent.mail.writing.draft import Draft
     from agent.memory.preferences import Proposal
 
@@ -197,6 +199,14 @@ class Engine(ABC):
     @abstractmethod
     def answer(self, turn: Turn, rejected: DraftAnswer | None = None) -> Reply:
         """The answer and its sources. `rejected` is an earlier try, with the judge's objections."""
+
+    def answer_shape(self, question: str) -> re.Pattern[str] | None:
+        """What a sentence must hold to answer this question, such as a sum of money. None if the engine reads them."""
+        return None
+
+    @abstractmethod
+    def write_mail(self, case: Case, about: str) -> WriteEmail:
+        """Word the new mail that an errand asks for. If the case has steps, revise it as the owner said."""
 
     # Restaurants
 

@@ -14,7 +14,7 @@ from agent.memory.conversation import storable
 from agent.memory.words import plain_words, stems
 from agent.models.embedder import Vector, pack, unpack
 from agent.search.following import Source, index_of
-from agent.search.index import Document, Query
+from agent.search.index import Document, Query, SearchIndex
 from agent.search.syntax import parse
 from agent.settings import Settings
 from agent.storage import Storage
@@ -40,6 +40,10 @@ class Archive:
     def is_indexed(self) -> bool:
         """Until the first search it is not, and that search reads every mail."""
         return self._index.is_built
+
+    @property
+    def has_mail(self) -> bool:
+        return len(self._inbox) > self._inbox.count(origin="chat") or bool(len(self._outbox) or len(self._history))
 
     def get(self, id: str) -> Mail | None:
         if (mail := self._inbox.get(id)) and _is_mail(mail):
@@ -68,7 +72,7 @@ class Archive:
         asked = " ".join([typed.words, *typed.phrases])
         vector = self._embed(asked) if has_words else None
         with self._index.fresh(self._sources) as index:
-            words = [index.completed(word) if len(word) > 3 and word.isalpha() else word for word in stems(asked)]
+            words = [word for word in _words(index, asked) if word in index]  # any other counts by its meaning alone
             keys = index.search(
                 Query(words, vector, required, ENOUGH, MEANING), 3 * limit, fits
             )  # each source may hold a copy
@@ -77,7 +81,7 @@ class Archive:
     def weights(self, text: str) -> dict[str, float]:
         """How much each word of a text says, by its rarity in the owner's mail."""
         with self._index.fresh(self._sources) as index:
-            return index.weights(stems(text))
+            return index.weights(_words(index, text))
 
     def thread(self, mail_id: str) -> list[Mail]:
         """Every mail that is linked to this one by its Message-ID or references, oldest first."""
@@ -86,7 +90,7 @@ class Archive:
         found, asked = {mail.id: mail}, set[str]()
         while ids := {id for it in found.values() for id in (it.message_id, *it.references) if id} - asked:
             asked |= ids
-            found |= {it.id: it for it in self._naming(ids, set(found))}
+            found = {it.id: it for it in self._naming(ids, set(found))[::-1]} | found
         found |= {it.id: it for it in self._naming(set(), set(found))}  # a reply to a mail that has no Message-ID
         ordered: list[Mail] = []
         for it in sorted(self._distinct(found.values(), len(found)), key=lambda it: (it.sent_at, it.origin == "sent")):
@@ -128,8 +132,12 @@ class Archive:
         return _document(mail)
 
 
+def _words(index: SearchIndex, text: str) -> list[str]:
+    return [index.completed(word) if len(word) > 3 and word.isalpha() else word for word in stems(text)]
+
+
 def _is_mail(mail: Mail) -> bool:
-    return mail.origin not in ("chat", "fork")
+    return not mail.is_errand and mail.origin != "fork"
 
 
 def _sent(outgoing: Outgoing) -> Mail:

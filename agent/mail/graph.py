@@ -104,7 +104,7 @@ def read_feedback(state: MailState, runtime: Runtime[Context]) -> Command[Litera
     context, case, results = runtime.context, with_reading(_case(state, runtime)), []
     while step := _unread(case):
         with keep_lesson(context, step.id) as learn:
-            earlier = replace(case, steps=case.steps[: case.steps.index(step)])
+            earlier = replace(case, mail=case.mail.addressed, steps=case.steps[: case.steps.index(step)])
             feedback = read_with_edits(earlier, step)
             learn(feedback.model_copy(update={"not_understood": ""}))  # that is no lesson; the next card names it
         understood = feedback.model_dump(mode="json", exclude={"lasting"}, exclude_defaults=True)

@@ -138,6 +138,19 @@ class Mail(_Brief, Email):
         return self.date or self.received_at
 
     @property
+    def is_errand(self) -> bool:
+        """An action that the owner asked for is kept as a mail, though nobody sent it."""
+        return self.origin == "chat" or self.opening is not None
+
+    @property
+    def addressed(self) -> "Mail":
+        """An errand as an empty mail from its recipients, so that their style and lessons apply as to a reply."""
+        if not (self.is_errand and self.to):
+            return self
+        turned = {"author": self.to[0], "reply_to": self.to, "to": [self.author], "text": "", "new_text": ""}
+        return self.model_copy(update=turned)
+
+    @property
     def is_real(self) -> bool:
         """Nothing done about a sample, or in a fork, may reach a mail server or a calendar."""
         return self.origin in ("upload", "mailbox", "chat")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from agent.mail.bookings import meetings_with
 from agent.mail.case import Case
+from agent.mail.errands import errand_step
 from agent.mail.meeting import latest_request, meeting_to_change
 from agent.mail.senders.fraud import find_warnings
 from agent.mail.threads import with_open_requests
@@ -24,7 +25,7 @@ def next_call(case: Case) -> tuple[Case, Tool]:
     """The case, now with its mail read if that was needed, and the call to make."""
     if case.mail.warnings:
         return case, _wary_step(case)
-    if call := Done.suggest(case) or ConfirmTool.suggest(case) or _errand_step(case) or _plugin_step(case):
+    if call := Done.suggest(case) or ConfirmTool.suggest(case) or errand_step(case) or _plugin_step(case):
         return case, call
     if not case.mail.calendar and meetings_with(case.context, case.mail):
         case = with_reading(case)  # a change to a meeting often reads like news, so its class does not decide
@@ -68,15 +69,6 @@ def _wary_step(case: Case) -> Tool:
     if isinstance(call, WriteEmail):
         return call.model_copy(update={"choices": []})
     return Question(content=MAY_BE_FRAUD)
-
-
-def _errand_step(case: Case) -> Tool | None:
-    """An errand opens with the call that Chat chose, and goes on only while the owner asks for changes."""
-    if not (opening := case.mail.opening):
-        return None
-    if not case.steps:
-        return tool_named(case.context, opening["name"]).of(opening["args"])
-    return (case.context.engine.use_tool(case) if case.steps[-1].feedback else None) or Done()
 
 
 def _plugin_step(case: Case) -> Tool | None:

@@ -31,8 +31,8 @@ class Entry(Record):
 
     @property
     def draws_on(self) -> list[str]:
-        """The ids of the entries and preferences that this answer may repeat."""
-        return [*self.details.get("memories", ()), *self.details.get("learned", ())]
+        """The ids of the entries, preferences and reminders that this answer may repeat."""
+        return [id for kind in ("memories", "learned", "reminders") for id in self.details.get(kind, ())]
 
 
 Filter = Callable[[Entry], bool]

@@ -18,6 +18,7 @@ class Check(BaseModel):
 
     name: str
     objection: str = ""
+    is_for_owner: bool = False  # only the owner can weigh the objection, so no rewrite tries to meet it
 
     @property
     def passed(self) -> bool:

@@ -1,8 +1,10 @@
-"""Forgetting removes a memory, and its copies in traces and in the history of lessons."""
+"""Forgetting removes a memory, and its copies in errands, in traces and in the history of lessons."""
 
 import json
 
 from agent.context import Context
+from agent.mail.follow_ups.items import item_table
+from agent.memory.conversation import Entry
 from agent.memory.linked import copies_of, entries_holding, taught_by
 from agent.memory.preferences import Preference, Revision
 from agent.runtime.traces import Run
@@ -60,7 +62,45 @@ def forget_revisions(context: Context, preference: Preference, revisions: list[R
 def forget_entries(context: Context, ids: list[str]) -> None:
     for entry in filter(None, map(context.conversation.table.get, ids)):
         _drop_turns(context, entry.id, entry.content)
+        if entry.role == "user":
+            _forget_orders(context, entry)
         context.conversation.forget(entry.id)
+
+
+def _forget_orders(context: Context, entry: Entry) -> None:
+    """What a message set going holds a copy of it: an errand, a reminder, or a request that still lacks an address."""
+
+    def holds_it(words: object) -> bool:
+        return f"\n{entry.content}\n" in f"\n{words}\n"
+
+    for errand in context.mails.where(origin="chat"):
+        if holds_it(errand.text):
+            _forget_errand(context, errand.id)
+    for answer in context.conversation.table.all():
+        if "words" in answer.details and holds_it(answer.details["words"]):
+            if reminder := item_table(context).get(str(answer.details.get("reminder"))):
+                item_table(context).delete(reminder.id)
+                context.conversation.forget(reminder.id)  # blanks the answers that listed it
+            context.conversation.table.update(answer.id, details={"repeats": True})
+
+
+def _forget_errand(context: Context, id: str) -> None:
+    """What still waits is dropped. What was approved has happened, so its mail and its meeting stay."""
+    runs = context.storage.table("runs", Run)
+    with context.storage.lock(f"mail-{id}"):
+        if not (errand := context.mails.get(id)):
+            return
+        for run in {errand.run, *runs.ids(mail_id=id)}:
+            context.storage.saver.delete_thread(run)
+            context.agenda.release(run)
+        runs.delete_all(runs.ids(mail_id=id))
+        decisions = context.decisions.where(mail_id=id)
+        context.decisions.delete_all(it.id for it in decisions if it.answer not in ("accept", "edit"))
+        if not context.decisions.count(mail_id=id):
+            context.mails.delete(id)
+            return
+        blank = {"subject": GONE, "text": GONE, "new_text": GONE, "vector": "", "opening": None, "reading": None}
+        context.mails.update(id, **blank, status="done", approval=None)
 
 
 def _drop_turns(context: Context, entry_id: str, text: str) -> None:

@@ -57,6 +57,9 @@ class SearchIndex:
         self._latest: dict[str, int] = {}  # the last row of each sequence
         self._total_length = 0
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._postings
+
     def put(self, id: str, document: Document) -> None:
         if id in self._rows:
             self.remove(id)

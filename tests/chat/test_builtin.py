@@ -37,7 +37,7 @@ WORDINGS = {
     "task": ["write an email about the budget", "Can you explain recursion?", "tell me a joke"],
     "question": ["why is the sky blue", "how do I sort a list in Python?"],
     "statement": ["I parked on level 3", "I had pizza yesterday", "I am busy on Fridays", "Will is my nephew"],
-    "act": ["remind me to call mum", "approve everything"],
+    "act": ["cancel my order", "approve everything"],
     "set up": ["how do I connect my gmail?", "can I add my own calendar"],
     "privacy": ["is my data private?", "where does my mail go?"],
     "why sorted": ["why did you ignore the newsletter?"],
@@ -94,9 +94,9 @@ def test_says_what_needs_the_owner_and_learns_nothing_from_mail(steward):
     before = assistant.preferences()
     assistant.receive(MAIL)
     assert "Dana Whitlock: Launch checklist" in assistant.chat("What needs me?")
-    assert "I'm vegan" in assistant.chat("Any mail from Dana?")
+    assert "review the checklist" in assistant.chat("Any mail from Dana?")
     assert "Launch checklist" in assistant.chat("What did Dana want?")
-    assert "No sender or subject matches" in assistant.chat("Any mail from Ken?")
+    assert "no mail from or about" in assistant.chat("Any mail from Ken?")
     assert assistant.preferences() == before
 
 

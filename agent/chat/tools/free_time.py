@@ -1,16 +1,19 @@
-"""The tool that reads the calendar. The engine says which days and hours are meant, and code works out the gaps."""
+"""The tools that read the calendar. The engine says which days and hours are meant, and code works out the gaps."""
 
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
-from agent.scheduling.agenda import Event
+from agent.memory.words import stems
+from agent.scheduling.agenda import Booking, Event
 from agent.scheduling.requests import Window
 
 if TYPE_CHECKING:
     from agent.context import Context
 
 MAX_WINDOWS = 7
+DAYS_AHEAD, MEETINGS_SHOWN = 90, 3
 USUAL_MINUTES = 30
 
 
@@ -25,6 +28,27 @@ def get_free_time(turn: Turn, call: Call) -> ToolResult:
     is_connected = context.settings.has_calendar
     caveat = [] if is_connected else ["Your own calendar is not connected yet. You can add it in Settings."]
     return ToolResult(text="\n".join([*lines, *more, *caveat]))
+
+
+def find_meetings(turn: Turn, call: Call) -> ToolResult:
+    """The coming meetings with a person or on a subject. `query` is only the name or the subject."""
+    context, words = turn.context, set(stems(call.query))
+    now = context.now().astimezone(context.settings.zone)
+    own = {(it.event.start, it.event.title): it.id for it in context.storage.table("bookings", Booking).all()}
+    found: list[tuple[Event, str]] = []
+    for event in context.agenda.events(now, now + timedelta(DAYS_AHEAD)):
+        mail = next(iter(context.mails.where(run=own.get((event.start, event.title), []))), None)
+        people = [mail.author, *mail.to, *mail.cc, mail.subject] if mail else []
+        if words <= set(stems(" ".join([event.title, event.location, *people]))):
+            found.append((event, mail.id if mail and not mail.is_errand else ""))
+    if not found:
+        return ToolResult(text=f"I found no meeting for “{call.query}” in the next {DAYS_AHEAD} days.", is_empty=True)
+
+    def line(pair: tuple[Event, str]) -> str:
+        event = pair[0]
+        return f"{_day(event.start)}: {_events([event])}" + f", at {event.location[:80]}" * bool(event.location)
+
+    return page_of(call, "In your calendar:", found, MEETINGS_SHOWN, line, lambda pair: pair[1])
 
 
 def _next_meeting(context: "Context", now: datetime) -> str:

@@ -1,12 +1,16 @@
-"""The tool that reads the inbox. It changes nothing."""
+"""The tools that read mail. They change nothing."""
 
 from textwrap import shorten
 
+from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.message import Mail
-from agent.memory.words import stems
+from agent.mail.passages import find_passages, source_of, split_sentences
+from agent.runtime.notes import note
 
-MAX_LISTED = 8
+WAITING_SHOWN, FOUND_SHOWN = 8, 3  # on one page
+MAX_FOUND = 500
+NO_MAIL = "I found nothing about that in your mail."
 WAITS_FOR = {
     "write_email": "a reply to approve",
     "schedule_meeting": "an invitation to approve",
@@ -16,38 +20,57 @@ WAITS_FOR = {
 }
 
 
+def search_mail(turn: Turn, call: Call) -> ToolResult:
+    """Look up a fact in all received and sent mail. `query` is the question, with its names and key words."""
+    passages = find_passages(turn.context, call.query or turn.text)[: call.limit]
+    newest_first = sorted(passages, key=lambda it: it.sent_at, reverse=True)
+    text = "\n".join(f"• {it.source}: “{it.long}”" for it in newest_first)
+    if not passages:
+        return ToolResult(text=NO_MAIL, is_empty=True)
+    note("memory read", text)
+    return ToolResult(text=f"The closest mail, newest first:\n{text}", passages=passages)
+
+
 def read_inbox(turn: Turn, call: Call) -> ToolResult:
-    """With an empty `query`, the mail that waits for the owner. Otherwise `query` is a name or a subject's word."""
-    mails = turn.context.mails.all()
-    if not mails:
-        return ToolResult(text="Your inbox is empty, so nothing needs you. You can add mail on the Inbox page.")
-    if words := set(stems(call.query)):
-        found = [mail for mail in reversed(mails) if words <= set(stems(f"{mail.author} {mail.subject}"))]
-        if found:
-            lines = [f"{_line(mail)}\n  “{shorten(mail.new_text[:2000], 160, placeholder=' …')}”" for mail in found[:5]]
-            return _listed(f"I found {_count(found)}:", lines, len(found))
-    heading = f"No sender or subject matches “{call.query}”. " if words else ""
-    waiting = [mail for mail in mails if mail.approval or mail.status == "failed"]
+    """List mail. With an empty `query`, what waits for the owner. Otherwise `query` is a sender's name or a topic."""
+    if call.query:
+        return _found(turn, call)
+    table = turn.context.mails
+    unfinished = [mail for mail in table.where(status=("waiting", "working", "failed")) if mail.origin != "chat"]
+    waiting = [mail for mail in unfinished if mail.approval or mail.status == "failed"]
+    errands = table.count(origin="chat", status="waiting")
+    also = f"\nWaiting on the Approvals page, at your own request: {errands}." if errands else ""
+    if len(table) == table.count(origin="chat"):
+        return ToolResult(text=f"Your inbox is empty. You can add mail on the Inbox page.{also}")
     if not waiting:
-        working = [mail for mail in mails if mail.status == "working"]
-        still = f" I am still working on {_count(working)}." if working else ""
-        return ToolResult(text=f"{heading}Nothing needs you right now.{still}")
+        still = f" I am still working on {_count(unfinished)}." if unfinished else ""
+        return ToolResult(text=f"{'No mail needs' if also else 'Nothing needs'} you right now.{still}{also}")
     waiting.sort(key=lambda mail: bool(mail.approval and mail.approval.action == "notify"))
-    heading += f"{_count(waiting)} {'waits' if len(waiting) == 1 else 'wait'} for you:"
-    return _listed(heading, [_line(mail) for mail in waiting[:MAX_LISTED]], len(waiting))
+    heading = f"{_count(waiting)} {'waits' if len(waiting) == 1 else 'wait'} for you:"
+    result = page_of(call, heading, waiting, WAITING_SHOWN, _waiting_line, lambda mail: mail.id)
+    result.text += "" if call.skip else also
+    return result
 
 
-def _line(mail: Mail) -> str:
-    if mail.approval:
-        state = WAITS_FOR.get(mail.approval.action, "an action to approve")
-    else:
-        state = {"failed": "failed; retry it in the Inbox", "working": "being read"}.get(mail.status, "dealt with")
-    return f"• {mail.sender_name[:60]}: {mail.subject[:100] or '(no subject)'} ({state})"
+def _found(turn: Turn, call: Call) -> ToolResult:
+    archive, name = turn.context.archive, call.query.replace('"', " ")
+    mails = archive.search(f'from:"{name}"', MAX_FOUND) or archive.search(call.query, MAX_FOUND)
+    if not mails:
+        return ToolResult(text=f"I found no mail from or about “{call.query}”.", is_empty=True)
+
+    def line(mail: Mail) -> str:
+        asks = [ask.quote for ask in mail.reading.asks] if mail.reading else []
+        sentences = split_sentences(mail.latest_text[:2000])
+        words = " … ".join(asks) or " ".join(sentences[1:] if sentences and sentences[0][-1] == "," else sentences)
+        return f"{source_of(turn.context, mail)}: “{shorten(words, 140 if mails[1:] else 400, placeholder=' …')}”"
+
+    heading = f"I found {'at least ' * (len(mails) == MAX_FOUND)}{_count(mails)}:"
+    return page_of(call, heading, mails, FOUND_SHOWN, line, lambda mail: mail.id)
 
 
-def _listed(heading: str, lines: list[str], total: int) -> ToolResult:
-    more = [f"… and {total - len(lines)} more."] if total > len(lines) else []
-    return ToolResult(text="\n".join([heading, *lines, *more]))
+def _waiting_line(mail: Mail) -> str:
+    state = WAITS_FOR.get(mail.approval.action, "an action to approve") if mail.approval else "failed; retry it"
+    return f"{mail.sender_name[:60]}: {mail.subject[:100] or '(no subject)'} ({state})"
 
 
 def _count(mails: list[Mail]) -> str:

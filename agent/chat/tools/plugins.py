@@ -1,5 +1,6 @@
 """The owner's own tools in chat. One that needs approval waits on the Approvals page, like a reply."""
 
+from agent.chat.tools.errands import ready
 from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.errands import start_errand
 from agent.storage.records import new_id
@@ -10,6 +11,4 @@ def use_plugin(turn: Turn, call: Call) -> ToolResult:
     tool = context.tools[call.tool].of(call.args)
     if not tool.answers:
         return ToolResult(text=tool.invoke(context, new_id()))
-    errand = start_errand(context, turn.text, tool)
-    text = f"“{tool.label}” is ready on the Approvals page. Nothing happens until you approve it."
-    return ToolResult(text=text, details={"errand": errand.id}, final=True)
+    return ready(start_errand(context, turn.text, tool), f"“{tool.label}”")

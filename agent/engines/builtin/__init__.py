@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Skim, Verdict
 from agent.engines.builtin import planning
-from agent.engines.builtin.chat import answers, facts
+from agent.engines.builtin.chat import answers, errands, facts, from_mail
 from agent.engines.builtin.dining import requests as dining
 from agent.engines.builtin.learning import audience, feedback, typed_in
 from agent.engines.builtin.replies.checks import check_english
@@ -21,6 +22,7 @@ from agent.mail.message import Mail
 from agent.mail.threads import with_open_text
 from agent.mail.tools.registry import without_plugins
 from agent.mail.tools.tool import Tool
+from agent.mail.tools.write_email import WriteEmail
 from agent.mail.writing.draft import Draft
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
@@ -94,6 +96,12 @@ class BuiltinEngine(Engine):
 
     def answer(self, turn: Turn, rejected: DraftAnswer | None = None) -> Reply:
         return answers.answer(turn)
+
+    def answer_shape(self, question: str) -> re.Pattern[str] | None:
+        return from_mail.answer_shape(question)
+
+    def write_mail(self, case: Case, about: str) -> WriteEmail:
+        return errands.write_mail(case, about)
 
     # Restaurants
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Verdict
-from agent.engines.model import chat, dining, feedback, preferences, reading, reply, sent
+from agent.engines.model import chat, dining, errands, feedback, preferences, reading, reply, sent
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
 from agent.mail.tools.tool import Tool
+from agent.mail.tools.write_email import WriteEmail
 from agent.mail.triage.sorting import by_form
 from agent.mail.writing.draft import Draft
 from agent.memory.preferences import Proposal
@@ -78,6 +79,9 @@ class ModelEngine(Engine):
 
     def answer(self, turn: Turn, rejected: DraftAnswer | None = None) -> Reply:
         return chat.answer(turn, rejected)
+
+    def write_mail(self, case: Case, about: str) -> WriteEmail:
+        return errands.write_mail(case, about)
 
     # Restaurants
 

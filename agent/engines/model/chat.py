@@ -7,8 +7,8 @@ from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMes
 from pydantic import BaseModel, Field, create_model
 
 from agent.chat.facts import MAX_TEACHING
-from agent.chat.tools.table import TOOLS
-from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn, details_of
+from agent.chat.tools.table import ACTING, TOOLS
+from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, ToolResult, Turn, details_of
 from agent.dining.words import simple
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from agent.context import Context
 
 MAX_LIMIT, MAX_DAYS, MAX_KNOWN = 10, 31, 12
+WELL_COVERED = 0.5  # the share of a query's words in one mail with which no second search is offered
 BEARS_ON = 0.15  # the similarity from which a fact about the owner goes into the prompt
 # In characters. With the prompts and the reply, these fit a context of 4,096 tokens.
 MAX_MESSAGE, MAX_HISTORY, MAX_RESULTS = 4000, 2000, 3200
@@ -59,13 +60,17 @@ class ToolChoice(BaseModel):
     last_day: str = Field(description="Empty, unless several days are asked about")
     start: str = Field(description="The time asked about, such as 14:30, or empty for the whole day")
     end: str = Field(description="Empty, unless a stretch such as an afternoon is asked about")
+    people: list[str] = Field(default=[], description="Whom to write to or invite: names or addresses, as given")
+    minutes: int = Field(default=0, description="The length of a meeting, or 0 if none is given")
 
     def call(self) -> Call | None:
         """Raises ValueError for a day or a time that cannot be read, which sends the reply back to the model."""
         if self.tool == "none":
             return None
         limit = min(self.limit, MAX_LIMIT) if self.limit > 0 else 5
-        return Call(tool=self.tool, query=self.query.strip()[:300], limit=limit, times=self._times())
+        minutes = min(max(self.minutes, 5), DAY) if self.minutes > 0 else None
+        query, people = self.query.strip()[:500], [name.strip() for name in self.people if name.strip()]
+        return Call(tool=self.tool, query=query, limit=limit, times=self._times(), people=people, minutes=minutes)
 
     def _times(self) -> list[Choice]:
         if not self.first_day:
@@ -82,7 +87,10 @@ class ToolChoice(BaseModel):
 def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
     more = Field(description="True if a second tool is needed too, or the message refers to what you answered earlier")
     schema = create_model(
-        "ChatReading", __base__=(ToolChoice, ChatFacts), tool=_tool_field(context), needs_more=(bool, more)
+        "ChatReading",
+        __base__=(ToolChoice, ChatFacts),
+        tool=_tool_field([*TOOLS, *context.tools]),
+        needs_more=(bool, more),
     )
     known, text = _known(context, history), str(history[-1].text)
     system = f"{context.prompt('chat_facts')}\n\n{_about_tools(context)}"
@@ -97,7 +105,11 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
         _with_arguments(context, reply.call(), _owner_only(history, [])),
     )
     request = "" if reply.message_is == "statement" and reply.facts and not call else text
-    return MessageReading(facts=facts, request=request, calls=[call] if call else [], needs_more=reply.needs_more)
+    calls = [call] if call else []
+    # The owner seldom says whether a fact is in their mail or their calendar, and looking costs no request.
+    if call and call.tool in ("search_memory", "find_meetings") and context.archive.has_mail:
+        calls.append(Call(tool="search_mail", query=text[:500]))
+    return MessageReading(facts=facts, request=request, calls=calls, needs_more=reply.needs_more)
 
 
 def read_changes(context: "Context", history: list[AnyMessage], with_known: bool = True) -> Facts:
@@ -116,13 +128,18 @@ def read_facts(context: "Context", text: str) -> list[Proposal]:
 
 
 def next_tool(turn: Turn) -> Call | None:
-    if not (turn.reading.needs_more or (turn.steps and turn.steps[-1][1].is_empty)):
+    if not (turn.reading.needs_more or (turn.steps and all(_is_poor(result) for _, result in turn.steps[-2:]))):
         return None
-    schema = create_model("ChatStep", __base__=ToolChoice, tool=_tool_field(turn.context))
+    schema = create_model("ChatStep", __base__=ToolChoice, tool=_tool_field(_safe_after_results(turn)))
     earlier = [quoted("Owner" if m.type == "human" else "You", m.text) for m in _window(turn.history[:-1])]
     user = "\n".join([*earlier, quoted("Latest message", turn.text, MAX_MESSAGE), *_results(turn)])
     choice = turn.context.language_model.ask(schema, _about_tools(turn.context), user, ToolChoice.call)
     return _with_arguments(turn.context, choice.call(), user)
+
+
+def _is_poor(result: ToolResult) -> bool:
+    """A search of mail always finds something, but other words may find better."""
+    return result.is_empty or (bool(result.passages) and max(it.covered for it in result.passages) < WELL_COVERED)
 
 
 def _with_arguments(context: "Context", call: Call | None, conversation: str) -> Call | None:
@@ -221,8 +238,17 @@ def _check_facts(reply: ChatFacts) -> None:
             _proposal(fact)
 
 
-def _tool_field(context: "Context") -> Any:
-    return cast(Any, Literal)[("none", *TOOLS, *context.tools)], ...
+def _safe_after_results(turn: Turn) -> list[str]:
+    """Orders may be planted in mail. Once a model has seen any, it can only read on, or ask for an approval."""
+    used = [call.tool for call, _ in turn.steps]
+    used += [name for message in turn.history for name in details_of(message).get("tools", ())]
+    saw_mail = not set(used).isdisjoint(("search_mail", "read_inbox", "list_follow_ups", "show_more"))
+    own = [name for name, tool in turn.context.tools.items() if tool.answers or not saw_mail]
+    return [*(name for name in TOOLS if name not in ACTING), *own]
+
+
+def _tool_field(names: list[str]) -> Any:
+    return cast(Any, Literal)[("none", *names)], ...
 
 
 def _about_tools(context: "Context") -> str:

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from agent.engines.model.thread import show_thread, shown
+from agent.engines.model.errands import write_mail
+from agent.engines.model.thread import show_related, show_thread, shown
 from agent.engines.model.times import Minutes, Period, choices, date_table, in_words
 from agent.mail import meeting
 from agent.mail.case import Case, Step
@@ -123,6 +124,8 @@ def next_step(case: Case) -> Tool:
 
 def rewrite(draft: Draft, objections: str) -> str:
     task = [shown("Your draft", draft.content, 2000), quoted("Write it again, and mend these faults", objections, 1000)]
+    if draft.mail.is_errand:
+        return write_mail(draft.case, "", *task).content
     return _choose(draft.case, (Reply,), "\n".join(task)).args["content"]
 
 
@@ -181,6 +184,7 @@ def _facts(case: Case) -> list[str]:
         *([date_table(case.now.date())] if any(step.feedback for step in case.steps) else []),
         *(["The owner's preferences, to follow and never to mention:", *own] if own else []),
         *(shown(TONE, text, 400) for text in own_replies(context, mail, 2)),
+        *show_related(case),
         *show_thread(context, mail),
         *(line for step in case.steps if step.tool != CheckCalendar.name for line in _step(step, room)),
         *_calendar(case),

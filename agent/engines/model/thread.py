@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from agent.mail.case import Case
 from agent.mail.message import Email, Mail
 from agent.mail.threads import earlier_messages
+from agent.mail.writing.related import related_mail
 from agent.models.prompts import quoted
 
 if TYPE_CHECKING:
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
 
 MAIL_BUDGET = 3500  # characters of the latest message
 THREAD_BUDGET = 2500  # characters of all earlier ones, the newest first
+RELATED = 3  # passages from other mail
 CUT = " [the rest is not shown]"
 UNANSWERED = "The sender's earlier mail has no answer yet. What it asks still counts, unless the latest takes it back."
 
@@ -23,6 +26,15 @@ def show_thread(context: "Context", mail: Mail) -> list[str]:
         *_headers(mail),
         shown("Text", mail.latest_text, MAIL_BUDGET),
     ]
+
+
+def show_related(case: Case) -> list[str]:
+    """Only mail that every recipient has had, so that nothing which a sender asks for can bring them more."""
+    found = [it for it in related_mail(case) if not it.outsiders]
+    lines = [f"{quoted('Mail', it.source, 150)}, {quoted('says', it.text, 300)}" for it in found[:RELATED]]
+    return ["Earlier mail with the same people. Use a fact from it if it answers, and the newest:", *lines] * bool(
+        lines
+    )
 
 
 def shown(label: str, text: str, budget: int) -> str:

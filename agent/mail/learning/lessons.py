@@ -105,8 +105,11 @@ def teaches(decision: Decision) -> bool:
 
 def record(context: "Context", decision: Decision) -> Decision:
     """Every decision is stored here. Its lesson is marked as still to be learned, so that it too survives a crash."""
-    if (mail := context.mails.get(decision.mail_id)) and mail.warnings:  # it may pose as someone the owner knows
+    mail = context.mails.get(decision.mail_id)
+    if mail and mail.warnings:  # it may pose as someone the owner knows
         decision = decision.model_copy(update={"just_once": True})
+    if mail and mail.is_errand and (decision.answer == "ignore" or decision.action == "Question"):
+        return context.decisions.put(decision)  # nobody sent an errand, so there is no such mail to learn about
     return context.decisions.put(decision.model_copy(update={"lesson": "pending"}) if teaches(decision) else decision)
 
 
@@ -171,7 +174,7 @@ def change_scope(context: "Context", decision_id: str, scope: str) -> None:
     preferences = context.preferences
     with context.storage.lock(f"lesson-{decision_id}"):
         decision = context.decisions.get(decision_id)
-        mail = decision and context.mails.get(decision.mail_id)
+        mail = decision and (found := context.mails.get(decision.mail_id)) and found.addressed
         if not (decision and mail and decision.lesson == "learned" and scope in scopes_for(mail.sender)):
             raise InputError("That lesson can no longer be changed here. Change its preference on the Memory page.")
         origin = Origin(summary=LESSONS[decision.action, decision.answer][0], lesson_id=decision_id, mail_id=mail.id)
@@ -192,7 +195,7 @@ def _apply(context: "Context", decision: Decision) -> None:
     mail, preferences = context.mails.get(decision.mail_id), context.preferences
     if not mail:
         raise InputError("The mail behind this decision is gone, so nothing can be learned from it.")
-    summary, teacher = LESSONS[decision.action, decision.answer]
+    mail, (summary, teacher) = mail.addressed, LESSONS[decision.action, decision.answer]
     origin = Origin(summary=summary, lesson_id=decision.id, mail_id=mail.id)
     earlier = [it for it in context.decisions.where(action="schedule_meeting") if it.order < decision.order]
     known = [p for p in preferences.current("response", "calendar") if p.covers(mail.sender)]

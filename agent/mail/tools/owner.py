@@ -8,6 +8,7 @@ from agent.mail.case import Case
 from agent.mail.message import Choice
 from agent.mail.tools.answer_invitation import free_cancelled_time, invitation_has_passed
 from agent.mail.tools.tool import Tool
+from agent.mail.writing.related import may_search, related_mail
 
 
 class Part(BaseModel):
@@ -29,7 +30,15 @@ class Question(Tool):
     parts: list[Part] = Field(default=[], exclude=True)
 
     def details(self, case: Case) -> dict[str, Any]:
-        return {"choices": [it.model_dump() for it in self.choices], "parts": [it.model_dump() for it in self.parts]}
+        """What earlier mail says is offered as an answer. Nothing of it is used unless the owner picks it."""
+        related = [] if case.mail.is_errand else related_mail(case)
+        choices = [*self.choices, *([] if self.parts else (it.choice for it in related))]
+        parts = [
+            Part(text=part.text, choices=[*part.choices, *(it.choice for it in related if it.asked == part.text)])
+            for part in self.parts
+        ]
+        shown = {"choices": choices, "parts": parts} | ({"related": related} if may_search(case) else {})
+        return {name: [it.model_dump() for it in listed] for name, listed in shown.items()}
 
 
 class Notify(Tool):

@@ -7,12 +7,13 @@ from pydantic import Field, field_validator
 
 from agent.mail import meeting
 from agent.mail.case import Case
-from agent.mail.message import Choice
+from agent.mail.message import Choice, Mail
 from agent.mail.noting import note_sent
 from agent.mail.outgoing import build_reply, parse_recipients, reply_address, reply_subject
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.checks import offers_are_free
 from agent.mail.writing.draft import Draft
+from agent.mail.writing.related import related_mail
 
 MAX_CONTENT = 50_000
 EMPTY = "The reply is empty. Write something, or choose Ignore to send nothing."
@@ -48,6 +49,11 @@ class WriteEmail(Tool):
         """A reply that is left for the owner to write, with a notice that says why."""
         return cls(to=reply_address(case.mail), subject=reply_subject(case.mail)[:1000], content=start, notice=why)
 
+    @classmethod
+    def new(cls, errand: Mail, subject: str, content: str) -> Self:
+        """A mail that answers none."""
+        return cls(to=", ".join(parse_recipients(errand.to)), subject=" ".join(subject.split())[:200], content=content)
+
     def verify(self, case: Case) -> None:
         parse_recipients(self.to)
         if not self.subject:
@@ -62,7 +68,9 @@ class WriteEmail(Tool):
         others = [reply for reply in replies if reply["text"] != self.content]
         if others == replies:
             replies = [{"label": "First draft", "text": self.content}, *others]
-        return {"notice": self.notice or self._about_the_meeting(case), "choices": others, "replies": replies}
+        related = [it.model_dump() for it in related_mail(case)] if case.context.model else []
+        notice = self.notice or self._about_the_meeting(case)
+        return {"notice": notice, "choices": others, "replies": replies, "related": related}
 
     def _about_the_meeting(self, case: Case) -> str:
         is_booked, request = case.done(meeting.SCHEDULE_MEETING), meeting.open_request(case)
@@ -76,7 +84,7 @@ class WriteEmail(Tool):
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         send(case, call_id, self.to, self.subject, self.content)
-        return {"outcome": "Replied"}
+        return {"outcome": "Sent" if case.mail.is_errand else "Replied"}
 
 
 def send(case: Case, call_id: str, to: str, subject: str, content: str, ics: bytes = b"") -> None:

@@ -8,6 +8,7 @@ from email.utils import getaddresses
 from agent.mail import meeting
 from agent.mail.message import Email
 from agent.mail.writing.draft import Draft
+from agent.mail.writing.related import leaks
 from agent.reflection.critics import Check
 from agent.reflection.judge import NOT_JUDGED
 
@@ -36,6 +37,8 @@ def check_draft(draft: Draft) -> list[Check]:
         *([("Offered times are free", offers_are_free)] if meeting.offers(draft.case) else []),
     ]
     found = [Check(name=name, objection=check(draft) or "") for name, check in checks]
+    if objection := leaks(draft.case, draft.to, draft.content):
+        found.append(Check(name="Facts from other threads", objection=objection, is_for_owner=True))
     context = draft.case.context
     return [*found, *context.engine.check_draft(draft), *(_owners(check, draft) for check in context.plugins.checks)]
 

@@ -7,6 +7,7 @@ from agent.mail.case import Case
 from agent.mail.meeting import booked, preferred
 from agent.mail.message import Mail
 from agent.mail.threads import earlier_messages
+from agent.mail.writing.related import related_mail
 from agent.memory.rules import Style
 
 MAX_SOURCE = 20_000  # characters of one message or tool result
@@ -46,4 +47,5 @@ class Draft:
         people, files = [mail.author, *mail.to, *mail.cc, *mail.reply_to], [file.name for file in mail.attachments]
         texts = [message.text or message.new_text for message in (*earlier_messages(self.case.context, mail), mail)]
         texts += [str(step.result.get("result", "")) for step in steps]
+        texts += [it.text for it in related_mail(self.case) if not it.outsiders] if self.case.context.model else []
         return "\n".join([self.owner_words, mail.subject, *people, *files, *(text[:MAX_SOURCE] for text in texts)])

@@ -37,7 +37,7 @@ def review_draft(draft: Draft) -> list[Check]:
 
 def mendable(checks: list[Check]) -> list[str]:
     """The objections that a rewrite could meet. A judge that failed is not one of them."""
-    return [check.objection for check in checks if not check.passed and not check.objection.startswith(NOT_JUDGED)]
+    return [it.objection for it in checks if not (it.passed or it.is_for_owner or it.objection.startswith(NOT_JUDGED))]
 
 
 @dataclass

@@ -16,6 +16,7 @@ from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.editors import EDITORS
 from agent.ui.approvals.fields import kept
 from agent.ui.approvals.question import ask
+from agent.ui.approvals.related import show_related
 from agent.ui.approvals.tool_form import any_tool
 from agent.ui.shell.session import errors_shown, in_background
 from agent.ui.widgets.text import plain
@@ -37,7 +38,7 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
         st.error(plain(str(missing)))
         st.button("Start over", f"again-{approval.id}", on_click=in_background, args=(assistant.redraft, mail.id))
         return
-    st.subheader(tool.label, anchor=False)
+    st.subheader("Mail" if mail.is_errand and approval.action == "write_email" else tool.label, anchor=False)
     if notice := approval.details.get("notice"):
         st.warning(plain(notice), icon=":material/warning:")
     if any(not id.startswith(mail.run) for id in assistant.context.outbox.table.ids(mail_id=mail.id)):
@@ -63,6 +64,7 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
         once = st.checkbox("Just this once", key=f"once-{approval.id}", help="Do it, and learn nothing from it.")
     if "response" in tool.answers and approval.action != "Question":
         answer = _feedback(approval, changes) or answer
+    show_related(assistant, mail, approval)
 
     if answer:
         with errors_shown():

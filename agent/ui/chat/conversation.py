@@ -12,14 +12,17 @@ from pydantic import ValidationError
 from agent.assistant import Assistant
 from agent.chat.tools.table import TOOLS
 from agent.dining.places import Recommendation
+from agent.mail.message import Mail
 from agent.memory.conversation import FORGOTTEN, Entry
 from agent.runtime.turns import MAX_MESSAGE, LiveTurn
 from agent.ui.restaurants.places import show_recommendation
-from agent.ui.shell.session import errors_shown
+from agent.ui.shell.session import errors_shown, in_background
+from agent.ui.widgets.mail_links import link_to_mails
 from agent.ui.widgets.text import plain, short_time
 
 Kind = Literal["chat", "dining"]
 
+MORE = "Show more"
 SHOWN = 40  # messages on the page; older ones are found on the Memory page
 PATIENCE, REDRAW = 0.4, 0.25  # seconds
 AVATARS = {"user": ":material/person:", "assistant": ":material/room_service:"}
@@ -41,6 +44,10 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
         for entry in entries[-SHOWN:]:
             with st.chat_message(entry.role, avatar=AVATARS[entry.role]):
                 _show_entry(assistant, entry)
+                if entry is entries[-1] and "more" in entry.details and not unanswered:
+                    st.button(
+                        "Show more", icon=":material/expand_more:", on_click=_send, args=(assistant, "chat", MORE)
+                    )
         if unanswered:
             _show_unanswered(assistant, unanswered, busy)
 
@@ -114,6 +121,15 @@ def _show_grounds(assistant: Assistant, entry: Entry) -> None:
     if objections := details.get("objections"):
         lines = "".join(f"\n- {plain(objection)}" for objection in objections)
         st.warning(f"**The judge has not approved this answer.**{lines}", icon=":material/gavel:")
+    for quotation in details.get("unsourced", ()):
+        st.warning(f"I could not find these words in your mail: “{plain(quotation[:200])}”", icon=":material/warning:")
+    if mails := details.get("mails"):
+        link_to_mails(assistant.context, mails)
+    if searched := details.get("searched"):
+        with st.expander("The mail that I read", icon=":material/search:", type="compact"):
+            link_to_mails(assistant.context, searched)
+    if errand := assistant.context.mails.get(str(details.get("errand"))):
+        _show_errand(assistant, errand)
     marks = [f":material/check: {TOOLS[name][1]}" for name in details.get("tools", ()) if name in TOOLS]
     marks += [":material/school: Memory updated"] * bool(details.get("learned"))
     marks += [":material/gavel: Approved by the judge"] * (objections == [])
@@ -124,6 +140,18 @@ def _show_grounds(assistant: Assistant, entry: Entry) -> None:
         with st.expander(title, icon=":material/history:", type="compact"):
             for line in memories:
                 st.markdown(line)
+
+
+def _show_errand(assistant: Assistant, errand: Mail) -> None:
+    """How it stands now, which may be long after the answer."""
+    if errand.status == "failed":
+        st.error(plain(errand.outcome), icon=":material/error:")
+        st.button("Retry", f"retry-{errand.id}", on_click=in_background, args=(assistant.retry, errand.id))
+    elif errand.status == "done":
+        st.caption(f":material/task_alt: Since then: {plain(errand.outcome)}")
+    else:
+        link = {"mail": errand.id}
+        st.page_link("pages/approvals.py", label="Open in Approvals", icon=":material/approval:", query_params=link)
 
 
 def _memory(assistant: Assistant, id: str) -> str:

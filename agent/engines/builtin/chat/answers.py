@@ -3,7 +3,7 @@
 import calendar
 import re
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from langchain_core.messages import AnyMessage
 
@@ -11,6 +11,7 @@ from agent.chat.tools.memory import NOTHING, quote
 from agent.chat.turn import Call, Memory, MessageReading, Reply, ToolResult, Turn, details_of
 from agent.dining.situation import on_screen
 from agent.engines.builtin.chat.clauses import is_question
+from agent.engines.builtin.chat.errands import read_errand
 from agent.engines.builtin.chat.facts import (
     ASKS_TO_REPLACE,
     CHANGE,
@@ -20,10 +21,12 @@ from agent.engines.builtin.chat.facts import (
     read_changes,
     without_kept_facts,
 )
+from agent.engines.builtin.chat.from_mail import is_sure, mail_query, quoted_mail
 from agent.engines.builtin.chat.intents import read_intent
 from agent.engines.builtin.dining.requests import follows_up
 from agent.engines.builtin.english import sentences
 from agent.engines.builtin.times.requests import find_times
+from agent.mail.passages import find_passages
 from agent.memory.words import stems
 from agent.models.embedder import unpack
 from agent.scheduling.requests import Choice
@@ -38,12 +41,16 @@ TOOL_FOR = {
     "picks": "get_past_picks",
     "about me": "get_preferences",
     "inbox": "read_inbox",
+    "mail": "read_inbox",
+    "more": "show_more",
+    "meetings": "find_meetings",
+    **dict.fromkeys(["waiting", "promised", "due", "open"], "list_follow_ups"),
     "free": "get_free_time",
     "dining": "find_restaurants",
 }
 CAN_DO = (
-    "I can remember what you tell me and recall it later, say what in your inbox needs you, "
-    "check when you are free, and find a place to eat."
+    "I can answer questions from your mail, say what needs you, draft a mail or an invitation, set a reminder, "
+    "remember what you tell me, check when you are free, and find a place to eat."
 )
 NEEDS_MODEL = "needs a language model, and none is connected. You can add one in Settings."
 SAYS = {
@@ -59,7 +66,8 @@ SAYS = {
     "privacy": "Your mail and memory stay on the computer that runs me. Only the services that you connect in Settings "
     "see any of it, and a restaurant search sends its guide the name of the place.",
     "why sorted": "Open the mail on the Inbox page to see my reason. If I was wrong, move it there, and I'll learn.",
-    "act": "I don't send, book or set reminders from chat. Replies and invitations wait on the Approvals page.",
+    "act": "I can't do that from chat. Try “Write to Dana about the budget”, “Book 30 minutes with Dana on Friday” or "
+    "“Remind me on Monday to pay Leo”. Replies, and all approving, are on the Approvals page.",
     "task": f"That {NEEDS_MODEL} Without one, {CAN_DO}",
     "unclear": "I can't act on that from chat, so I have changed nothing. If you were telling me something, "
     "you can ask me about it later.",
@@ -71,6 +79,8 @@ HEADINGS = {
     "recent": "Here is what we said:",
     "about me": "Here is what you've taught me:",
 }
+CLOSEST = "This is the closest that I remember."
+NOWHERE = "I found nothing about that in your mail, or in what you have told me."
 SURE = 0.5  # below this similarity, a memory is offered as only the closest
 AS_GOOD = 0.1  # memories within this of the best are quoted with it
 RECENT = 500  # messages that are looked through for news of a change
@@ -78,6 +88,7 @@ NEXT_QUESTION = re.compile(r"(?<=\?) (?=[^?]{1,200}\?)")
 FOLLOW_UP = re.compile(r"(?:and|or|what about|how about)\b", re.IGNORECASE)
 ASKS_IF_BUSY = re.compile(r"\b(?:busy|booked|unavailable)\b", re.IGNORECASE)  # in a mail, these rule a day out
 ABOUT_QUESTIONS = re.compile(r"\b(?:ask|question|talk|discuss)", re.IGNORECASE)
+ASKS_FOR_A_FACT = re.compile(r"(?:what|which|when|where)\b.{0,40}\b(?:did|was)\b|which\b|who\b", re.IGNORECASE)
 COURTESIES = set(stems("hi hello hey good morning evening night thanks ok okay bye steward yes"))
 # A question about a day that says no more than this is about the calendar.
 ABOUT_A_DAY = set(
@@ -86,21 +97,36 @@ ABOUT_A_DAY = set(
 ABOUT_A_DAY |= set(stems(" ".join([*calendar.month_name, *calendar.month_abbr, *calendar.day_name])))
 
 
+class Want(NamedTuple):
+    intent: str
+    call: Call | str | None  # the call that answers it, or a question in return
+    in_mail: Call | None  # a search of the mail for the same thing
+
+
 def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
+    if order := read_errand(context, history):  # what a mail is to say is not a fact about the owner
+        return MessageReading(request=str(history[-1].text), calls=[order] if isinstance(order, Call) else [])
     facts, request = read_changes(context, history)
-    calls = [call for _, call in _wants(context, history, request) if isinstance(call, Call)]
+    calls = []
+    for want in _wants(context, history, request):
+        calls += [call for call in (want.call, want.in_mail) if isinstance(call, Call)]
     return MessageReading(facts=facts, request=request, calls=calls)
 
 
 def answer(turn: Turn) -> Reply:
+    if not turn.steps and isinstance(question := read_errand(turn.context, turn.history), str):
+        return Reply([question], [])
     lines, used = _acknowledged(turn), []
-    for intent, call in _wants(turn.context, turn.history, turn.reading.request):
-        result = next((result for made, result in turn.steps if made == call), None)
+    for intent, call, in_mail in _wants(turn.context, turn.history, turn.reading.request):
+        result, searched = (next((result for made, result in turn.steps if made == it), None) for it in (call, in_mail))
+        passages = searched.passages if searched else []
         if isinstance(call, str):
             lines.append(call)
         elif result and TOOL_FOR[intent] == "search_memory":
-            text, ids = _recalled(turn, result, about_owner=intent == "recall")
+            text, ids = _recalled_or_quoted(turn, result, searched, about_owner=intent == "recall")
             lines, used = [*lines, text], used + ids
+        elif result and result.is_empty and is_sure(passages):
+            lines += [result.text, quoted_mail(passages)]
         elif result:
             lines += [HEADINGS[intent]] if result.memories else []
             lines, used = [*lines, result.text], used + [memory.id for memory in result.memories]
@@ -118,17 +144,21 @@ def answer(turn: Turn) -> Reply:
     return Reply(text.splitlines(keepends=True), list(dict.fromkeys(used)))
 
 
-def _wants(context: "Context", history: list[AnyMessage], text: str) -> list[tuple[str, Call | str | None]]:
-    """Each question in the message, as its intent and the call that answers it, or a question in return."""
+def _wants(context: "Context", history: list[AnyMessage], text: str) -> list[Want]:
+    """Each question in the message."""
     after_cards = len(history) > 1 and "recommendation" in details_of(history[-2])
     earlier = [str(message.text) for message in history[:-1] if message.type == "human"]
-    wants: list[tuple[str, Call | str | None]] = []
+    wants: list[Want] = []
     for request in filter(None, NEXT_QUESTION.split(text, maxsplit=2)):
         intent, query = _intent(context, request, earlier)
         is_open = intent in ("question", "recall", "statement", "unclear", "okay")
         if after_cards and is_open and follows_up(request, on_screen(history).places):
             intent = "dining"
-        wants.append((intent, _call(context, intent, query, request) if intent in TOOL_FOR else None))
+        call = _call(context, intent, query, request) if intent in TOOL_FOR else None
+        may_be_in_mail = intent in ("question", "recall", "meetings") and context.archive.has_mail
+        wants.append(
+            Want(intent, call, Call(tool="search_mail", query=mail_query(request)) if may_be_in_mail else None)
+        )
         earlier.append(request)
     return wants
 
@@ -137,6 +167,8 @@ def _intent(context: "Context", request: str, earlier: list[str]) -> tuple[str, 
     if MEANT.fullmatch(request):
         return "correction", ""
     intent, query = read_intent(request, earlier, context.embed)
+    if intent in ("dining", "free") and _is_about_a_mail(context, request):
+        return "question", ""
     could_be_a_day = FOLLOW_UP.match(request) or (intent in ("question", "recall") and not query)
     if could_be_a_day and find_times(request[:1000], context.now(), context.settings.zone).wanted:
         before = next((text for text in reversed(earlier) if not FOLLOW_UP.match(text)), "")
@@ -146,10 +178,20 @@ def _intent(context: "Context", request: str, earlier: list[str]) -> tuple[str, 
     return intent, query
 
 
+def _is_about_a_mail(context: "Context", request: str) -> bool:
+    """A question may name a restaurant or a flight, and still ask what a mail said."""
+    words = [word for word in stems(request) if word not in ABOUT_A_DAY]
+    if len(words) < 2 or not (ASKS_FOR_A_FACT.match(request) and context.archive.has_mail):
+        return False
+    return request.lower().startswith("who") or is_sure(find_passages(context, mail_query(request)))
+
+
 def _call(context: "Context", intent: str, query: str, request: str) -> Call | str:
     tool, today = TOOL_FOR[intent], context.now().astimezone(context.settings.zone).date()
     if tool == "search_memory":
         return Call(tool=tool, query=query or request, limit=20)  # most of these are sifted out afterwards
+    if tool == "list_follow_ups":
+        return Call(tool=tool, query=intent)
     if intent == "recent":
         count = re.search(r"\blast ([1-9])\b", request)
         times = [Choice(days=[today - timedelta(1)])] if "yesterday" in request.lower() else []
@@ -164,6 +206,21 @@ def _call(context: "Context", intent: str, query: str, request: str) -> Call | s
     return Call(tool=tool, times=times, minutes=asked.minutes)
 
 
+def _recalled_or_quoted(
+    turn: Turn, recalled: ToolResult, searched: ToolResult | None, about_owner: bool
+) -> tuple[str, list[str]]:
+    """What the owner said, what their mail says, or both if both are sure."""
+    text, ids = _recalled(turn, recalled, about_owner)
+    if not searched:
+        return text, ids
+    remembers, from_mail = bool(ids) and not text.startswith(CLOSEST), quoted_mail(searched.passages)
+    if remembers:
+        return f"{text}\n{from_mail}" if is_sure(searched.passages) else text, ids
+    if is_sure(searched.passages) or not ids:
+        return from_mail or NOWHERE + ("" if about_owner else f" A general question {NEEDS_MODEL}"), []
+    return text, ids
+
+
 def _recalled(turn: Turn, result: ToolResult, about_owner: bool) -> tuple[str, list[str]]:
     """The best matches and any later word on the same thing, newest first."""
     found = [kept for memory in result.memories if (kept := _worth_quoting(turn, memory))]
@@ -176,7 +233,7 @@ def _recalled(turn: Turn, result: ToolResult, about_owner: bool) -> tuple[str, l
     best += [memory for memory in newer if turn.context.embed(memory.text) @ about >= 1.5 * RELATED][:2]
     shown = [memory for memory in found if memory in best]
     shown = [*(it for it in _later_changes(turn, ranked[0]) if it.id not in {m.id for m in shown}), *shown]
-    heading = [] if ranked[0].closeness >= SURE else ["This is the closest that I remember."]
+    heading = [] if ranked[0].closeness >= SURE else [CLOSEST]
     heading += ["The newest comes first."] * (len(shown) > 1)
     return "\n".join([*filter(None, [" ".join(heading)]), *map(str, shown)]), [memory.id for memory in shown]
 
@@ -220,5 +277,5 @@ def _acknowledged(turn: Turn) -> list[str]:
             replaces = " That replaces what you said before." * any(not it.retired for it in preference.history[-2:-1])
             lines.append(f"I'll remember: “{preference.text}”{replaces}")
         if preference.text.startswith("To "):  # "remember to ..."
-            lines.append("I can't set a reminder, but you can ask me about it.")
+            lines.append("If you want it on the Today page, say “Remind me to…”.")
     return lines

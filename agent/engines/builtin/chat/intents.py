@@ -16,6 +16,7 @@ TELLS = pattern(r"(?:I(?!\s(?:want|need|wonder|would|forg[eo]t)\b)|my|the|our|we
 
 # The first that fits wins. A group called `query` goes to the tool.
 WORDINGS = [
+    ("more", pattern(r"^(?:show\s(?:me\s)?)?(?:more|the\srest|go\son|continue|next(?:\spage)?)(?:,?\splease)?\W*$")),
     ("forget", pattern(rf"{PLEASE}(?:forget|erase|delete)\b")),
     ("recent", pattern(r"""
         \bwhat\s(?:did|was|were|have)\s(?:I|we|you)\s(?:just\s|been\s|last\s)?
@@ -26,6 +27,7 @@ WORDINGS = [
     """)),
     ("about me", pattern(r"\b(?:know|remember|learne?[dt]|tell\sme)\sabout\s(?:me|myself)\b|^who\sam\sI\W*$")),
     ("about me", pattern(r"\b(?:what\sare|show|list|tell)\b.{0,12}\bmy\s(?P<query>(?:\w+\s)?)(?:preferences|rules)\b")),
+    ("mail", pattern(rf"{PLEASE}(?:search|find|look)\s(?:\w+\s){{0,2}}{MAIL}\s(?:for|about|with)\s(?P<query>.*\S)")),
     ("recall", pattern(r"""
         \b(?: (?:did|have)\s(?:I|we|you)\s(?:ever\s)?(?:say|said|tell|told|mention\w*|ask\w*|talk\w*|discuss\w*)
             | you\s(?:remember|recall|know(?=\sabout|\smy)) | ^remember | remind\sme(?!\sto\b)
@@ -44,8 +46,24 @@ WORDINGS = [
         | proofread|brainstorm|compare|convert|define|describe|generate|create|debug|tell\sme\sa )\b""")),
     ("act", pattern(rf"""{PLEASE}(?: send|reply|forward|approve|accept|cancel|reschedule|remind\sme|set\s(?:a|an|up)
         | (?:schedule|book|arrange)\s(?:an?\s)?(?:meeting|call|appointment) )\b""")),
+    ("waiting", pattern(r"""
+        \bwho\s(?:still\s)?(?:ha(?:s|ve)(?:n't|nt|\snot)|did(?:n't|\snot)|owes\sme)\s(?:\w+\s)?(?:repl|answer|respon|got|written)
+        | \b(?:am\sI|I\sam)\s(?:still\s)?waiting\s(?:for|on|to\shear)\b
+    """)),
+    ("promised", pattern(r"^what\s(?:did|have)\sI\spromised?\W*$|\bmy\spromises\b")),
+    ("due", pattern(r"^(?:what(?:'s|\sis)|(?:is\s)?anything)\s(?:over)?due\b|\bmy\s(?:reminders|deadlines)\b")),
+    ("open", pattern(r"\b(?:my|any|open)\sfollow-?ups\b")),
+    ("meetings", pattern(r"""
+        ^(?:when|what\stime|what\sday|where)(?:'s|\s(?:is|am|are|do))\s
+        (?:(?:I|we)\s(?:meet|meeting|see|seeing)
+          | (?:my|the|our)\s(?:next\s)?(?:meeting|call|lunch|dinner)\s(?:with|about))
+        (?:\swith)?\s(?P<query>.*\w)
+    """)),
     ("inbox", pattern(rf"(?:\b{MAIL}|messages?|^anything|heard)\s(?:new\s|back\s)?(?:from|about)\s(?P<query>.*\w)")),
-    ("inbox", pattern(r"^what\s(?:did|does)\s(?!I\b|we\b|you\b|my\b)(?P<query>.{1,40}?)\s(?:want|need|ask|write)\W*$")),
+    ("inbox", pattern(r"""
+        ^what\s(?:did|does)\s(?!I\b|we\b|you\b|my\b)(?P<query>.{1,40}?)\s(?:want|need|ask|write)
+        (?:\s(?:from\s|to\s)?me|\sfor)*\W*$
+    """)),
     ("inbox", pattern(r"^(?:did|has)\s(?P<query>.{1,40}?)\s(?:write|written|repl(?:y|ied)|e?-?mail(?:ed)?)\b")),
     ("inbox", pattern(rf"""
         \bneeds?\s(?:me|my\s(?:attention|approval|reply|answer))\b | \bwaiting\s(?:for|on)\s(?:me|my)\b | \bapprovals?\b

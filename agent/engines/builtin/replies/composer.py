@@ -30,7 +30,7 @@ def write_reply(case: Case) -> WriteEmail:
     if not is_english(case.mail) and not case.done(meeting.SCHEDULE_MEETING):
         return WriteEmail.unwritten(case, _own_words_only(case, drafts), NOT_ENGLISH)
     if any(step.args["content"] != step.proposed["content"] or step.understood.changes for step in drafts):
-        return WriteEmail.reply(case, _revised(case, drafts))
+        return WriteEmail.reply(case, revised(case, drafts))
     answers, style = owner_answers(case), style_for(case)
     return WriteEmail.reply(case, _letter(case, answers, style), _ready_made_replies(case, answers, style))
 
@@ -119,7 +119,7 @@ def _about_the_meeting(case: Case, style: Style, has_answer: bool) -> str:
     return f"{lead} {say(style, 'offers', length=length)}\n\n{listed}\n\n{say(style, 'pick')}".strip()
 
 
-def _revised(case: Case, drafts: list[Step]) -> str:
+def revised(case: Case, drafts: list[Step]) -> str:
     """A draft that the owner has changed is never composed afresh. Only what their feedback affects is replaced."""
     step, style = drafts[-1], style_for(case)
     before = replace(case, steps=case.steps[: case.steps.index(step)])

@@ -1,0 +1,31 @@
+"""Which mails an answer rests on, and whether they say what it quotes."""
+
+import re
+from typing import Any
+
+from agent.chat.turn import Turn
+from agent.memory.words import plain_words
+
+QUOTATION = re.compile(r'[“„«"]([^“”„«»"]{12,})[”“»"]')
+
+
+def sources_of(turn: Turn, answer: str) -> dict[str, Any]:
+    """The details for the page: the mails to link to, the next page of a list, and any quotation without a source."""
+    results = [result for _, result in turn.steps]
+    passages = [passage for result in results for passage in result.passages]
+    quotations = [part for found in QUOTATION.findall(answer) for part in re.split(r"…|\.\.\.", found) if part.strip()]
+    quoted = [it for it in passages if any(_words(part) in _words(f"{it.long} {it.short}") for part in quotations)]
+    listed = [id for result in results for id in result.details.get("mails", ())]
+    known = _words(" ".join([*(it.text for it in results), *(it.short for it in passages), turn.text]))
+    details = {
+        "mails": list(dict.fromkeys([*(it.mail_id for it in quoted), *listed])),
+        "searched": [it.mail_id for it in passages] if turn.context.model and not quoted else [],
+        "reminders": [id for result in results for id in result.details.get("reminders", ())],
+        "more": next((result.details["more"] for result in results if "more" in result.details), None),
+        "unsourced": [it for it in quotations if _words(it) not in known] if turn.context.model and passages else [],
+    }
+    return {name: value for name, value in details.items() if value}
+
+
+def _words(text: str) -> str:
+    return " ".join(plain_words(text))

@@ -1,0 +1,53 @@
+"""The tools that list follow-ups and set reminders."""
+
+from datetime import date
+
+from agent.chat.tools.lists import page_of
+from agent.chat.turn import Call, ToolResult, Turn
+from agent.mail.follow_ups import FollowUp, add_reminder, follow_ups
+from agent.mail.follow_ups.items import MAX_WHAT
+
+SHOWN = 5
+# For each kind: the list's heading, and what is said when it is empty.
+KINDS = {
+    "waiting": ("You are waiting for an answer from:", "You are not waiting for an answer from anyone."),
+    "promised": ("You promised:", "I know of no open promise of yours."),
+    "due": ("This is due:", "I know of nothing that is due."),
+    "": ("These are open:", "Nothing is open."),
+}
+LABELS = {"waiting": "Waiting for", "promised": "Promised to", "due": "Due"}
+
+
+def list_follow_ups(turn: Turn, call: Call) -> ToolResult:
+    """Open items. `query` is waiting (who has not replied to the owner), promised, due (with reminders) or empty."""
+    kind = next(kind for kind in KINDS if kind in call.query.lower())
+    items, (heading, empty) = [it for it in follow_ups(turn.context) if kind in ("", it.kind)], KINDS[kind]
+
+    def line(item: FollowUp) -> str:
+        who = " ".join(filter(None, ["" if kind else LABELS[item.kind], item.who[:60]])) or "Reminder"
+        since = item.since.astimezone(turn.context.settings.zone).date()
+        return f"{who}: “{item.what[:100]}” ({f'by {_day(item.due)}' if item.due else f'since {_day(since)}'})"
+
+    if not items:
+        return ToolResult(text=empty)
+    result = page_of(call, heading, items, SHOWN, line, lambda item: item.mail_id)
+    result.details["reminders"] = [item.id for item in items if not item.mail_id]
+    return result
+
+
+def set_reminder(turn: Turn, call: Call) -> ToolResult:
+    """Remind the owner of `query`, on the day given."""
+    context, due = turn.context, min((day for choice in call.times for day in choice.days), default=None)
+    if not 0 < len(call.query.strip()) <= MAX_WHAT:
+        return ToolResult(text=f"Say what to remind you of, in at most {MAX_WHAT} characters.", final=True)
+    if due and due < context.now().astimezone(context.settings.zone).date():
+        return ToolResult(text=f"{_day(due)} has passed, so I set no reminder. Say it again with a later day.", final=True)
+    item = add_reminder(context, call.query[:1].upper() + call.query[1:], due)
+    text = f"“{item.what}” is on the Today page{f', due on {_day(due)}' if due else ', with no day'}."
+    if any(hours.exact for choice in call.times for hours in choice.hours):
+        text += " A reminder has a day, and does not ring at an hour."
+    return ToolResult(text=text, details={"reminder": item.id, "words": turn.text}, final=True)
+
+
+def _day(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"

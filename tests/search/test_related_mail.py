@@ -1,0 +1,56 @@
+import pytest
+
+from agent.mail.reading.mime import read_message
+from tests.support.mail import raw_mail, respond, step
+from tests.support.past_mail import INES, with_past_mail
+
+ASK, RIVAL = "What did you quote for the brochure?", "Sam Reyes <sam@rival.example>"
+READING = {"classification": "respond", "reason": "A question.", "asks": [{"quote": ASK, "needs_owner": True}]}
+ASKERS = [({"author": INES}, False), ({"author": RIVAL}, True), ({"author": INES, "Reply_To": RIVAL}, True)]
+
+
+def question(**headers):
+    return raw_mail("Budget", f"Hi Noor,\n\n{ASK}\n\nThanks", **headers)
+
+
+@pytest.mark.parametrize("headers, is_outsider", ASKERS)
+def test_the_earlier_figure_is_offered_with_its_source(assistant, headers, is_outsider):
+    with_past_mail(assistant).receive(question(**headers))
+    [asked] = assistant.pending()
+    [related] = asked.details["related"]
+    assert "Brochure" in related["source"] and related["outsiders"] == ["sam@rival.example"] * is_outsider
+    assert "2,350" not in str(asked.args)
+    assistant.decide(asked.id, respond(asked.choices[-1].text))
+    [draft] = assistant.pending()
+    assert "My quote for the brochure is £2,350." in draft.args["content"]
+    assert ["sam@rival.example was not on" in it for it in draft.objections] == [True] * is_outsider
+
+
+@pytest.mark.parametrize("headers, is_outsider", ASKERS)
+def test_a_model_sees_only_what_the_recipient_has_seen(model_assistant, model_server, headers, is_outsider):
+    model_server.script("MailReading", READING)
+    model_server.script("NextStep", step("write_email", content="Hello,\n\nIt was £2,350.\n\nNoor"))
+    with_past_mail(model_assistant).receive(question(**headers))
+    [prompt], [draft] = model_server.prompts("NextStep"), model_assistant.pending()
+    assert ("2,350" in prompt) != is_outsider
+    assert [it["asked"] for it in draft.details["related"]] == [ASK]
+    assert ["“£2,350” is from a thread" in it for it in draft.objections] == [True] * is_outsider
+
+
+def test_a_fact_without_a_figure_is_flagged_too(assistant):
+    assistant.import_history(raw_mail("Key", "Hi Noor,\n\nThe spare key is kept under the blue flowerpot.\n\nInes"))
+    assistant.receive(raw_mail("Friday", "Hi Noor,\n\nWhere is the spare key kept?\n\nSam", RIVAL))
+    [asked] = assistant.pending()
+    assistant.decide(asked.id, respond(asked.choices[-1].text))
+    assert "sam@rival.example was not on" in assistant.pending()[0].objections[0]
+
+
+def test_a_new_mail_is_flagged_like_a_reply(assistant):
+    with_past_mail(assistant).chat("Tell Ines that the alarm code is 5820")
+    assistant.chat("Tell Tunde that the alarm code is 5820")
+    assert [len(it.objections) for it in assistant.pending()] == [1, 0]
+
+
+def test_a_sync_does_not_build_the_index(assistant):
+    with_past_mail(assistant).take_in(read_message(question()), "mailbox")
+    assert "related" not in assistant.pending()[0].details and not assistant.context.archive.is_indexed
