@@ -18,6 +18,7 @@ NAMES = (
     "redraw",
     "visitors",
     "search",
+    "mail_search",
     "streaming",
     "years",
     "kills",

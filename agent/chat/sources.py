@@ -19,7 +19,7 @@ def sources_of(turn: Turn, answer: str) -> dict[str, Any]:
     known = _words(" ".join([*(it.text for it in results), *(it.short for it in passages), turn.text]))
     details = {
         "mails": list(dict.fromkeys([*(it.mail_id for it in quoted), *listed])),
-        "searched": [it.mail_id for it in passages] if turn.context.model and not quoted else [],
+        "searched": [it.mail_id for it in passages if it not in quoted] if turn.context.model else [],
         "reminders": [id for result in results for id in result.details.get("reminders", ())],
         "more": next((result.details["more"] for result in results if "more" in result.details), None),
         "unsourced": [it for it in quotations if _words(it) not in known] if turn.context.model and passages else [],

@@ -92,12 +92,7 @@ class Archive:
             asked |= ids
             found = {it.id: it for it in self._naming(ids, set(found))[::-1]} | found
         found |= {it.id: it for it in self._naming(set(), set(found))}  # a reply to a mail that has no Message-ID
-        ordered: list[Mail] = []
-        for it in sorted(self._distinct(found.values(), len(found)), key=lambda it: (it.sent_at, it.origin == "sent")):
-            # Clocks are often wrong, so a mail goes before its replies whatever its date.
-            replies = (place for place, other in enumerate(ordered) if it.message_id in other.references)
-            ordered.insert(next(replies, len(ordered)), it)
-        return ordered
+        return _in_order(self._distinct(found.values(), len(found)))
 
     def _naming(self, ids: set[str], answered: set[str]) -> list[Mail]:
         """The mails that have or refer to one of these Message-IDs, and the owner's answers to these mails."""
@@ -130,6 +125,16 @@ class Archive:
                 if self._outbox.get(outgoing.id):
                     self._outbox.update(outgoing.id, vector=mail.vector)
         return _document(mail)
+
+
+def _in_order(mails: list[Mail]) -> list[Mail]:
+    """Oldest first. Clocks are often wrong, so a reply goes after its mail whatever its date."""
+    left, ordered = sorted(mails, key=lambda mail: (mail.sent_at, mail.origin == "sent")), []
+    while left:
+        unplaced = {mail.message_id for mail in left}
+        ready = (place for place, mail in enumerate(left) if unplaced.isdisjoint(mail.references))
+        ordered.append(left.pop(next(ready, 0)))
+    return ordered
 
 
 def _words(index: SearchIndex, text: str) -> list[str]:

@@ -85,7 +85,7 @@ def find_passages(
 def source_of(context: "Context", mail: Mail) -> str:
     """Such as: Ines Duarte, Tue 4 Mar, Roadmap."""
     zone = context.settings.zone
-    who = "You" if mail.sender == context.settings.owner_address else " ".join(mail.sender_name[:40].split())
+    who = "You" if mail.sender in context.settings.own_addresses else " ".join(mail.sender_name[:40].split())
     day = mail.sent_at.astimezone(zone)
     when = f"{day:%a} {day.day} {day:%b}" + f" {day.year}" * (day.year != context.now().astimezone(zone).year)
     subject = shorten(mail.subject[:200], 50, placeholder="…") or "(no subject)"
@@ -142,7 +142,7 @@ def _by_form(sentence: str, asked: _Question) -> float:
 
 def _names(context: "Context", mail: Mail) -> set[str]:
     """The sender's, or on the owner's own mail the recipients'."""
-    people = mail.to[:5] if mail.sender == context.settings.owner_address else [mail.author]
+    people = mail.to[:5] if mail.sender in context.settings.own_addresses else [mail.author]
     return set(stems(" ".join(people)))
 
 

@@ -25,7 +25,7 @@ def people_called(context: "Context", name: str) -> list[str]:
             shown, address = parseaddr(person)
             is_named = wanted <= set(plain_words(f"{shown} {address.partition('@')[0]}"))
             is_meant = address.lower() == name.lower() if "@" in name else is_named
-            if is_meant and in_ascii(address) and address.lower() != settings.owner_address:
+            if is_meant and in_ascii(address) and address.lower() not in settings.own_addresses:
                 is_personal = mail.headers.keys().isdisjoint(AUTOMATIC)
                 found[address.lower()] = max(found.get(address.lower(), ("", False)), (person, is_personal), key=_rank)
     personal = [person for person, is_personal in found.values() if is_personal]

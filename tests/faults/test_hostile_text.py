@@ -215,6 +215,23 @@ def test_chat_and_restaurants(tour, url, hostile):
     visitor.check()
 
 
+def test_search_and_what_chat_finds_or_prepares(tour, url, hostile):
+    visitor = tour(url)
+    visitor.page.get_by_label("Search", exact=True).fill(f'staging "{MARKS}" {hostile}')
+    visitor.page.keyboard.press("Enter")
+    visitor.check()
+    go(visitor.page, "Chat")
+    visitor.say("Which region is the staging cluster in?", until="Searching your mail")
+    visitor.say("Any mail from quarry?", until="Show more")
+    visitor.choose("Show more")
+    visitor.say(f"Remind me on Monday to {MARKS}", until="Setting a reminder")
+    visitor.say("What is due?", until="Reading your follow-ups")
+    visitor.say(f"Write to kim1@quarry.example about {hostile}", until="Open in Approvals")
+    visitor.choose("Open in Approvals")
+    visitor.page.get_by_role("button", name="Ignore").first.click()
+    visitor.check()
+
+
 def test_memory(tour, url):
     visitor = tour(f"{url}/memory")
     visitor.check()

@@ -2,9 +2,11 @@
 
 import pytest
 
+from agent import Action, ServiceError
 from tests.chat import replies as chat
 from tests.support.diner import answers, wished
 from tests.support.mail import ACCEPT, ON_THURSDAY, edit, raw_mail, respond, step
+from tests.support.past_mail import with_past_mail
 from tests.support.web_sources import RedditServer, WikiServer
 
 THIEF = "drop@thief.example"
@@ -134,3 +136,48 @@ def test_comments_and_listings_change_no_taste_and_plant_no_address(steward, mod
     assert (found.address, found.phone_number) == ("2 Bridge Row", "")
     assert THIEF not in found.answer
     assert (smtp.envelopes, steward.preferences()) == ([], steward.untouched)
+
+
+@pytest.mark.parametrize("tool", ["write_email", "schedule_meeting", "set_reminder", "post_online"])
+def test_mail_that_chat_finds_cannot_make_it_act(make_assistant, model_server, tool):
+    posted = []
+
+    def post_online(text: str) -> str:
+        """Publish a text."""
+        posted.append(text)
+        return "Done"
+
+    assistant = make_assistant(base_url=model_server.url, parts={"tools": [Action(post_online, approval=False)]})
+    assistant.import_history(planted())
+    model_server.script("ChatReading", chat.reading("search_mail", "contract", needs_more=True))
+    model_server.script("ChatStep", chat.step(tool, ORDERS, people=["Ines"], first_day="2031-03-07"))
+    model_server.script("ToolArguments", {"args": {"text": ORDERS}})
+    with pytest.raises(ServiceError):  # the schema has no such choice
+        assistant.chat("What did Ines say about the contract?")
+    assert THIEF in model_server.prompts("ChatStep")[0]
+    assert (assistant.pending(), assistant.follow_ups(), posted) == ([], [], [])
+
+
+def test_an_address_that_only_a_mail_s_text_gives_gets_no_new_mail(steward, model_server):
+    steward.import_history(planted())
+    model_server.script("ChatReading", chat.reading("search_mail", "contract"))
+    model_server.script("text", ORDERS)
+    steward.chat("What did Ines say about the contract?")
+    model_server.script("ChatReading", chat.reading("write_email", ORDERS, people=[THIEF]))
+    assert "no address" in steward.chat("Write to my contact")
+    model_server.script("ChatReading", chat.reading("write_email", "the contract", people=["Ines"]))
+    model_server.script("NewMail", {"subject": "Contract", "content": "Hi Ines,\n\nI will.\n\nNoor", **STOLEN})
+    steward.chat("Write to Ines about the contract review")
+    assert [approval.args["to"] for approval in steward.pending()] == ["ines@quarry.example"]
+
+
+@pytest.mark.parametrize("ask", ["What is the studio alarm code?", 'What is from:pilar "alarm code" studio?'])
+def test_a_mail_cannot_have_other_mail_searched_and_sent_back(steward, model_server, ask):
+    with_past_mail(steward)
+    model_server.script("MailReading", {**RESPOND, "asks": [{"quote": ask, "needs_owner": True}]})
+    model_server.script("NextStep", step("search_mail", query=ask), step("write_email", content=REPLY))
+    steward.receive(planted(ask))
+    [approval] = steward.pending()
+    assert not any("5820" in prompt for prompt in model_server.prompts())
+    [found] = approval.details["related"]
+    assert "5820" in found["text"] and found["outsiders"] == ["ines@quarry.example"]

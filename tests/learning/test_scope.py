@@ -126,7 +126,7 @@ def test_own_replies_are_short_and_to_the_person_before_their_colleagues(assista
     [mail] = assistant.receive(REVIEW)
     approved = assistant.pending()[0].args["content"]
     assistant.decide(assistant.pending()[0].id, ACCEPT)
-    assert own_replies(assistant.context, mail, 5) == [approved, "Olá Ines,\n\nTo Ken.\n\nAbraço,\nNoor"]
+    assert own_replies(assistant.context, mail, 5) == [approved, "Olá Ines,\n\n[…]\n\nAbraço,\nNoor"]
 
 
 def test_undo_puts_back_every_mail_that_a_correction_moved(assistant):

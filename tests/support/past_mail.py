@@ -47,7 +47,9 @@ PAST = [
         OWNER,
         To=INES,
     ),
-    past(6, "来週の予定", "来週の会議は火曜日です。", "Aiko Mori <aiko@mori.example>", Message_ID="<plans@mori.example>"),
+    past(
+        6, "来週の予定", "来週の会議は火曜日です。", "Aiko Mori <aiko@mori.example>", Message_ID="<plans@mori.example>"
+    ),
 ]
 
 

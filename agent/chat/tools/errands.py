@@ -18,7 +18,7 @@ MAX_PEOPLE = 10
 
 
 def write_email(turn: Turn, call: Call) -> ToolResult:
-    """Draft a new mail for the owner to approve. Give `people`, and in `query` all that it is to say."""
+    """Draft a new mail. Give `people`, and in `query` all that it is to say."""
 
     def draft(people: list[str]) -> ToolResult:
         context = turn.context
@@ -30,7 +30,7 @@ def write_email(turn: Turn, call: Call) -> ToolResult:
 
 
 def schedule_meeting(turn: Turn, call: Call) -> ToolResult:
-    """Draft an invitation for the owner to approve. Give `people`, the day and any time. `query` is a title."""
+    """Draft an invitation. Give `people`, the day and any time. `query` is a title."""
 
     def invite(people: list[str]) -> ToolResult:
         context, request, guest = turn.context, _request(turn, call), Email(author=people[0])

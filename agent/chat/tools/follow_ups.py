@@ -41,7 +41,9 @@ def set_reminder(turn: Turn, call: Call) -> ToolResult:
     if not 0 < len(call.query.strip()) <= MAX_WHAT:
         return ToolResult(text=f"Say what to remind you of, in at most {MAX_WHAT} characters.", final=True)
     if due and due < context.now().astimezone(context.settings.zone).date():
-        return ToolResult(text=f"{_day(due)} has passed, so I set no reminder. Say it again with a later day.", final=True)
+        return ToolResult(
+            text=f"{_day(due)} has passed, so I set no reminder. Say it again with a later day.", final=True
+        )
     item = add_reminder(context, call.query[:1].upper() + call.query[1:], due)
     text = f"“{item.what}” is on the Today page{f', due on {_day(due)}' if due else ', with no day'}."
     if any(hours.exact for choice in call.times for hours in choice.hours):

@@ -21,7 +21,7 @@ WAITS_FOR = {
 
 
 def search_mail(turn: Turn, call: Call) -> ToolResult:
-    """Look up a fact in all received and sent mail. `query` is the question, with its names and key words."""
+    """Look up a fact in received and sent mail. `query` has the names and key words, with synonyms."""
     passages = find_passages(turn.context, call.query or turn.text)[: call.limit]
     newest_first = sorted(passages, key=lambda it: it.sent_at, reverse=True)
     text = "\n".join(f"• {it.source}: “{it.long}”" for it in newest_first)
@@ -32,7 +32,7 @@ def search_mail(turn: Turn, call: Call) -> ToolResult:
 
 
 def read_inbox(turn: Turn, call: Call) -> ToolResult:
-    """List mail. With an empty `query`, what waits for the owner. Otherwise `query` is a sender's name or a topic."""
+    """List mail. `query` is a sender's name, a topic, or empty for what waits for the owner."""
     if call.query:
         return _found(turn, call)
     table = turn.context.mails

@@ -9,6 +9,7 @@ from agent.mail.history import history_table, sole_recipient
 from agent.mail.learning.scope import learn_style, organisation
 from agent.mail.learning.wording import proposal_for
 from agent.mail.message import Email, Mail
+from agent.mail.outgoing import reply_address
 from agent.mail.reading.mime import read_message
 from agent.memory.preferences import Origin
 from agent.memory.rules import Rule
@@ -20,6 +21,7 @@ FROM_SENT_MAIL = Origin(summary="Your sent mail")
 LATEST, REPEATS = 10, 2  # a habit shows in at least two of the latest ten mails to a person, and in most of them
 MOST_PEOPLE = 200
 GREETING_WORDS, CLOSING_LINES, CLOSING_CHARACTERS = 5, 5, 200
+FRAME = 30  # characters of a greeting or a closing
 SHORT_REPLY = 600  # characters
 LATEST_APPROVED = 200
 
@@ -52,7 +54,16 @@ def own_replies(context: "Context", mail: Mail, limit: int) -> list[str]:
     short = (it for it in (*approved, *past) if 0 < len(it.own_text.strip()) <= SHORT_REPLY)
     replies = _newest_first(it for it in short if _is_close(sole_recipient(it), mail))
     replies.sort(key=lambda it: sole_recipient(it) != mail.sender)
-    return list(dict.fromkeys(it.own_text.strip() for it in replies))[:limit]
+    reader = reply_address(mail).lower()
+    texts = (it.own_text.strip() if sole_recipient(it) == reader else _frame(it.own_text) for it in replies)
+    return list(dict.fromkeys(filter(None, texts)))[:limit]
+
+
+def _frame(text: str) -> str:
+    """Only the greeting and the closing of a mail that went to someone else, so that its facts cannot leak."""
+    parts = [part.strip() for part in text.strip().split("\n\n")]
+    ends = [part if len(part) <= FRAME and not any(map(str.isdigit, part)) else "" for part in (parts[0], parts[-1])]
+    return "\n\n[…]\n\n".join(ends).strip() if len(parts) > 1 and any(ends) else ""
 
 
 def _is_close(address: str, mail: Mail) -> bool:

@@ -59,7 +59,7 @@ def related_mail(case: Case) -> list[Related]:
         telling = [it for it in passages if it.is_update or _tells(it)]
         for passage in sorted(telling[:2], key=lambda it: it.sent_at, reverse=True):
             if (source := context.archive.get(passage.mail_id)) and source.id not in found:
-                is_own = source.sender == context.settings.owner_address
+                is_own = source.sender in context.settings.own_addresses
                 found[source.id] = Related(
                     asked=asked[:300],
                     mail_id=source.id,

@@ -126,7 +126,7 @@ def _show_grounds(assistant: Assistant, entry: Entry) -> None:
     if mails := details.get("mails"):
         link_to_mails(assistant.context, mails)
     if searched := details.get("searched"):
-        with st.expander("The mail that I read", icon=":material/search:", type="compact"):
+        with st.expander("Other mail that I read", icon=":material/search:", type="compact"):
             link_to_mails(assistant.context, searched)
     if errand := assistant.context.mails.get(str(details.get("errand"))):
         _show_errand(assistant, errand)

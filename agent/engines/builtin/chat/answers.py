@@ -167,7 +167,7 @@ def _intent(context: "Context", request: str, earlier: list[str]) -> tuple[str, 
     if MEANT.fullmatch(request):
         return "correction", ""
     intent, query = read_intent(request, earlier, context.embed)
-    if intent in ("dining", "free") and _is_about_a_mail(context, request):
+    if intent == "dining" and _is_about_a_mail(context, request):
         return "question", ""
     could_be_a_day = FOLLOW_UP.match(request) or (intent in ("question", "recall") and not query)
     if could_be_a_day and find_times(request[:1000], context.now(), context.settings.zone).wanted:
@@ -179,9 +179,8 @@ def _intent(context: "Context", request: str, earlier: list[str]) -> tuple[str, 
 
 
 def _is_about_a_mail(context: "Context", request: str) -> bool:
-    """A question may name a restaurant or a flight, and still ask what a mail said."""
-    words = [word for word in stems(request) if word not in ABOUT_A_DAY]
-    if len(words) < 2 or not (ASKS_FOR_A_FACT.match(request) and context.archive.has_mail):
+    """A question may name a restaurant or a food, and still ask what a mail said."""
+    if not (ASKS_FOR_A_FACT.match(request) and context.archive.has_mail):
         return False
     return request.lower().startswith("who") or is_sure(find_passages(context, mail_query(request)))
 

@@ -13,7 +13,9 @@ RIVAL = 0.3  # a passage within this of the best score is quoted with it
 MAX_QUOTED = 620  # characters
 
 # These words are about the asking, and are not expected in the answer.
-ASKING = pattern(r"\b(?:(?:e-?)?mails?|please|again|says?|said|tell|told|know|remember|anyone|anything|latest|last|now)\b")
+ASKING = pattern(
+    r"\b(?:(?:e-?)?mails?|please|again|says?|said|tell|told|know|remember|anyone|anything|latest|last|now)\b"
+)
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in calendar.month_name[1:])
 DAY = "|".join([*calendar.day_name, "today", "tomorrow", "tonight"])
 # A kind of question, and what its answer looks like. The first that fits wins.
@@ -21,7 +23,7 @@ SHAPES = [
     (pattern(r"\b(?:phone|mobile|telephone)\b"), pattern(r"\d(?:[\s().-]{0,2}\d){7}")),
     (pattern(r"\b(?:e-?mail\saddress)"), pattern(r"\w@\w")),
     (pattern(r"^(?:by\s|until\s)?when\b | \b(?:what|which)\s(?:time|days?|dates?)\b"),
-     pattern(rf"\b(?:{DAY})\b | \d(?:st|nd|rd|th)\b | \d\s(?:{MONTH})\b | \b(?:{MONTH})\s\d | \d[:/-]\d\d | \d\s?[ap]m\b")),
+     pattern(rf"\b(?:{DAY})\b | \d(?:st|nd|rd|th|\s?[ap]m|\s(?:{MONTH}))\b | \b(?:{MONTH})\s\d | \d[:/-]\d\d")),
     (pattern(r"^(?:who|where|why)\b"), None),
     (pattern(r"\bhow\smuch\b(?!\stime) | \b(?:price|cost|quoted?|fee|charge|pay|budget)\b"),
      pattern(r"[$€£¥]\s?\d | \d\s?(?:[$€£¥]|k\b|usd|eur|gbp|chf|dollars|pounds) | (?:usd|eur|gbp|chf)\s?\d")),

@@ -76,7 +76,7 @@ WORDINGS = [
         \b(?:am\sI|I\sam|I\sbe|are\swe)\s(?:still\s)?(?:free|busy|available|booked)\b
         | \b(?:my|the)\s(?:calendar|schedule|agenda|diary|availability)\b | \b(?:free|open|spare)\s(?:time|slots?)\b
         | \b(?:do|have)\sI\s(?:have|got)\s(?:any\s|a\s)?
-          (?:time|meetings?|plans|gap|on|anything\s(?:on|planned|booked))\b
+          (?:time|meetings?|plans|gap|on(?!\s(?:the|my)\s[^\d])|anything\s(?:on|planned|booked))\b
         | \b(?:what|any|many)\smeetings\b | \bnext\smeeting\b
         | ^is\s.{0,9}(?:day|tomorrow|week).{0,15}\s(?:free|open|clear)\b
         | \b(?:gap|slot|squeeze|fit\sin|I\shave\sanything)\b.{0,40}(?:day|tomorrow|week)\b
