@@ -15,7 +15,7 @@ from agent.mail import meeting
 from agent.mail.bookings import meetings_with
 from agent.mail.case import Case, Step
 from agent.mail.message import Choice, Mail
-from agent.mail.tools.owner import Question
+from agent.mail.tools.owner import Notify, Question
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.memory.rules import MeetingHabits
@@ -31,6 +31,7 @@ APPOINTMENTS = ("meeting", "health", "family", "invitation")  # the kinds of mai
 UNLIKELY, PLAUSIBLE, LIKELY = 0.025, 0.15, 0.75  # the classifier's chance of those kinds
 SHORT = 350  # characters
 CANDIDATES = 3
+BARE_YES = 3  # words
 OFFER_TIMES = Choice(label="Offer other times", text="Offer some free times.")
 NO_MEETING = Choice(label="This is not about meeting me", text="It does not ask to meet me.")
 
@@ -161,7 +162,8 @@ def read_meeting_feedback(case: Case, step: Step) -> tuple[bool, MeetingRequest 
     text, zone, is_invitation = step.feedback, case.context.settings.zone, step.tool == meeting.SCHEDULE_MEETING
     if not (request := meeting.latest_request(case)):
         return False, None
-    is_which_time = step.tool == Question.name and bool(request.doubt) and not any(it.feedback for it in case.steps)
+    is_unclear = bool(request.doubt) and not any(it.feedback for it in case.steps)
+    is_which_time = is_unclear and step.tool == Question.name
     if is_which_time and text == NO_MEETING.text:
         return False, request.model_copy(update={"wish": "none"})
     if is_which_time and text == OFFER_TIMES.text:
@@ -169,6 +171,8 @@ def read_meeting_feedback(case: Case, step: Step) -> tuple[bool, MeetingRequest 
     names_a_time = bool(find_times(text, case.now, zone).windows)
     if (is_invitation or is_which_time) and not names_a_time and REFUSES.search(text):
         return True, None
+    if is_unclear and step.tool in (Question.name, Notify.name) and not names_a_time and len(text.split()) > BARE_YES:
+        return False, request.model_copy(update={"wish": "none"})  # they answered the mail, and not about a meeting
     if not (is_invitation or names_a_time):
         return False, None
     slot = meeting.local_time(case, step.args["start"]) if is_invitation else None

@@ -8,7 +8,7 @@ from agent.engines.builtin.english import verbose
 from agent.engines.builtin.learning.reply_edits import style_from_edit
 from agent.engines.builtin.learning.title_edits import title_template
 from agent.engines.builtin.learning.wishes import Understood, read_answer, read_wishes
-from agent.engines.builtin.meetings import read_meeting_feedback
+from agent.engines.builtin.meetings import NO_MEETING, read_meeting_feedback
 from agent.engines.builtin.replies.answers import question_about
 from agent.engines.builtin.replies.arranging import open_asks
 from agent.engines.builtin.replies.composer import WHOLE_MAIL
@@ -47,8 +47,10 @@ def read_feedback(case: Case, step: Step) -> Feedback:
     if is_invitation or step.tool == WriteEmail.name:
         understood = read_wishes(text, step.tool, step.args.get("content", ""), bool(meeting.latest_request(case)))
     else:  # the answer to a question about the meeting is for scheduling, and not for the sender
-        understood = Understood() if step.tool == Question.name and (declines or revised) else read_answer(text)
-    refuses_offers = bool(meeting.offers(case) and REFUSAL.match(understood.answer))
+        is_scheduling = declines or text == NO_MEETING.text or (revised and revised.wish != "none")
+        understood = Understood() if step.tool == Question.name and is_scheduling else read_answer(text)
+    would_offer = meeting.offers(case) or (step.tool == Notify.name and meeting.open_request(case))
+    refuses_offers = bool(would_offer and REFUSAL.match(understood.answer))
     return Feedback(
         declines_meeting=declines or refuses_offers,
         meeting=None if refuses_offers or understood.changes else revised,
