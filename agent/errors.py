@@ -19,6 +19,11 @@ class ServiceError(StewardError):
     """A model, server or calendar failed. Nothing was lost, and trying again may work."""
 
 
+def needs_extra(feature: str, extra: str) -> str:
+    """The message for a feature whose optional packages are not installed."""
+    return f'{feature} needs more packages. In your clone of Steward, run: pip install -e ".[{extra}]"'
+
+
 def describe(error: Exception) -> str:
     """What to tell the owner. An unexpected error goes to the log, since its text may hold anything."""
     if isinstance(error, StewardError):

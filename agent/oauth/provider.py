@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Literal
 
-from agent.errors import ServiceError
+from agent.errors import ServiceError, needs_extra
 from agent.settings import Settings
 
 Purpose = Literal["mail", "calendar"]
@@ -71,7 +71,7 @@ class Provider(ABC):
         try:
             yield
         except ImportError:
-            raise ServiceError('Signing in needs an extra: pip install "steward-assistant[sign-in]".') from None
+            raise ServiceError(needs_extra("Signing in", "sign-in")) from None
         except ServiceError:
             raise
         except Exception as error:  # the libraries let through their HTTP client's errors, which may quote a token

@@ -14,7 +14,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from agent.errors import ServiceError
+from agent.errors import ServiceError, needs_extra
 
 MAX_ANSWER_CHARS = 20_000
 MAX_SECONDS = 30
@@ -23,7 +23,7 @@ MAX_ERRORS = 12
 
 NOT_CHECKED = "Not checked."
 NO_CODE = f"{NOT_CHECKED} The answer holds no Python code. Put the code in a ```python block."
-NOT_INSTALLED = "Checking code needs Pyright. Install it with: pip install 'steward-assistant[pyright]'"
+NOT_INSTALLED = needs_extra("Checking code with Pyright", "pyright")
 LANGUAGES = ("python", "python3", "py", "py3")
 CONFIGURATION = {"include": ["answer.py"], "typeCheckingMode": "standard", "enableTypeIgnoreComments": False}
 

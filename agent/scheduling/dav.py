@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from icalendar import Component
 
-from agent.errors import InputError, ServiceError
+from agent.errors import InputError, ServiceError, needs_extra
 from agent.oauth.google import calendar_url
 from agent.oauth.tokens import access_token
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
@@ -123,7 +123,7 @@ class DavCalendar:
         try:
             from caldav.lib.error import AuthorizationError
         except ImportError:
-            raise ServiceError('CalDAV needs an extra: pip install "steward-assistant[caldav]".') from None
+            raise ServiceError(needs_extra("CalDAV", "caldav")) from None
         try:
             with self._client() as client:
                 self._urls = self._urls or _find_calendars(client)

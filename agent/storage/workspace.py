@@ -9,7 +9,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.store.base import PutOp
 
-from agent.errors import InputError
+from agent.errors import InputError, needs_extra
 from agent.storage import Storage
 from agent.storage.records import BATCH, EVERYTHING
 
@@ -66,7 +66,7 @@ def _open(workspace: str) -> Storage:
         try:
             from agent.storage.postgres import open_database
         except ImportError:
-            raise InputError("PostgreSQL needs an extra: pip install 'steward-assistant[postgres]'") from None
+            raise InputError(needs_extra("PostgreSQL", "postgres")) from None
         return open_database(workspace)
     # A mistyped database address must not become a folder with a password in its name.
     if "://" in workspace or workspace.lower().startswith(("postgres:", "postgresql:")) or "password=" in workspace:

@@ -79,5 +79,5 @@ def test_an_address_without_a_scheme_is_not_looked_up():
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "caldav.lib.error", None)
-    with pytest.raises(ServiceError, match=r"steward-assistant\[caldav\]"):
+    with pytest.raises(ServiceError, match=r"pip install -e .*\[caldav\]"):
         agenda(caldav_url=f"http://127.0.0.1:{free_port()}/").check()

@@ -161,7 +161,7 @@ def test_no_error_shows_the_password(postgres, address, caplog):
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "agent.storage.postgres", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(InputError, match=r"steward-assistant\[postgres\]"):
+    with pytest.raises(InputError, match=r"pip install -e .*\[postgres\]"):
         open_storage(f"postgresql://127.0.0.1:{free_port()}/steward")
 
 
