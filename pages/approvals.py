@@ -74,7 +74,7 @@ def show_waiting() -> None:
 
 
 if (decided := context.mails.get(st.session_state.pop("just_decided", ""))) and decided.status == "done":
-    st.toast(f"**{plain(decided.outcome)}:** {plain(decided.subject)}", icon=":material/check:")
+    st.toast(f"**{plain(decided.outcome)}:** {plain(decided.subject)}", icon=":material/outbox:")
 show_lessons(assistant)
 if troubled := outgoing.count(state=("refused", "unknown")):
     st.warning(f"{counted(troubled, 'message')} in the outbox may not have gone out.", icon=":material/outbox:")
