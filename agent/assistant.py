@@ -120,7 +120,10 @@ class Assistant:
         ]
 
     def advance(self, mails: Sequence[Mail]) -> list[Mail]:
-        """Run the mails that are working. Once the model server is plainly down, the rest do not wait for it."""
+        """Run each mail with the status "working" to its next pause.
+
+        If the model server is down, the rest fail at once.
+        """
         working, model = [mail for mail in mails if mail.status == "working"], self.context.model
         with (
             self.background.in_hand(),
@@ -155,7 +158,7 @@ class Assistant:
                         mails.update(mail.id, status="failed", outcome=CANCELLED)
 
     def take_in(self, email: Email, origin: MailOrigin) -> Mail:
-        """One mail from a mailbox, which hands it over again if a crash came first."""
+        """Receive one mail from a mailbox. After a crash the mailbox hands it over again, which is harmless."""
         [mail] = self.runner.admit([email], origin)
         return self.runner.supersede(self.runner.advance(mail.id))
 
@@ -306,7 +309,7 @@ class Assistant:
         return Recommendation.model_validate(answer.additional_kwargs["details"]["recommendation"])
 
     def start_turn(self, kind: Literal["chat", "dining"], text: str) -> Future[None]:
-        """Take a turn on a worker thread, where a click cannot abandon it. `self.turn` shows how it goes."""
+        """Answer a message on a worker thread, which a click cannot interrupt. `self.turn` shows its progress."""
         self.turn = turn = LiveTurn(kind, text)
 
         def take() -> None:
@@ -355,7 +358,7 @@ class Assistant:
                 execute(self.graph.copy({"checkpointer": None}), self.context, run, {"decision_id": decision_id})
 
     def _recover(self) -> None:
-        """Go on with whatever a crash cut off."""
+        """Finish the work that a crash interrupted."""
         finish_deleting(self.context)
         self.context.outbox.recover()
         # Mail comes first, since the graph reads the feedback that a lesson needs.

@@ -36,7 +36,10 @@ def real_time() -> datetime:
 
 @dataclass(eq=False)
 class Context:
-    """Cheap to build: no model is loaded and no server is contacted until a node needs it."""
+    """The services that nodes use.
+
+    It is cheap to build, because no model is loaded and no server is contacted until a node needs it.
+    """
 
     settings: Settings
     storage: Storage

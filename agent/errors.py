@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 class StewardError(Exception):
-    """Base of every error that is fit to show."""
+    """The base class of every error whose message can be shown to the owner."""
 
 
 class InputError(StewardError, ValueError):

@@ -79,7 +79,7 @@ class Plugins:
                 raise InputError(f"Two tools are named {name}. Rename one of them.")
 
     def __or__(self, other: Plugins) -> Plugins:
-        """The parts of both. Where only one can hold, `other` wins."""
+        """Combine two sets of plugins. Where they conflict, `other` wins."""
         return Plugins(
             other.chat_model or self.chat_model,
             other.engine or self.engine,

@@ -111,7 +111,7 @@ def after_writing(state: ChatState, runtime: Runtime) -> Literal["judge", "answe
 
 
 def after_judging(state: ChatState) -> Literal["write", "answer"]:
-    # A judge that failed has not approved, but a rewrite would not mend that.
+    # If the judge itself failed, rewriting the answer would not help.
     mendable = [it for it in _drafts(state)[-1].objections or [] if not it.startswith(NOT_JUDGED)]
     return "write" if mendable and len(state["drafts"]) < MAX_DRAFTS else "answer"
 

@@ -83,7 +83,7 @@ class Turn:
 
 
 class DraftAnswer(BaseModel):
-    """An answer that has been written out, and what the judge holds against it."""
+    """A finished answer, with the judge's objections to it."""
 
     text: str
     memories: list[str] = []

@@ -1,4 +1,4 @@
-"""Whether what is written about a place bears out a wish."""
+"""Checks whether a place's listing supports what the owner asked for."""
 
 import re
 from typing import NamedTuple
@@ -42,7 +42,7 @@ def find(place: Place, terms: frozenset[str]) -> Match:
 
 
 def names_any(place: Place, terms: frozenset[str]) -> bool:
-    """For exclusions, where any mention in the listing that is not a plain "no" is too many."""
+    """Whether a listing mentions any excluded term. Every mention counts, except a plain negation such as "no pork"."""
     text = " ".join([place.name, place.area, place.heading, place.description, *(said.text for said in place.mentions)])
     stemmed = stems(text)
     return any(not holds(stemmed, f"no {term}") and not holds(stemmed, f"{term} free") for term in _among(text, terms))

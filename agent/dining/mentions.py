@@ -99,7 +99,10 @@ def _named(text: str, listed: dict[str, str], where: str) -> Iterator[tuple[str,
 
 
 def _spellings(name: str) -> list[str]:
-    """How a listed name may appear in lower case. One word alone, such as "olives", proves nothing."""
+    """The ways in which a listed name may appear in lower case.
+
+    A single word, such as "olives", is too weak to count.
+    """
     first, _, rest = simple(name).partition(" ")
     spellings = [simple(name), rest] if first in NOT_PART_OF_A_NAME else [simple(name)]
     return [spelling for spelling in spellings if " " in spelling and _is_distinctive(spelling)]

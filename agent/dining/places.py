@@ -22,7 +22,7 @@ class Credit(BaseModel):
 
 
 class Mention(BaseModel):
-    """A comment that names a place. Its words are never dumped, so they reach no checkpoint, log or prompt."""
+    """A comment that names a place. Its text is never serialised, so it reaches no checkpoint, log or prompt."""
 
     url: str
     votes: int

@@ -1,4 +1,4 @@
-"""How dear a place is, from whatever its source says."""
+"""Works out how expensive a place is, from whatever its source says."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,10 @@ def lowest_price(place: Place) -> tuple[str, int] | None:
 
 
 def with_budgets(places: list[Place]) -> list[Place]:
-    """Where the source gives no price band: "$$", or the price against the others in town, or a word like "cheap"."""
+    """Give a price band to the places that lack one.
+
+    It comes from a mark such as "$$", from the price compared with others in town, or from a word such as "cheap".
+    """
     amounts: defaultdict[str, list[int]] = defaultdict(list)
     for sign, amount in sorted(filter(None, map(lowest_price, places))):
         amounts[sign].append(amount)

@@ -103,7 +103,7 @@ Scored = tuple[Place, list[Point]]
 
 
 def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
-    """The places that fit, best first. None at all, rather than one that does not fit."""
+    """The places that fit, best first. If none fits, the list is empty."""
     allowed = [place for place in with_budgets(places) if not _ruled_out(place, wish)]
     scored = [(place, [point for scorer in SCORERS for point in scorer(place, wish)]) for place in allowed]
     if wish.foods:
@@ -111,7 +111,7 @@ def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
     if wish.diet:
         sure = _meeting(scored, "diet")
         unsure = [pair for pair in scored if not _meets(pair, "diet") and not _clashes(pair[0], wish)]
-        # Where the diet is met only by guesses at the dish, places that do have the dish follow them.
+        # If no place that suits the diet names the dish, add the places that name the dish after them.
         scored = sure + ([] if _meeting(sure, "food") else _meeting(unsure, "food")) if sure else unsure
     shortlist = sorted(scored, key=_by_words, reverse=True)[: SHORTLIST + len(wish.skip)]
 

@@ -29,6 +29,6 @@ def suggest_venues(context: "Context", meal: str, city: str = "") -> list[Place]
         places = find_places(context.sources, wish, context.embed, SECONDS).places
     except StewardError:
         return []
-    # Nobody is there to read a caveat, so the diet must be borne out.
+    # An invitation has no room for a caveat, so the listing must mention the diet.
     fitting = [place for place in places if all(find(place, cuisines.meeting_diet(diet)).word for diet in wish.diet)]
     return [place for place in fitting if place.address][:MAX_VENUES]

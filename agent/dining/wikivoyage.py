@@ -27,7 +27,10 @@ NOT_IN_A_TITLE = re.compile(r"[#<>\[\]|{}:\x00-\x1f]")
 
 @dataclass(frozen=True)
 class Guide:
-    """What a name led to. With no title it led nowhere; with options, to a choice."""
+    """The result of looking up a name.
+
+    It has no title if nothing was found, and has options if the name is ambiguous.
+    """
 
     title: str = ""
     places: list[Place] = field(default_factory=list)

@@ -57,7 +57,7 @@ class Risk(BaseModel):
 
 
 class Skim(BaseModel):
-    """What is noted of every mail, whether or not it needs an answer."""
+    """The facts that are read from every mail, whether or not it needs an answer."""
 
     deadline: date | None = None
     deadline_quote: str = ""
@@ -95,14 +95,14 @@ class SentReading(BaseModel):
 
 
 class PreferenceChanges(BaseModel):
-    """What should hold from now on."""
+    """The preferences to add and to retire."""
 
     add: list[Proposal] = []
     retire: list[str] = []  # the ids of preferences
 
 
 class Feedback(BaseModel):
-    """What the owner's words on a proposal mean. All but `lasting` and `not_understood` is about this one mail."""
+    """The meaning of the owner's feedback on a proposal. Every field except `lasting` applies to this one mail only."""
 
     wants_no_reply: bool = False
     declines_meeting: bool = False
@@ -139,7 +139,7 @@ class Engine(ABC):
         return [SentReading() for _ in texts]
 
     def write_nudge(self, context: Context, item: FollowUp) -> str:
-        """Write a short reminder of a request that has had no answer. With no words of its own, it repeats it."""
+        """Write a short reminder of an unanswered request. By default, this only repeats the request."""
         return item.what
 
     @abstractmethod
@@ -155,7 +155,7 @@ class Engine(ABC):
         return []
 
     def rewrite(self, draft: Draft, objections: str) -> str:
-        """Give the draft's text with the objections met, or unchanged if this engine can do no better."""
+        """Rewrite a draft to meet the objections. An engine that cannot do so returns the text unchanged."""
         return draft.content
 
     @abstractmethod
@@ -175,7 +175,10 @@ class Engine(ABC):
         return []
 
     def rules_in(self, preference: Preference) -> list[Rule]:
-        """The rules in a sorting preference that is stored only as words, unless `sort` weighs the words itself."""
+        """Extract rules from a sorting preference that is stored only as text.
+
+        An engine whose `sort` reads that text itself returns none.
+        """
         return []
 
     # Chat
@@ -186,7 +189,7 @@ class Engine(ABC):
 
     @abstractmethod
     def read_changes(self, context: Context, history: list[AnyMessage]) -> Facts:
-        """Only the facts of the last message, for a turn that uses no chat tool."""
+        """Read only the facts in the last message. This is for restaurant requests, which use no chat tool."""
 
     @abstractmethod
     def read_facts(self, context: Context, text: str) -> list[Proposal]:

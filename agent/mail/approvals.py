@@ -48,7 +48,7 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
     feedback = _feedback(answer.get("args")) if kind == "response" else ""
     choices = [choice.text for choice in case.mail.approval.choices] if case.mail.approval else []
     if kind == "edit" and isinstance(call, WriteEmail) and isinstance(final, WriteEmail):
-        # Picking another ready-made reply corrects nothing. Only what was then changed in it can teach.
+        # Picking another ready-made reply is not a correction, so edits are measured against the closest one.
         picked = max([call.content, *choices], key=lambda text: _likeness(text, final.content))
         call = call.model_copy(update={"content": picked})
     return Decision(
@@ -65,7 +65,10 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
 
 
 def _as_edited(case: Case, call: Tool, kind: str, answer: dict[str, Any]) -> Tool:
-    """A response may carry the owner's hand edits too, so that they are what gets revised."""
+    """The call with the owner's edits.
+
+    Feedback may come with edits too, and the edited call is then the one that is revised.
+    """
     if kind == "edit":
         changes = answer["args"].get("args") if isinstance(answer.get("args"), dict) else None
         if not isinstance(changes, dict):

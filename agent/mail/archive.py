@@ -38,7 +38,7 @@ class Archive:
 
     @property
     def is_indexed(self) -> bool:
-        """Until the first search it is not, and that search reads every mail."""
+        """Whether the search index exists. The first search builds it, by reading every mail."""
         return self._index.is_built
 
     @property
@@ -79,7 +79,7 @@ class Archive:
         return self._distinct(filter(None, map(self._by_key, keys)), limit)
 
     def weights(self, text: str) -> dict[str, float]:
-        """How much each word of a text says, by its rarity in the owner's mail."""
+        """A weight for each word of a text. Words that are rare in the owner's mail weigh more."""
         with self._index.fresh(self._sources) as index:
             return index.weights(_words(index, text))
 
@@ -103,7 +103,7 @@ class Archive:
         return [*filter(_is_mail, received), *(_sent(it) for it in sent if it.is_settled), *map(_imported, past)]
 
     def _distinct(self, mails: Iterable[Mail], limit: int) -> list[Mail]:
-        """Each message once. An imported copy gives way to the one that Steward received or sent."""
+        """Remove duplicates. The copy that Steward received or sent is preferred to an imported one."""
         found: dict[object, Mail] = {}
         for mail in mails:
             key = mail.message_id if mail.sender == self._owner and mail.message_id else mail.id
@@ -117,7 +117,7 @@ class Archive:
         return self.get(key.partition(":")[2])
 
     def _sent_document(self, outgoing: Outgoing) -> Document:
-        """Sending embeds nothing, so the first search does, and keeps the vector with the message."""
+        """The search document of a sent message. The first search embeds it, and stores the vector with the message."""
         mail = _sent(outgoing)
         if not mail.vector:
             mail = mail.model_copy(update={"vector": pack(mail_vector(mail, self._embed))})

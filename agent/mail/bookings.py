@@ -28,7 +28,10 @@ class Meeting(NamedTuple):
 
 
 def coming_meetings(context: "Context") -> list[Meeting]:
-    """Soonest first. The guests and the mail come from the outbox, so meetings from any release are found."""
+    """The future meetings, soonest first.
+
+    Their guests and mail are read from the outbox, so meetings that an older release booked are found too.
+    """
     meetings, outbox = [], context.outbox.table
     for booking in context.agenda.bookings("booked"):
         if booking.event.end > context.now() and _first_id(booking):
@@ -39,13 +42,13 @@ def coming_meetings(context: "Context") -> list[Meeting]:
 
 
 def meetings_with(context: "Context", mail: Mail) -> list[Meeting]:
-    """Only a guest, or the person who asked for a meeting, can ask to change it."""
+    """The meetings that this mail's sender may change: those that they asked for or are invited to."""
     meetings = coming_meetings(context)
     return [it for it in meetings if mail.sender in (it.mail.sender, *map(str.lower, it.guests))]
 
 
 def obstacle(context: "Context", event: Event, ignoring: str = "") -> str:
-    """Why a meeting cannot take place then, if it cannot. It is never in its own way."""
+    """Why a meeting cannot take place at its time, or "" if it can. A meeting never conflicts with itself."""
     if event.start < context.now():
         return "That time has passed."
     clashes = context.agenda.conflicts(event.start, event.end, ignoring, fresh=True)
@@ -73,7 +76,7 @@ def send_invitation(context: "Context", meeting: Meeting) -> None:
 
 
 def send_cancellation(context: "Context", meeting: Meeting, id: str, comment: str = "") -> None:
-    """The booking goes last, so that a failure can be retried."""
+    """Tell the guests, and then delete the booking. In this order, a failure can be retried."""
     booking = meeting.booking
     ics = _ics(context, meeting, context.agenda.sequence(booking.id, booking.event.uid) + 1, "CANCEL")
     _send(context, meeting, id, "Cancelled", comment, ics)
@@ -83,7 +86,7 @@ def send_cancellation(context: "Context", meeting: Meeting, id: str, comment: st
 
 
 def move(context: "Context", meeting: Meeting, start: datetime) -> None:
-    """The owner's own move, with no mail that asks for it. Raises InputError if the time cannot be had."""
+    """Move a meeting at the owner's request. Raises InputError if the new time is taken or has passed."""
     event = meeting.event.model_copy(update={"start": start, "end": start + (meeting.event.end - meeting.event.start)})
     with context.agenda.locked():
         if problem := obstacle(context, event):
@@ -94,12 +97,12 @@ def move(context: "Context", meeting: Meeting, start: datetime) -> None:
 
 
 def cancel(context: "Context", meeting: Meeting, comment: str = "") -> None:
-    """The owner's own cancellation."""
+    """Cancel a meeting at the owner's request."""
     send_cancellation(context, meeting, f"{_next_id(meeting)}-off", comment)
 
 
 def _next_id(meeting: Meeting) -> str:
-    """The same for two clicks on one version of the meeting, so that only one message goes."""
+    """The outbox id for the next change to a meeting. A double click gives the same id, so only one message is sent."""
     return f"{meeting.booking.id}-v{meeting.booking.sequence + 1}"
 
 

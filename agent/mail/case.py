@@ -81,6 +81,6 @@ def case_of(context: "Context", mail: Mail, run: str, messages: Sequence[AnyMess
 
 
 def open_call(messages: Sequence[AnyMessage]) -> tuple[str, ToolCall]:
-    """The id and content of the call that has no result yet."""
+    """The id and content of the latest tool call, which has no result yet."""
     [call] = cast(AIMessage, messages[-1]).tool_calls
     return str(call["id"]), call

@@ -1,4 +1,4 @@
-"""The record of each thing that the owner decided. It is the history, and what learning starts from."""
+"""A record of each decision that the owner made. The history shows these, and learning starts from them."""
 
 import time
 from datetime import datetime

@@ -5,7 +5,7 @@ from agent.storage.records import Record, Table
 
 
 class Deleted(Record):
-    """It holds nothing of the mail: the id is a digest, or a Message-ID that Steward made."""
+    """The id of a deleted mail. It reveals no content, because it is a hash or a Message-ID that Steward made."""
 
     is_erased: bool = True  # False from the owner's confirmation until every copy has gone
     with_lessons: bool = False  # what was learned from it is to go too

@@ -1,4 +1,4 @@
-"""The owner's hand edits to a proposal. They outlast a reload, and the next proposal keeps them."""
+"""The owner's manual edits to a proposal. They survive a reload, and carry over to the revised proposal."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from agent.scheduling.requests import HOUR, Choice, Hours, MeetingRequest
 if TYPE_CHECKING:
     from agent.context import Context
 
-# The engine revises a reply's text, and the calendar is asked again about a meeting's time.
+# These are not copied to the next proposal: the engine revises the text, and the calendar gives the time.
 REVISED = ("content", "start", "duration_minutes", "location")
 
 

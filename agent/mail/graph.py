@@ -91,7 +91,7 @@ def review(state: MailState, runtime: Runtime[Context]) -> Command[Literal["revi
         context.learn_later(decision.id)
     if decision.answer in ("accept", "edit"):
         return Command(goto="act", update={"approved": decision.final, "problem": ""})
-    context.agenda.release(case.run)  # a slot is held only for a proposal that still stands
+    context.agenda.release(case.run)  # the proposal was not approved, so its time slot is freed
     if decision.answer == "ignore":
         ignored = _result(call_id, ends_mail=tool_named(context, call["name"]).ignoring_ends_mail)
         return Command(goto="plan", update={"steps": [ignored], "problem": ""})
@@ -106,7 +106,7 @@ def read_feedback(state: MailState, runtime: Runtime[Context]) -> Command[Litera
         with keep_lesson(context, step.id) as learn:
             earlier = replace(case, mail=case.mail.addressed, steps=case.steps[: case.steps.index(step)])
             feedback = read_with_edits(earlier, step)
-            learn(feedback.model_copy(update={"not_understood": ""}))  # that is no lesson; the next card names it
+            learn(feedback.model_copy(update={"not_understood": ""}))  # the next card shows those words
         understood = feedback.model_dump(mode="json", exclude={"lasting"}, exclude_defaults=True)
         results.append(_result(step.id, understood=understood))
         case = case_of(context, case.mail, case.run, [*state["steps"], *results])
@@ -143,7 +143,10 @@ def _propose(case: Case, call: Tool, checks: list[Check] | None = None) -> dict[
 
 
 def _details(case: Case, call: Tool, checks: list[Check]) -> dict[str, Any]:
-    """What the card shows. After feedback that was not followed, a row of passed checks would mislead."""
+    """What the approval card shows.
+
+    If the owner's feedback was not followed, the passed checks are hidden, because they would suggest that it was.
+    """
     said = next((step for step in reversed(case.steps) if tool_named(case.context, step.tool).answers), None)
     not_applied = ""
     if said and said.feedback:

@@ -147,7 +147,10 @@ class Mailbox:
         return is_deleted or sent.is_stewards(email) or sent.answers(email.message_id, people_in(email))
 
     def _position(self, validity: int) -> Position:
-        """If the server has renumbered its mail, recent and unhandled mail comes again. It has the same ids."""
+        """How far this inbox has been read.
+
+        If the server has renumbered its mail, recent and unhandled mail is fetched again, and is recognised by its ids.
+        """
         position = self._positions.get(self._account)
         if not position or position.validity != validity:
             start = min([position.recent if position else self._few_days_ago(), *(row.since for row in self._rows())])

@@ -24,7 +24,7 @@ def latest_request(case: Case) -> MeetingRequest | None:
 
 
 def is_declined(case: Case) -> bool:
-    """The owner's latest word holds, so naming a time takes a refusal back."""
+    """Whether the owner has declined the meeting. Naming a time afterwards takes the refusal back."""
     said = [it for step in case.steps if (it := step.understood).declines_meeting or it.meeting]
     return bool(said) and said[-1].declines_meeting
 
@@ -54,7 +54,7 @@ def meeting_to_change(case: Case) -> Meeting | None:
 
 
 def availability(case: Case) -> dict[str, Any]:
-    """The latest look at the calendar: a `slot` to book, or else `offers`, and the length in `minutes`."""
+    """The result of the latest calendar check: a `slot` to book or some `offers`, and the length in `minutes`."""
     step = case.done(CHECK_CALENDAR)
     return step.result if step and not _is_closed(case) else {}
 

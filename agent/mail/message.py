@@ -152,5 +152,5 @@ class Mail(_Brief, Email):
 
     @property
     def is_real(self) -> bool:
-        """Nothing done about a sample, or in a fork, may reach a mail server or a calendar."""
+        """Whether this mail's actions may reach a mail server or a calendar. Those of samples and forks may not."""
         return self.origin in ("upload", "mailbox", "chat")

@@ -34,7 +34,10 @@ def note_arrival(context: "Context", mail: Mail, sorted_as: dict[str, Any]) -> d
 
 
 def note_sent(context: "Context", mail: Mail, outgoing: Outgoing) -> None:
-    """An approved message. What it says is followed up even if `mail` is a fraud, but its recipient is not trusted."""
+    """Track an approved message.
+
+    If `mail` may be a fraud, follow-ups are still opened, but the recipient does not become trusted.
+    """
     if mail.origin == "fork":
         return
     if mail.opening and (restart_wait(context, mail.id) or sender_table(context).count(unsubscribe_id=mail.id)):
@@ -46,7 +49,7 @@ def note_sent(context: "Context", mail: Mail, outgoing: Outgoing) -> None:
 
 
 def note_past(context: "Context", mails: Sequence[Mail]) -> None:
-    """Imported mail. A recent one of the owner's may open a follow-up, and a recent answer may close it."""
+    """Track imported mail. Recent mail from the owner may open a follow-up, and a recent answer may close one."""
     for mail in mails:
         is_own = _is_own(context, mail)
         if is_own:

@@ -77,7 +77,7 @@ class Outgoing(Record):
 
     @property
     def outcome(self) -> str:
-        """The claim if it is true, or else what happened."""
+        """The `claim` if the message was sent, and otherwise what happened to it."""
         fate = PARTLY if self.state == "refused" and self.may_have_left else FATES.get(self.state)
         return f"{self.noun} {fate}" if fate else self.claim
 
@@ -87,7 +87,7 @@ class Outgoing(Record):
 
     @property
     def may_have_left(self) -> bool:
-        """Whether anyone may have it, or a mail folder does."""
+        """Whether the message may have reached a recipient or a mail folder."""
         if self.state == "refused":
             return len(self.unreached) < len(_recipients(self.message))
         return self.state not in ("kept", "queued")
@@ -128,7 +128,10 @@ class Outbox:
             return self._find(id)
 
     def outcome(self, id: str, claim: str) -> str:
-        """What may truly be said of the step with this id. `claim` is right if its message went, or it had none."""
+        """The outcome to show for a step.
+
+        It is `claim`, such as "Replied", unless the step's message has not been sent.
+        """
         if not (outgoing := self.table.get(id)) or outgoing.state == "kept":
             return claim
         return (outgoing if outgoing.claim else self.table.update(id, claim=claim)).outcome
@@ -146,7 +149,10 @@ class Outbox:
             return self.deliver(id)
 
     def resolve(self, id: str, was_sent: bool) -> Outgoing:
-        """The owner's word on an unknown result. This sends nothing: a message that did not go waits for Retry."""
+        """Record whether the owner found that the message was sent.
+
+        This sends nothing, so an unsent message waits for Retry.
+        """
         with self._alone(id):
             outgoing = self._find(id)
             if outgoing.state != "unknown":
@@ -158,7 +164,10 @@ class Outbox:
             return self.deliver(id)
 
     def recover(self) -> None:
-        """Finish what a crash cut off. A send that another live process has in hand is waited for and left alone."""
+        """Finish the deliveries that a crash interrupted.
+
+        One that another process is still making is waited for, and not repeated.
+        """
         for id in dict.fromkeys([*self.table.ids(state=("queued", "sending")), *self.table.ids(owes_copy=True)]):
             self.deliver(id)
 
@@ -176,7 +185,7 @@ class Outbox:
             return f"Approved mail is sent, with a copy in {imap.folder('Sent')}."
 
     def _correct_outcome(self, outgoing: Outgoing) -> None:
-        """A finished mail says what became of its messages, so it changes when one is tried again."""
+        """Update the outcome that a finished mail shows, after one of its messages was tried again."""
         if not outgoing.claim:
             return
         with self._mails.locked():
@@ -190,7 +199,7 @@ class Outbox:
         try:
             (self._send if outgoing.delivery == "send" else self._save_draft)(outgoing)
         except ServiceError as error:
-            if self._find(outgoing.id).state == "queued":  # any later, and it may have gone
+            if self._find(outgoing.id).state == "queued":  # in any later state, it may have been sent
                 self.table.update(outgoing.id, state="refused", error=str(error))
 
     def _save_draft(self, outgoing: Outgoing) -> None:

@@ -123,7 +123,7 @@ def _one_line(text: str) -> str:
 
 
 def _message_ids(ids: list[str]) -> list[str]:
-    """The usable ones. Of a long thread, the first and the latest."""
+    """The valid Message-IDs. For a long thread, only the first and the latest ones are kept."""
     bare = dict.fromkeys(id.strip().strip("<>") for id in ids)
     usable = [f"<{id}>" for id in bare if MESSAGE_ID.fullmatch(id) and not id.startswith("=?")]
     return usable[:1] + usable[1:][1 - MAX_REFERENCES :]

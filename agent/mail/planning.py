@@ -1,4 +1,4 @@
-"""Deciding who takes the next step: code, where it needs no judgement, or else the engine."""
+"""Chooses the next tool call. Code chooses where no judgement is needed, and otherwise the engine does."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want
 
 
 def next_call(case: Case) -> tuple[Case, Tool]:
-    """The case, now with its mail read if that was needed, and the call to make."""
+    """Return the case and the next tool call. If the mail had to be read first, the case includes that reading."""
     if case.mail.warnings:
         return case, _wary_step(case)
     if call := Done.suggest(case) or ConfirmTool.suggest(case) or errand_step(case) or _plugin_step(case):
@@ -44,7 +44,7 @@ def next_call(case: Case) -> tuple[Case, Tool]:
 
 
 def with_reading(case: Case) -> Case:
-    """Mail that a rule or the classifier sorted is read only once it needs an answer."""
+    """The case with its mail's reading. Mail that a rule or the classifier sorted has none until it needs an answer."""
     if case.mail.reading:
         return case
     context = case.context
@@ -56,7 +56,10 @@ def with_reading(case: Case) -> Case:
 
 
 def _wary_step(case: Case) -> Tool:
-    """Mail that may be fraud runs no tool and books nothing. All that it can get is a reply from the owner's words."""
+    """The next step for mail that may be a fraud.
+
+    It runs no tool and books nothing, and a reply is made only from the owner's words.
+    """
     if not case.steps:
         return Notify.suggest(case) or Question(content=MAY_BE_FRAUD)
     if done := Done.suggest(case):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Selection:
-    """Ids. The owner confirms exactly these, so mail that arrives meanwhile is not among them."""
+    """The ids of the mail to delete. The owner confirms exactly these, so mail that arrives meanwhile is kept."""
 
     received: list[str]
     sent: list[str]
@@ -30,7 +30,7 @@ class Selection:
 
 
 def these_mails(context: "Context", ids: Iterable[str]) -> Selection:
-    """With Steward's answers and nudges, which quote them, and with the imported copies of all these."""
+    """Select these mails, the replies and nudges that quote them, and any imported copies."""
     ids, outbox, history = list(dict.fromkeys(ids)), context.outbox.table, history_table(context.storage)
     received = _among(ids, context.mails.ids())
     sent = list(dict.fromkeys([*_among(ids, outbox.ids()), *outbox.ids(mail_id=received)]))

@@ -14,7 +14,10 @@ from agent.storage import Storage
 
 
 class SentMail:
-    """A Message-ID proves little: a stranger can reuse one, and a server such as Outlook replaces Steward's own."""
+    """The recent mail in the Sent folder.
+
+    A Message-ID alone is not trusted, because a stranger can reuse one and a server such as Outlook replaces Steward's.
+    """
 
     def __init__(self, folder: list[Message], storage: Storage, settings: Settings) -> None:
         self._own = set(settings.own_addresses)
@@ -40,7 +43,10 @@ class SentMail:
         return recipients is not None and (not recipients or not people or not recipients.isdisjoint(people))
 
     def _is_in_outbox(self, message_id: str, answered: str, subject: str) -> bool:
-        """By its Message-ID, or by what a server leaves as it is: the mail that it answers, and its subject."""
+        """Whether Steward sent this message.
+
+        It is recognised by its Message-ID, or else by its subject and the mail that it answers.
+        """
         if message_id and (self._outbox.count(message_id=message_id) or self._deleted.get(message_id)):
             return True
         answers = self._outbox.where(mail_id=self._mails.ids(message_id=answered)) if answered else []

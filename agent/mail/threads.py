@@ -52,7 +52,10 @@ def unanswered_before(context: "Context", mail: Mail) -> list[Mail]:
 
 
 def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Reading:
-    """A follow-up's reading, with what the earlier mail asked. That was read on its own day, so its dates hold."""
+    """Add the unanswered requests of the sender's earlier mail to a reading.
+
+    Each earlier mail keeps its own reading, so "tomorrow" still means the day after it was sent.
+    """
     for earlier in reversed(unanswered_before(context, mail)):
         if before := earlier.reading:
             is_invited = context.outbox.table.count(mail_id=earlier.id)
@@ -68,7 +71,7 @@ def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Read
 
 
 def with_open_text(context: "Context", mail: Mail) -> Mail:
-    """A follow-up as one letter with the earlier mail, for an engine that does not read threads."""
+    """The mail with the sender's earlier, unanswered text put before it, for an engine that does not read threads."""
     if not (earlier := unanswered_before(context, mail)):
         return mail
     text = "\n\n".join(it.own_text for it in (*earlier, mail))
@@ -91,7 +94,7 @@ def has_draft(mail: Mail) -> bool:
 
 
 def rivals(mails: Table[Mail], mail: Mail) -> list[Mail]:
-    """The mails that could overtake this one or be overtaken by it, found without reading the whole inbox."""
+    """The mails that may be newer or older messages of this one's thread, found without reading the whole inbox."""
     found = mails.where(status="waiting") if mail.references or mail.calendar else []
     if has_draft(mail):
         found += mails.where(references={mail.message_id, *mail.references[:1]})
@@ -100,7 +103,10 @@ def rivals(mails: Table[Mail], mail: Mail) -> list[Mail]:
 
 
 def overtaken(mail: Mail, inbox: Sequence[Mail]) -> Iterator[tuple[Mail, Mail]]:
-    """Pairs of an older mail whose draft is out of date and the newer one, whichever of the two `mail` is."""
+    """Yield (older, newer) pairs in which the newer mail makes the older one's draft out of date.
+
+    `mail` may be either.
+    """
     for other in inbox:
         if (other.references or other.calendar or mail.references) and other.id != mail.id:
             pairs = ((other, mail), (mail, other))
@@ -108,7 +114,7 @@ def overtaken(mail: Mail, inbox: Sequence[Mail]) -> Iterator[tuple[Mail, Mail]]:
 
 
 def _follows(newer: Mail, older: Mail) -> bool:
-    # A mail that has yet to be sorted will look for itself.
+    # A mail that is still being sorted makes this comparison itself when it is done.
     if newer.status == "working" or newer.kind == "bounce" or newer.warnings or newer.outcome.endswith(OVERTAKEN):
         return False
     if newer.calendar and older.calendar:

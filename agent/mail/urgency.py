@@ -27,7 +27,7 @@ def most_urgent_first(context: "Context") -> list[Need]:
     tomorrow = local_day(context) + timedelta(1)
 
     def need(mail: Mail) -> Need:
-        reading = None if mail.warnings else mail.reading  # fraud is always in a hurry
+        reading = None if mail.warnings else mail.reading  # fraud often claims to be urgent
         return Need(mail, bool(reading and reading.is_urgent), due.get(mail.id) or (reading and reading.deadline))
 
     def rank(need: Need) -> tuple[bool, bool, int, date]:

@@ -46,5 +46,5 @@ class Answers:
         return answers
 
     def _vector(self, question: str) -> Vector:
-        # The frame around a quoted question is the same every time, and would make all questions alike.
+        # Only the quoted question is embedded. The words around it are always the same, and would make all look alike.
         return self._embed(" ".join(QUOTED.findall(question)) or question)

@@ -74,7 +74,7 @@ class ConversationLog:
         return self.table.put(Entry.model_validate(fields))
 
     def search(self, query: str, limit: int = 5, keep: Filter | None = None) -> list[Entry]:
-        """The entries that bear on the query, best first. It is empty when none does."""
+        """The entries that are relevant to the query, best first. The list is empty if none is."""
         if limit < 1 or not query.strip() or not len(self.table):
             return []
         vector, get = self._embed(storable(query)), self.table.get

@@ -1,4 +1,4 @@
-"""A fact is held in several places: in each message that stated it, and in the preference learned from them."""
+"""Finds every copy of a fact: the messages that stated it, and the preference that was learned from them."""
 
 import re
 

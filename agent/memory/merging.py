@@ -1,4 +1,4 @@
-"""Joining imported preferences with those already held. Where two disagree, the later holds."""
+"""Merges imported preferences with the stored ones. If two disagree, the later one wins."""
 
 from datetime import datetime
 

@@ -75,7 +75,7 @@ class Preferences:
         self.table = storage.table("preferences", Preference)
         self._embed, self._now = embed, now
         with self.table.locked():
-            if self.table.revision == 0:  # never written: an owner who forgot every default keeps none
+            if self.table.revision == 0:  # only a new table gets them, so forgotten defaults do not come back
                 self.table.put_all([self._default(name, *default) for name, default in DEFAULTS.items()])
 
     def current(self, *topics: Topic) -> list[Preference]:
@@ -93,7 +93,10 @@ class Preferences:
         return combine(group, [*(p.rule for p in held if p.rule), *then])
 
     def relevant(self, topics: Sequence[Topic], about: Vector, sender: str = "") -> list[Preference]:
-        """What a prompt should carry: the sender's own first, then the nearest, within the budget."""
+        """The preferences to put in a prompt.
+
+        Those for this sender come first, and then the most similar ones, up to the budget.
+        """
 
         def rank(p: Preference) -> float:
             vector = p.example or p.vector
@@ -154,7 +157,10 @@ class Preferences:
             self.table.delete(self._find(id).id)
 
     def _older(self, proposal: Proposal) -> Preference | None:
-        """The preference that the proposal takes over: the one it names, else a current one, else a retired one."""
+        """The preference that the proposal replaces.
+
+        That is the one it names, or else one on the same subject, preferring a current one to a retired one.
+        """
         named = self.table.get(proposal.replaces)
         same = [p for p in self.table.all() if p.topic == proposal.topic and _same_subject(p, proposal)]
         return named if named and named.topic == proposal.topic else min(same, key=lambda p: p.retired, default=None)
@@ -212,7 +218,7 @@ def _folded(rule: Rule | None) -> Rule | None:
 
 
 def _leaves_no_time(one: Preference, other: Preference) -> bool:
-    """As "after 14:00" and "before 12:00" would."""
+    """Whether two rules together leave no time to meet, as "after 14:00" and "before 12:00" do."""
     habits = combine(MeetingHabits, [p.rule for p in (one, other) if p.rule and one.scope == other.scope])
     return habits.earliest is not None and habits.latest is not None and habits.earliest >= habits.latest
 

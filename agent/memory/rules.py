@@ -1,4 +1,4 @@
-"""The typed side of a preference: the part that code can enforce."""
+"""Rules: the structured part of a preference, which code can enforce."""
 
 from collections.abc import Iterable
 from datetime import time

@@ -49,7 +49,11 @@ class Client:
         return getattr(self.chat, "_llm_type", "")
 
     def options(self, shape: type[BaseModel] | None) -> dict[str, Any]:
-        """For one request: a typed reply, or with None a stream. Other clients learn the shape from the prompt."""
+        """The options for one request.
+
+        `shape` is the reply's type, or None for streamed text. A client that takes no schema learns the shape from the
+        prompt.
+        """
         options = dict(self.limits)
         if self.speaks_openai:
             options |= {"response_format": response_format(shape), "stream": False} if shape else {"stream_usage": True}
@@ -67,7 +71,10 @@ class Client:
 
 
 def connect(settings: Settings, name: str) -> Client:
-    """Nothing is sent yet. A name without a provider is one of the settings' own provider or server."""
+    """Build the client for a model, without contacting its server.
+
+    A name with no provider uses the provider or server in the settings.
+    """
     provider = provider_of(name) or provider_of(settings.model)
     name = name.removeprefix(f"{provider}:")
     try:

@@ -54,7 +54,7 @@ def diagnose(error: Exception, settings: Settings) -> Fault:
 
 
 def objection_in(reply: BaseMessage) -> str:
-    """Advice, if the server answered in good order that it will not answer."""
+    """Advice for the owner if the reply is a refusal or was filtered, and otherwise ""."""
     if ending(reply) == "content_filter":
         return FILTERED
     return REFUSED if ending(reply) == "refusal" or reply.additional_kwargs.get("refusal") else ""
@@ -68,7 +68,7 @@ def ending(reply: BaseMessage) -> str:
 
 
 def pause_before_retry(error: Exception, attempt: int) -> float:
-    """Seconds: what the server asked for, or else a little more each time."""
+    """How many seconds to wait: as long as the server asked, or else a little longer with each attempt."""
     headers = getattr(getattr(error, "response", None), "headers", {})
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(KeyError, ValueError):

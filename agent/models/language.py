@@ -19,7 +19,7 @@ from agent.settings import Settings, provider_of
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-FAILURES_OF_AN_OUTAGE = 2  # one may be the fault of what was asked
+FAILURES_OF_AN_OUTAGE = 2  # a single failure may be caused by that one request
 
 Reply = TypeVar("Reply", bound=BaseModel)
 

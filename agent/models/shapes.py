@@ -54,7 +54,7 @@ class _EveryFieldRequired(GenerateJsonSchema):
 
 
 def _schema_of(shape: type[BaseModel]) -> Schema:
-    """The JSON Schema in its most widely known words, with each class that is used only once written in place."""
+    """The JSON Schema, using only widely supported keywords. A class that is used only once is written inline."""
     schema = json.loads(json.dumps(shape.model_json_schema(schema_generator=_EveryFieldRequired)))  # a deep copy
     uses = Counter(_name(part) for part in _within(schema) if "$ref" in part)
     named = schema.get("$defs", {})
@@ -150,7 +150,7 @@ def _written_object(schema: Schema) -> str:
     for name, field in schema["properties"].items():
         optional = "" if name in schema.get("required", ()) else "?"
         written = f"{name}{optional}: {_written(field)}".split("\n")
-        # An object has said its piece after its own brace.
+        # An object's comment is already written after its opening brace.
         plain = isinstance(field, dict) and "properties" not in field
         if plain and (comment := _comment(field.get("description", ""), *_limits(field))):
             written = [written[0] + comment] if len(written) == 1 else [comment.strip(), *written]

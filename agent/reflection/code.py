@@ -54,7 +54,10 @@ def check_code(answer: str) -> list[str]:
 
 
 def extract_code(answer: str) -> str:
-    """The answer itself if it is code; else its Python blocks, joined; else its blocks that name no language."""
+    """The code in an answer.
+
+    That is the whole answer if it parses, or else its Python blocks, or else its blocks that name no language.
+    """
     answer = answer.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if _is_program(answer):
         return answer

@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 
 class Background:
-    """Three lanes, so that a click never queues behind a batch, and lessons are learned in the order given."""
+    """Three thread pools, called lanes.
+
+    They keep a click from queueing behind a batch of mail, and keep lessons in order.
+    """
 
     def __init__(self) -> None:
         widths: dict[Lane, int] = {"batch": 1, "click": 4, "learning": 1}
@@ -33,7 +36,7 @@ class Background:
 
     @contextmanager
     def in_hand(self) -> Iterator[None]:
-        """Work on the caller's own thread, which `close` must wait for."""
+        """Mark work that runs on the caller's own thread, so that `close` waits for it."""
         call: Future[None] = Future()
         with self._guard:
             self._calls.add(call)

@@ -19,7 +19,7 @@ LAST_WORKSPACE = Path(".steward-workspace")  # in the working folder, like .env
 
 
 def completed(settings: Settings, values: dict[str, Any]) -> dict[str, Any]:
-    """The changes with those that follow from them. Raises InputError if the result could not work."""
+    """Add the changes that follow from these ones. Raises InputError if the resulting settings could not work."""
     values = dict(values)
     # A stored secret never follows a change of address: it must be typed again for the new one.
     for secret, addresses in {**ADDRESSES, "api_key": ("base_url",)}.items():
@@ -37,7 +37,7 @@ def completed(settings: Settings, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def remember(before: Settings, values: dict[str, Any], storage: Storage) -> list[str]:
-    """Keep what these changes alter. Gives the secrets that the keyring could not take."""
+    """Save the changed settings in the workspace. Returns the names of the secrets that the keyring could not store."""
     after = before.changed(**values)
     typed = [name for name in values if getattr(after, name) != getattr(before, name) or name in before.missing_secrets]
     if "oauth_token" in typed:

@@ -1,4 +1,4 @@
-"""Trying each thing that Steward depends on, and saying how to mend what fails."""
+"""Tests each service that Steward depends on, and says how to fix a failure."""
 
 from collections.abc import Callable
 from contextlib import closing

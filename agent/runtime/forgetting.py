@@ -44,7 +44,7 @@ def forgotten_with(context: Context, id: str) -> list[str]:
 
 
 def forget_revisions(context: Context, preference: Preference, revisions: list[Revision]) -> None:
-    """If the owner has since said something else, that stays. Otherwise the whole preference goes."""
+    """Erase these revisions of a preference. If the current revision is among them, the whole preference is erased."""
     forget_entries(context, entries_holding(context.conversation, revisions))
     context.conversation.forget(preference.id)  # blanks the answers that cite it
     with context.preferences.table.locked():
@@ -104,7 +104,10 @@ def _forget_errand(context: Context, id: str) -> None:
 
 
 def _drop_turns(context: Context, entry_id: str, text: str) -> None:
-    """The traces of the turns that said, were given or found an entry. Traces cut long texts, so the start decides."""
+    """Delete the traces of the turns that wrote, read or found an entry.
+
+    Traces cut long texts, so only the start is compared.
+    """
     runs = context.storage.table("runs", Run)
     for run in runs.scan(kind=("chat", "dining")):
         if entry_id in run.entry_ids or run.title == text or _quotes(run, text[:80]):

@@ -64,7 +64,10 @@ class MailRunner:
 
     @contextmanager
     def watching(self, mail_ids: Iterable[str]) -> Iterator[None]:
-        """If this work breaks off, its mails must not stay "working", even if the workspace cannot be written now."""
+        """If the block raises an error, remember its mails as stranded.
+
+        They are marked as failed later, because the workspace may not be writable now.
+        """
         try:
             yield
         except InputError:
@@ -231,7 +234,10 @@ class MailRunner:
         return self.context.mails.get(mail.id) or mail  # it may have been deleted meanwhile
 
     def _follow_up(self, older: Mail, newer: Mail) -> None:
-        """The sender's follow-up gets one reply to all that they asked. Anyone else's is only brought to notice."""
+        """Handle a newer mail in a thread that has a waiting draft.
+
+        If it has the same sender, one reply answers both. Otherwise it is at least shown to the owner.
+        """
         reason = "It follows a mail that still waits for your answer."
         if newer.sender == older.sender and not (older.calendar or newer.calendar):
             owed = list(dict.fromkeys([*newer.takes_over, *older.takes_over, older.id]))

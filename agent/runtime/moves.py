@@ -1,4 +1,4 @@
-"""Moving the mail that a correction speaks of, and putting it back on Undo."""
+"""Moves the other mail to which a correction applies, and puts it back on Undo."""
 
 from collections.abc import Iterable
 
@@ -40,7 +40,10 @@ def undo_lesson(runner: MailRunner, decision_id: str) -> None:
 
 
 def _moved_by(runner: MailRunner, decision: Decision) -> dict[str, Classification | None]:
-    """Where each mail was, or would have been: those moved by hand, and those that followed when they came."""
+    """The class that each mail would have without this correction.
+
+    It covers mail that was moved by hand, and later mail that the correction sorted.
+    """
     changed = [it for it, _ in runner.context.preferences.changed_by(decision.id) if it.example and not it.retired]
     reasons = set(map(reason_from, changed))
     moved: dict[str, Classification | None] = dict(decision.also_moved)

@@ -1,4 +1,4 @@
-"""A backup does not know what happened after it, so nothing that it had under way may go on unasked."""
+"""Restoring a backup. Work that was under way in the backup may have been finished since, so it waits for the owner."""
 
 from pathlib import Path
 

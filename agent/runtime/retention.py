@@ -30,7 +30,10 @@ def _old_runs(context: Context) -> Iterator[Run]:
 
 
 def _ended_before(context: Context, run: Run, cutoff: datetime) -> bool:
-    """A run that has ended never goes on, since a mail that starts over gets a new one. So this needs no lock."""
+    """Whether a run ended before the cutoff.
+
+    This needs no lock, because an ended run never resumes: a mail that starts over gets a new one.
+    """
     mail = context.mails.get(run.mail_id)
     if not mail or mail.run != run.id:
         return True

@@ -13,7 +13,7 @@ from agent.mail.message import Email
 from agent.mail.reading.files import read_mails
 from agent.mail.triage.sorting import verdict_on
 
-MAX_FAILURES_IN_A_ROW = 3  # any more, and the fault is the model server's and not the mail's
+MAX_FAILURES_IN_A_ROW = 3  # this many in a row point to the model server, and not to the mail
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -75,7 +75,10 @@ def stream_turn(take: Callable[[LiveTurn], AIMessage], turn: LiveTurn, backgroun
 
 
 def _pieces(tokens: Iterator[str], answer: Future[AIMessage]) -> Iterator[str]:
-    """Joined, they are the answer: space at its ends is held back, and what was not streamed comes last."""
+    """Yield pieces that add up to exactly the answer.
+
+    White space at its ends is dropped, and any text that was not streamed comes last.
+    """
     written, given = "", 0
     for token in tokens:
         written += token

@@ -87,7 +87,7 @@ class Visitor:
         note_workspace(workspace)
 
     def open_workspace(self, workspace: str) -> None:
-        """Its own connections take the place of any that were typed here."""
+        """Switch to an existing workspace. Its saved connections replace any that were typed in this visit."""
         self._allowed({"workspace": workspace})
         if "://" not in workspace and not is_workspace(workspace):
             raise InputError("There is no workspace in that folder. Check the path, or save a new one there.")
@@ -133,7 +133,10 @@ class Visitors:
         return required and token not in self._logged_in
 
     def log_in(self, password: str) -> str:
-        """Gives a new token, since somebody else may have chosen or seen the one that the browser came with."""
+        """Check the password and return a new token.
+
+        The browser's old token is not reused, since someone else may have chosen or seen it.
+        """
         expected = self.settings.password.get_secret_value()
         with self._guessing:
             if not (expected and hmac.compare_digest(password.encode(), expected.encode())):

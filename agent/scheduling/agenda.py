@@ -51,7 +51,10 @@ class Source(NamedTuple):
 
 
 class Agenda:
-    """Any method that reads raises ServiceError if a calendar cannot be read: unknown time is never free time."""
+    """The owner's calendars, bookings and holds.
+
+    If a calendar cannot be read, methods raise ServiceError, so that unknown time is never treated as free.
+    """
 
     def __init__(self, storage: Storage, settings: Settings, now: Callable[[], datetime]) -> None:
         self._storage, self._settings, self._now = storage, settings, now
@@ -64,7 +67,7 @@ class Agenda:
         self._sources = [source for source in (feed, self._server, self._graph) if source]
 
     def events(self, start: datetime, end: datetime, ignoring: str = "") -> list[Event]:
-        """All that takes time between two moments, by start, but for the hold or booking with the id `ignoring`."""
+        """The events between two moments, in order of start. The hold or booking with the id `ignoring` is left out."""
         self._settings.require("calendar", "caldav_password", "oauth_token", "oauth_client_secret")
         own = [(it.id, event) for it in self._bookings.all() for event in self._meetings(it, start, end)]
         # An approved meeting comes back from the owner's calendar under the same UID.
@@ -76,7 +79,7 @@ class Agenda:
         return sorted(events, key=lambda event: (event.start, event.end))
 
     def conflicts(self, start: datetime, end: datetime, ignoring: str = "", fresh: bool = False) -> list[Event]:
-        """What stands in the way of a meeting. `fresh` reads the calendars again, as an approval must."""
+        """The events that overlap a proposed meeting. `fresh` bypasses the cache, which an approval must do."""
         for source in self._sources if fresh else []:
             source.forget()
         return [event for event in self.events(start, end, ignoring) if event.start < event.end]

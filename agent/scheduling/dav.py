@@ -31,7 +31,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class DavCalendar:
-    """The address names one calendar, or an account: then all its calendars are read and the first is written."""
+    """A CalDAV calendar or account. For an account, all its calendars are read and the first is written to."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -168,7 +168,10 @@ class DavCalendar:
 
 
 def _stored(calendars: list[Any], uid: str) -> Any:
-    """A server may hold an event under any name, and in any of the account's calendars."""
+    """Find the server's copy of an event by its UID.
+
+    It may have any file name, and be in any of the account's calendars.
+    """
     from caldav.lib.error import NotFoundError
 
     for calendar in calendars:
@@ -187,7 +190,10 @@ def _write(stored: Any, calendar: Component) -> None:
 
 
 def _has_organizer_of(stored: Any, event: Component) -> bool:
-    """A sender chooses an invitation's UID, and must not change another's event by copying theirs."""
+    """Whether both events have the same organiser.
+
+    Without this check, a sender could change someone else's event by copying its UID.
+    """
     return address_of(main_event(_parsed(stored)).get("ORGANIZER", "")) == address_of(event.get("ORGANIZER", ""))
 
 

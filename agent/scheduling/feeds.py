@@ -60,7 +60,10 @@ class Feed:
 
 
 def _download(url: str) -> bytes:
-    """At most a little over the size limit. The address is a secret, so the client's own words are never shown."""
+    """Download a calendar, stopping just past the size limit.
+
+    The address is a secret, so the HTTP client's messages, which may quote it, are never shown.
+    """
     deadline, data = time.monotonic() + TIMEOUT_SECONDS, bytearray()
 
     def is_discreet(record: logging.LogRecord) -> bool:

@@ -120,13 +120,16 @@ def parse_calendars(data: bytes) -> list[Component]:
 
 
 def _without_slips(text: str) -> str:
-    """Mend what breaks the standard but can mean only one thing."""
+    """Repair mistakes that break the standard but have only one possible meaning."""
     text = RULE.sub(lambda rule: "".join(rule[0].split()).rstrip(";,"), text)
     return FAR_END.sub(r"\g<1>2996", EMPTY_LINE.sub("", text))
 
 
 def _ever_applies(rule: vRecur, start: date) -> bool:
-    """A rule for 30 February is searched until the year 9999. A trial that starts just before then ends quickly."""
+    """Whether a recurrence rule ever matches a date.
+
+    The library searches up to the year 9999 for one such as 30 February, so the trial starts shortly before that year.
+    """
     if not any(part.startswith("BY") for part in rule):
         return True
     year = next(year for year in range(9944, 9972) if monthrange(year, 2) == monthrange(start.year, 2))
@@ -142,7 +145,10 @@ def takes_time(event: Component, owner_address: str) -> bool:
 
 
 def _check_times(event: Component) -> None:
-    """The library passes over what it cannot read, which would turn busy time into free time."""
+    """Raise InputError if an event's time cannot be read.
+
+    The library would skip it, which would turn busy time into free time.
+    """
     name = f"The event “{str(event.get('SUMMARY', ''))[:60]}”"
     for field, error in event.errors:
         if any(time_field in (field or error).upper() for time_field in TIME_FIELDS):

@@ -51,7 +51,7 @@ class Invitation(BaseModel):
         return self.occurrence is not None
 
     def key(self, sender: str) -> str:
-        """The same for each update and cancellation of this meeting, as long as they come from one sender."""
+        """An id that is the same for each update and cancellation of this meeting from one sender."""
         return f"{self.series_key(sender)}{self.occurrence.date() if self.occurrence else ''}"
 
     def series_key(self, sender: str) -> str:

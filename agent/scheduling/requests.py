@@ -73,7 +73,7 @@ class MeetingRequest(BaseModel):
 
     @property
     def windows(self) -> list[Window]:
-        """The named days and times in the owner's zone, but for those that are wholly refused."""
+        """The requested days and times in the owner's zone, without those that are completely ruled out."""
         zone = read_zone(self.zone)
         named = [window for choice in self.wanted for window in choice.windows(zone)]
         refused = self.refused_windows({window.start.date() for window in named})
@@ -97,7 +97,10 @@ class MeetingRequest(BaseModel):
         )
 
     def in_place_of(self, start: datetime, minutes: int) -> "MeetingRequest":
-        """A move keeps what it does not name: the length, the day, and the hour if that is free."""
+        """This request as a move of an existing meeting.
+
+        Unless it names new ones, it keeps the length, the day, and the hour if that is free.
+        """
         start = start.astimezone(read_zone(self.zone))
         at = start.hour * HOUR + start.minute
         old = Choice(days=[start.date()], hours=[Hours(at, at + minutes, exact=True)])

@@ -87,7 +87,11 @@ class SlotFinder:
         return Plan(minutes=self._minutes, offers=self._offers(windows))
 
     def _slot(self, windows: list[Window]) -> datetime | None:
-        """The first free start. The lunch hour is a last resort, and none for an "afternoon", which many begin at 1."""
+        """The first free start.
+
+        The hour from noon is used only as a last resort, and never for an "afternoon", which many people take to begin
+        at 1.
+        """
         last_resort = None
         for window in self._allowed_by_all(windows):
             for start in self._free_starts(window)[:1]:
@@ -98,7 +102,10 @@ class SlotFinder:
         return last_resort
 
     def _allowed_by_all(self, windows: list[Window]) -> list[Window]:
-        """The owner's own choice of day or time sets the usual limits aside, if it cannot be met within them."""
+        """The parts of the windows that fit working hours and habits.
+
+        If none does, a day or a time that the owner chose overrides those limits.
+        """
         chose_day, chose_time = "day" in self._request.owner_chose, "time" in self._request.owner_chose
         for any_day, any_time in dict.fromkeys([(False, False), (chose_day, False), (chose_day, chose_time)]):
             if allowed := [part for window in windows for part in self._allowed(window, any_day, any_time)]:
@@ -131,11 +138,14 @@ class SlotFinder:
         return Hours(max(limit.start for limit in limits), min(limit.end for limit in limits)) if limits else None
 
     def _is_named_day_off(self, day: date) -> bool:
-        """'Lunch on Saturday' names one. 'Lunch next week' only happens to include some."""
+        """Whether the request names this day off, as "lunch on Saturday" does and "lunch next week" does not."""
         return any(day in choice.days and len(choice.days) <= 3 for choice in self._request.wanted)
 
     def _free_starts(self, window: Window) -> list[datetime]:
-        """Earliest first, but the lunch hour is spared if it can be, and so are quarter hours."""
+        """The free starts in a window, earliest first.
+
+        Starts in the lunch hour or at a quarter past or to come last.
+        """
         refused = [(no.start, no.end) for no in self._request.refused_windows([window.start.date()])]
         starts = []
         for start, end in gaps(window.start, window.end, [*self._busy(window.start, window.end), *refused]):
@@ -150,7 +160,10 @@ class SlotFinder:
         return sorted(starts, key=lambda start: (start.hour == 12 and not self._request.meal, start.minute % 30 != 0))
 
     def _offers(self, windows: list[Window]) -> list[datetime]:
-        """One a day, from the day asked for onwards, at the hours asked for if any are free."""
+        """A few free times to offer, one a day from the requested day onwards.
+
+        They are at the requested hours if any are free.
+        """
         today = self._now.date()
         first = max(today, min((window.start.date() for window in windows), default=today + timedelta(1)))
         days = days_from(first, first + timedelta(OFFER_DAYS))

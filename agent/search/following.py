@@ -18,7 +18,10 @@ class Source(NamedTuple):
 
 
 class FollowingIndex:
-    """It is built on first use, holds no record, and learns of changes from the tables, whoever wrote them."""
+    """A search index that follows changes to its tables, whichever process makes them.
+
+    It is built on first use, and holds no records.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.RLock()

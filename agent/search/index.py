@@ -45,7 +45,7 @@ class Query(NamedTuple):
 
 
 class SearchIndex:
-    """Its caller holds the lock."""
+    """An in-memory index of words and vectors. It is not thread-safe, so its caller holds a lock."""
 
     def __init__(self) -> None:
         self._ids = [""]
@@ -93,7 +93,10 @@ class SearchIndex:
                 del self._postings[term]
 
     def search(self, query: Query, limit: int, keep: Keep) -> list[str]:
-        """The best ids among those to `keep`. The others lend nothing to their neighbours either."""
+        """The best matching ids that pass `keep`.
+
+        Texts that do not pass also add nothing to their neighbours' scores.
+        """
         allowed = self._holding(query.required)
         if query.vector is None:
             return [self._ids[row] for row in self._best(np.flatnonzero(allowed), self._table["time"], limit, keep)]
@@ -175,7 +178,7 @@ class SearchIndex:
 
 
 def _scaled(scores: Vector) -> Vector:
-    """Divided by their spread, so that words and meaning are on one scale in any collection."""
+    """Divide scores by their standard deviation, so that word scores and similarity scores are on the same scale."""
     return scores / (scores.std() + 0.01)
 
 

@@ -7,7 +7,10 @@ from typing import Any, Protocol
 
 @dataclass(frozen=True)
 class Query:
-    """The names come from the code, and may be written into SQL. The values come from anywhere, and may not."""
+    """A lookup in one table.
+
+    Its names come from the code and may be written into SQL, but its values must be passed as parameters.
+    """
 
     prefix: str  # the table's namespace, as the store writes it
     equal: dict[str, list[Any]]  # each of these fields has one of its values; None stands for a missing field too

@@ -38,7 +38,7 @@ class Record(BaseModel):
 
 
 def _storable(value: Any) -> Any:
-    """Without what a database cannot keep in JSON: a NUL, or half of a surrogate pair."""
+    """Remove what a database cannot store in JSON: NUL characters and unpaired surrogates."""
     if isinstance(value, str):
         return value.replace("\0", "").encode(errors="replace").decode()
     if isinstance(value, dict):
@@ -147,7 +147,10 @@ class Table(Generic[R]):
         self._write({id: None})
 
     def delete_all(self, ids: Iterable[str], ids_are_private: bool = False) -> None:
-        """Private ids, such as addresses, are also wiped from the head. Other readers must then load afresh."""
+        """Delete records.
+
+        With `ids_are_private`, the ids are also kept out of the table's head, so other readers must reload the table.
+        """
         for batch in _batches(list(ids)):
             self._write(dict.fromkeys(batch), log=not ids_are_private)
 
@@ -189,7 +192,10 @@ class Table(Generic[R]):
         return query
 
     def _matching(self, records: list[R], fields: dict[str, Any]) -> list[R]:
-        """Also run on what an index found, since a record may have changed just afterwards."""
+        """Filter records by their fields.
+
+        This also runs on an index's results, since a record may have changed after the query.
+        """
         for name, value in fields.items():
             wanted = _choices(value)
             if self._is_list(name):

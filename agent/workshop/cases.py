@@ -109,7 +109,10 @@ def _read_entry(given: Any, zone: tzinfo) -> Iterator[EvalCase]:
 
 
 def _refuse_misspellings(fields: dict[Any, Any]) -> None:
-    """Other keys are the user's own notes. A misspelt expectation, though, would pass without being checked."""
+    """Refuse a key that looks like a misspelt field, since its expectation would never be checked.
+
+    Other unknown keys are allowed, as the user's own notes.
+    """
     absent = Expected.model_fields.keys() - fields.keys()
     for key in fields.keys() - Expected.model_fields.keys():
         if near := get_close_matches(str(key).lower(), absent, n=1, cutoff=0.8):

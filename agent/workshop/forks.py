@@ -30,7 +30,7 @@ class Pause:
 
 @dataclass(frozen=True)
 class Course:
-    """How a run went: a summary, and what it proposed from the fork on."""
+    """The course of a run: a summary, and what it proposed from the fork onwards."""
 
     summary: str
     proposals: list[ToolCall] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""A throw-away copy of the owner's world."""
+"""A throw-away copy of the owner's settings and memory, for forks and evaluations."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from agent.storage.records import Table
 
 
 def sandbox(real: Context, with_memory: bool, **settings: Any) -> Context:
-    """In memory, with the same engine and calendar. It has no mail server, and it drops every lesson."""
+    """A context that lives in memory, with the same engine and calendar. It has no mail server, and learns nothing."""
     cut_off = {"workspace": "", "delivery": "outbox", "mail_provider": "", "imap_host": "", "smtp_host": ""}
     changed = real.settings.changed(**cut_off, **settings)
     copy = Context(changed, Storage(), real.now, lambda _: None, real.spend, real.plugins, is_sandbox=True)

@@ -84,7 +84,10 @@ def quote(turn: Turn, entry: Entry, closeness: float = 1) -> Memory:
 
 
 def _is_evidence(entry: Entry, turn: Turn) -> bool:
-    """Never the question being asked, nor an answer that only repeated something which may since have changed."""
+    """Whether an entry may be cited.
+
+    The current question may not, nor an answer that only repeated another source, which may have changed since.
+    """
     if entry.role == "user":
         return entry.content != turn.text
     return _has_pick(entry) if "recommendation" in entry.details else not entry.details.get("repeats")

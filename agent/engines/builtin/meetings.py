@@ -1,4 +1,4 @@
-"""Whether a mail asks to meet, or to move or cancel a meeting. When that is not clear, the owner is asked."""
+"""Reads whether a mail asks to meet, or to move or cancel a meeting. If that is unclear, the owner is asked."""
 
 import re
 from datetime import UTC, datetime
@@ -109,7 +109,10 @@ def _checked(request: MeetingRequest, mail: Mail, context: "Context") -> Meeting
 
 
 def _chance_needed(request: MeetingRequest, text: str) -> float:
-    """The less plainly a mail asks, the more the classifier must agree. A short one has no room for a chance match."""
+    """The probability that the classifier must give for a meeting.
+
+    It is higher for a vague request, and lower for a short mail, where a chance match is unlikely.
+    """
     if request.is_implied:
         return PLAUSIBLE if AWAITS_AN_ANSWER.search(text) else LIKELY
     return 0 if len(text) < SHORT else UNLIKELY if request.windows else PLAUSIBLE

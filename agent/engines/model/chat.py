@@ -177,7 +177,10 @@ def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
 
 
 def _bearing_on(context: "Context", text: str) -> list[Preference]:
-    """What the owner must not eat is always given, because it matters in answers that never mention it."""
+    """The preferences that are relevant to a message.
+
+    Dietary ones are always included, because they matter even when the message does not mention them.
+    """
     about = context.embed(text)
     return [
         p
@@ -271,7 +274,7 @@ def _minutes(clock: str) -> int:
 
 
 def _results(turn: Turn) -> list[str]:
-    """Every result. The short ones leave their share of the budget to the long ones, and a cut is marked."""
+    """The tool results as prompt lines. Short results leave more of the budget to long ones, and a cut is marked."""
     room, shares = MAX_RESULTS, {}
     for left, (_, result) in enumerate(sorted(turn.steps, key=lambda step: len(step[1].text))):
         shares[result.text] = min(len(result.text), room // (len(turn.steps) - left))

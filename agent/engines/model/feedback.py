@@ -22,7 +22,7 @@ from agent.scheduling.requests import MeetingRequest
 if TYPE_CHECKING:
     from agent.context import Context
 
-MAX_WORDS = 2000  # that are compared in an edit
+MAX_WORDS = 2000  # only this many words of an edit are compared
 PROPOSALS = {
     "write_email": "You drafted a reply.",
     "Question": "You asked them what to answer to a mail.",
@@ -88,7 +88,7 @@ def read_edit(context: "Context", correction: Correction) -> PreferenceChanges:
     decision, sender = correction.decision, correction.mail.sender
     field, what = ("content", "reply") if decision.action == "write_email" else ("subject", "invitation's title")
     before, after = (str(args.get(field, decision.proposed[field])) for args in (decision.proposed, decision.final))
-    # Asked again after a crash, a model would word the same wish anew.
+    # After a crash the model must not be asked again, or it would add the same preference in new words.
     is_learned = any(not it.rule and it.history[-1].origin.lesson_id == decision.id for it in correction.known)
     if before.split() == after.split() or is_learned:
         return PreferenceChanges()
@@ -132,7 +132,7 @@ def _changed(case: Case, change: MeetingChange) -> MeetingRequest:
 
 
 def _typed(before: str, after: str) -> list[str]:
-    """Each run of words that the owner put in, with where it stands."""
+    """Each run of words that the owner added, labelled with its place in the text."""
     old, new = before.split()[:MAX_WORDS], after.split()[:MAX_WORDS]
     runs = [(start, end) for kind, _, _, start, end in SequenceMatcher(None, old, new).get_opcodes() if kind != "equal"]
 

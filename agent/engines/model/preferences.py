@@ -73,7 +73,7 @@ class SortingRule(BaseModel):
     )
 
     def proposal(self, text: str) -> Proposal | None:
-        """A rule binds only senders that the owner named."""
+        """The rule as a preference. Returns None if it is incomplete, or names a sender that the owner did not type."""
         senders, topics, unless = (", ".join(listed(",".join(it))) for it in (self.senders, self.topics, self.unless))
         is_named = all(sender.lstrip("@").lower() in text.lower() for sender in self.senders)
         if not (self.sort_as and is_named and (senders or topics)):

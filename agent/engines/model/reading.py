@@ -134,7 +134,7 @@ def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest
 
 
 def _checked(risk: Risk, mail: Mail) -> Risk:
-    """The risk stands even if the model misquoted it."""
+    """Keep the risk, but drop its quotation if those words are not in the mail."""
     return Risk(kind=risk.kind, quote=risk.quote[:300] if is_quote(risk.quote, mail.latest_text) else "")
 
 

@@ -101,7 +101,10 @@ class Finish(BaseModel):
 
 
 def use_tool(case: Case) -> Tool | None:
-    """For mail that needs no reply. Otherwise `next_step` offers the owner's tools beside Steward's."""
+    """Choose one of the owner's tools for mail that needs no reply.
+
+    For other mail, `next_step` offers those tools beside Steward's.
+    """
     options = [_option_for(tool) for tool in case.context.tools.values() if tool.is_possible(case)]
     if not (options and (case.mail.opening or Notify.suggest(without_plugins(case)))):
         return None
@@ -247,7 +250,10 @@ def _about_time(case: Case, start: datetime) -> str:
 
 
 def _task(case: Case) -> str:
-    """A small model keeps best to what it read last, so the roles and the open questions are said again here."""
+    """The last lines of the prompt.
+
+    They repeat the roles and the open questions, because a small model follows best what it read last.
+    """
     mail, owner = case.mail, case.context.settings.owner_name
     asks = [ask.quote for ask in mail.reading.asks if ask.needs_owner] if mail.reading else []
     is_open = asks and not any(step.feedback for step in case.steps) and not meeting.availability(case)

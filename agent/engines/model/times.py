@@ -1,4 +1,7 @@
-"""Times between a model and code. The model names days from a table, and code words the time that it chose."""
+"""Passing times to and from a model.
+
+The model picks days from a table, and code writes the chosen time into the reply.
+"""
 
 from datetime import date, datetime, time, timedelta
 from typing import Annotated

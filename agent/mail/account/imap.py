@@ -30,7 +30,7 @@ class Imap:
         self._box, self._server = box, server
 
     def open_inbox(self, readonly: bool = True) -> int:
-        """Gives the inbox's UIDVALIDITY. UIDs from under another one mean nothing."""
+        """Open the inbox and return its UIDVALIDITY. When that number changes, all earlier UIDs are invalid."""
         with self._explained():
             self._box.folder.set("INBOX", readonly)
             return int(self._box.client.response("UIDVALIDITY")[1][-1] or 0)
@@ -66,7 +66,7 @@ class Imap:
             self._command("STORE", str(uid), "+FLAGS.SILENT", f"({' '.join(flags)})")
 
     def sent_since(self, since: date) -> list[Message]:
-        """The headers of recent mail in Sent. This leaves the inbox."""
+        """The headers of recent mail in Sent. Afterwards the inbox is no longer the open folder."""
         if not (sent := self.find_folder("Sent")):
             return []
         with self._explained():
@@ -89,7 +89,7 @@ class Imap:
         raise self._server.error(f"has no {role} folder. Create one, or make it visible to IMAP.")
 
     def find_folder(self, role: Role) -> str | None:
-        """By its special-use flag, which is the same in every language, or else by a usual name."""
+        """Find a folder by its special-use flag, which is the same in every language, or else by a common name."""
         with self._explained():
             folders = self._box.folder.list()
         flagged = [f.name for f in folders if f"\\{role}".lower() in map(str.lower, f.flags)]

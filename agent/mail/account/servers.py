@@ -59,7 +59,7 @@ class Server:
     protocol: Literal["IMAP", "SMTP"]
     host: str
     port: int
-    starttls: bool  # otherwise TLS from the first byte; there is no third way
+    starttls: bool  # if False, TLS starts with the first byte; a connection is never unencrypted
     settings: Settings = field(repr=False)
 
     def __post_init__(self) -> None:

@@ -1,4 +1,7 @@
-"""Sending in two steps, because a failure in the first surely sent nothing and one in the second may have."""
+"""Sending mail in two steps.
+
+A failure in the first step has certainly sent nothing, but a failure in the second may have.
+"""
 
 import base64
 import smtplib
@@ -25,7 +28,10 @@ class Smtp:
         return {recipient: _reason(*reply) for recipient, reply in replies.items() if reply[0] not in (250, 251)}
 
     def transmit(self, message: bytes) -> str:
-        """Gives the server's refusal, or "" if it took the message. After an exception, nobody knows which."""
+        """Send the message, and return the server's refusal or "".
+
+        After an exception, it is unknown whether the message was sent.
+        """
         try:
             code, reply = self._client.data(message)
         except smtplib.SMTPDataError as error:
@@ -65,7 +71,7 @@ def connect_smtp(settings: Settings) -> Iterator[Smtp]:
 def _log_in(client: smtplib.SMTP, server: Server, password: str) -> None:
     if server.settings.sign_in:
         bearer = f"user={server.username}\1auth=Bearer {password}\1\1"
-        # A challenge carries an error. The empty answer to it brings the server's final word.
+        # The server reports an error as a challenge, and sends its final status after an empty answer.
         client.auth("XOAUTH2", lambda challenge=None: bearer if challenge is None else "")
         return
     credentials = f"\0{server.username}\0{password}"

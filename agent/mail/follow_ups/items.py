@@ -48,7 +48,7 @@ def local_day(context: "Context", moment: datetime | None = None) -> date:
 
 
 def open_items(context: "Context", snoozed: bool = False) -> list[FollowUp]:
-    """The items that are awake, or else those that are snoozed. The earliest date comes first, then the oldest."""
+    """The open items, or with `snoozed` the snoozed ones. They are ordered by due date, and then oldest first."""
     today = local_day(context)
     items = [it for it in item_table(context).all() if ((it.snoozed_until or today) > today) == snoozed]
     return sorted(items, key=lambda item: (item.due or date.max, item.since))
@@ -76,7 +76,7 @@ def dismiss(context: "Context", item_id: str) -> None:
 
 
 def restart_wait(context: "Context", errand_id: str) -> bool:
-    """If this errand is a nudge, its item waits anew from now. False if it is none."""
+    """If this errand is a nudge, restart the waiting time of its follow-up. Returns whether it was a nudge."""
     with item_table(context).locked():
         nudged = item_table(context).ids(nudge_id=errand_id)
         for item_id in nudged:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def nudge_day(context: "Context", item: FollowUp) -> date:
-    """The first day on which a nudge is offered. It is never before the day that the owner gave them."""
+    """The first day on which a nudge is offered. It is never before a deadline that the owner set."""
     settings, asked = context.settings, local_day(context, item.since)
     working = (day for days in count(1) if (day := asked + timedelta(days)).weekday() in settings.working_days)
     if item.due and item.due >= asked and not item.was_nudged:
@@ -34,7 +34,7 @@ def needs_nudge(context: "Context", item: FollowUp) -> bool:
 
 
 def start_nudge(context: "Context", item_id: str) -> Mail:
-    """The errand is left working. If there is one for this item already, that is returned."""
+    """Create the errand for a nudge, or return the one that is already open. The caller runs it to its approval."""
     with context.storage.lock(f"nudge-{item_id}"):
         item = find(context, item_id)
         if item.kind != "waiting" or not (envelope := item.envelope):

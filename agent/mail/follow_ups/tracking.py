@@ -54,7 +54,7 @@ def follow_ups(context: "Context") -> list[FollowUp]:
 
 
 def unread_messages(context: "Context") -> list[Message]:
-    """The owner's messages that have yet to be read, oldest first. One that a server refused has promised nothing."""
+    """The owner's messages that the engine has not read yet, oldest first. Those that have not gone out are skipped."""
     unread = [message for message in message_table(context).all() if message.unread is not None]
     gone = [it for it in unread if not (outgoing := context.outbox.table.get(it.id)) or outgoing.is_settled]
     return sorted(gone, key=lambda message: message.envelope.at)
@@ -102,7 +102,7 @@ def is_recent(context: "Context", moment: datetime | None) -> bool:
 
 
 def tidy(context: "Context") -> None:
-    """Close the items that are settled, and let old messages go. This needs no engine."""
+    """Close the items that are settled, and delete old messages. This needs no engine."""
     items, messages = item_table(context), message_table(context)
     with items.locked():
         recent, by_thread = messages.all(), dict[str, list[Message]]()
@@ -157,7 +157,7 @@ def _follows(message: Message, item: FollowUp) -> bool:
 
 
 def _has_lapsed(context: "Context", item: FollowUp) -> bool:
-    """A mail's deadline goes by itself: once it is long past, or when the mail has been moved to ignore."""
+    """Whether a deadline should be dropped, because it is long past or its mail was moved to ignore."""
     if item.kind != "due" or not (item.mail_id and item.due):
         return False
     mail = context.mails.get(item.mail_id)

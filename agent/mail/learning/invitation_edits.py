@@ -14,7 +14,7 @@ from agent.settings import WEEKDAYS, Settings
 
 NOON = time(12)
 CLEAR_SHIFT = timedelta(hours=2)
-USUAL_LENGTHS = range(10, 121)  # a half-day workshop is no habit
+USUAL_LENGTHS = range(10, 121)  # minutes; a longer meeting is an exception, and teaches nothing
 
 
 class Move(NamedTuple):
@@ -58,7 +58,10 @@ def _days(move: Move, earlier: list[Move], correction: Correction, settings: Set
 
 
 def _hours(move: Move, earlier: list[Move]) -> Iterator[tuple[str, str]]:
-    """Two moves in a row in one direction set a bound. So does one clear move to the other half of the same day."""
+    """Learn an earliest or a latest hour.
+
+    It takes two moves in a row in the same direction, or one large move to the other half of the same day.
+    """
     pair = [*earlier[-1:], move]
     olds, news = [m.old.time() for m in pair], [m.new.time() for m in pair]
     is_clear = move.old.date() == move.new.date() and abs(move.new - move.old) >= CLEAR_SHIFT

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 ANSWER_KEPT = "Your answer will be offered again when a similar question comes."
 
-# Each gives its changes a few at a time, so that those before a failure are kept.
+# A teacher yields the changes for one correction in small groups, so that a later failure keeps the earlier ones.
 Teacher = Callable[["Context", Correction], Iterator[PreferenceChanges]]
 
 
 def _read_the_reply(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
-    """An edit shows how the owner writes to this person, and says nothing of anyone else."""
+    """Learn from an edited reply. What it shows about style applies only to this recipient."""
     changes, sender = context.engine.read_edit(context, correction), correction.mail.sender
     add = [with_scope(it, sender) if it.topic == "response" else it for it in changes.add]
     own = {it.id for it in correction.known if it.scope == sender}
@@ -46,7 +46,7 @@ def _read_the_invitation(context: "Context", correction: Correction) -> Iterator
 
 
 def _follow_the_feedback(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
-    """The graph has read the feedback already, unless that failed."""
+    """Learn from feedback. The graph has usually read it already, and it is read here only if that failed."""
     decision = correction.decision
     step = Step(decision.id, decision.action, decision.proposed, {"feedback": decision.feedback})
     if decision.changes:
@@ -77,8 +77,8 @@ def _follow_the_move(context: "Context", correction: Correction) -> Iterator[Pre
 
 
 def _step_down(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
-    """Only as far as notify, since burying a mail is the worst mistake."""
-    # Whoever sends the invitation and skips its covering reply did want the mail answered.
+    """Learn to sort similar mail as notify. It is not ignored, because hiding a mail is the worst mistake."""
+    # An owner who sent the invitation and skipped only the reply did want the mail answered.
     if not correction.was_invited:
         yield from _sort_like_mail_as("notify")(context, correction)
 
@@ -104,7 +104,7 @@ def teaches(decision: Decision) -> bool:
 
 
 def record(context: "Context", decision: Decision) -> Decision:
-    """Every decision is stored here. Its lesson is marked as still to be learned, so that it too survives a crash."""
+    """Store a decision. Its lesson is marked as pending, so that it is still learned after a crash."""
     mail = context.mails.get(decision.mail_id)
     if mail and mail.warnings:  # it may pose as someone the owner knows
         decision = decision.model_copy(update={"just_once": True})
@@ -115,7 +115,10 @@ def record(context: "Context", decision: Decision) -> Decision:
 
 @contextmanager
 def keep_lesson(context: "Context", decision_id: str) -> Iterator[Callable[[Feedback], None]]:
-    """Gives a function that hands the reading of feedback to its lesson. If the reading fails, so has the lesson."""
+    """Yield a function that passes the engine's reading of feedback on to learning.
+
+    If the reading raises an error, the lesson is marked as failed.
+    """
     decision = context.decisions.get(decision_id)
     is_open = decision and decision.lesson in ("pending", "failed")
 
@@ -219,7 +222,7 @@ def _in_its_kind_of_reply(proposal: Proposal, correction: Correction) -> Proposa
 
 
 def _taught(context: "Context", decision_id: str) -> list[Proposal]:
-    """What a lesson added or revised. Where it widened a rule because people agree, only the widest is given."""
+    """The preferences that a lesson added or revised. A rule that it widened is listed only with its widest scope."""
     taught = [
         Proposal(topic=it.topic, text=revision.text, scope=it.scope, rule=revision.rule, example=it.example)
         for it, revision in context.preferences.changed_by(decision_id)

@@ -35,7 +35,10 @@ def width(scope: str) -> int:
 
 
 def with_scope(proposal: Proposal, scope: str) -> Proposal:
-    """A sentence that Steward wrote names its scope, since a prompt and `preferences()` show only the text."""
+    """A copy of the proposal with this scope.
+
+    A rule's text names the scope too, because prompts and `preferences()` show only the text.
+    """
     text = proposal.text.removeprefix(f"With {proposal.scope}: ")
     text = f"With {scope}: {text}" if scope and proposal.rule else text
     return proposal.model_copy(update={"scope": scope, "text": text})
@@ -44,7 +47,10 @@ def with_scope(proposal: Proposal, scope: str) -> Proposal:
 def learn_style(
     preferences: Preferences, proposal: Proposal, person: str, origin: Origin, may_widen: bool = True
 ) -> None:
-    """Learn a preference that came from writing to `person`, and widen it as far as other people agree."""
+    """Learn a style preference for `person`.
+
+    It is widened to their organisation or to everyone if the owner has taught the same for enough other people.
+    """
     preferences.learn(proposal, origin)
     if not (rule := proposal.rule):
         return

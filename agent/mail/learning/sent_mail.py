@@ -81,7 +81,10 @@ def _newest_first(emails: Iterable[Email]) -> list[Email]:
 
 
 def _greeting(email: Email) -> str:
-    """A short first line that is no sentence, with the recipient's first name as a blank."""
+    """The greeting, with the recipient's first name as a blank.
+
+    A greeting is a short first line that is not a sentence.
+    """
     line, _, rest = email.own_text.strip().partition("\n")
     line, person = line.strip(), Email(author=email.to[0])
     if not rest.strip() or len(line.split()) > GREETING_WORDS or len(line) > 60 or line.endswith((".", "?")):
@@ -91,7 +94,7 @@ def _greeting(email: Email) -> str:
 
 
 def _closing(email: Email) -> str:
-    """A short last paragraph that is no sentence."""
+    """The closing, which is a short last paragraph that is not a sentence."""
     *above, last = re.split(r"\n\s*\n", email.own_text.strip())
     if len(above) > 1 and above[-1].rstrip().endswith(",") and len(above[-1].split()) <= GREETING_WORDS:
         last = f"{above[-1]}\n{last}"  # a blank line stood between "Regards," and the name

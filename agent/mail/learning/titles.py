@@ -1,4 +1,4 @@
-"""Short titles for invitations: learning the taste for them, and making one."""
+"""Learning that the owner prefers short titles for invitations, and shortening a title."""
 
 from agent.memory.preferences import Preference
 from agent.memory.rules import Rule

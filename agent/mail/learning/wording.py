@@ -1,4 +1,4 @@
-"""A typed rule as the sentence that the owner, and a prompt, will read."""
+"""Turns a structured rule into the sentence that the Memory page and the prompts show."""
 
 from collections.abc import Iterable
 
@@ -39,7 +39,11 @@ def topic_of(rule: Rule) -> Topic:
 
 
 def proposals_for(rules: Iterable[Rule], known: list[Preference], scope: str = "") -> list[Proposal]:
-    """A meeting habit for this sender alone would hide a general one, so where there is one, it is corrected."""
+    """Turn rules into proposals.
+
+    If this sender has their own meeting habit on the same subject, that one is replaced, since it would override a
+    general one.
+    """
     habits = [it for it in known if it.topic == "calendar"]
 
     def narrowest(rule: Rule) -> str:

@@ -33,7 +33,7 @@ class Body:
     attachments: list[Attachment] = field(default_factory=list)
     digests: list[str] = field(default_factory=list)  # of the attachments
     calendar: str = ""
-    is_report: bool = False  # of a delivery
+    is_report: bool = False  # it is a delivery report
 
 
 class BodyReader:
@@ -67,7 +67,10 @@ class BodyReader:
             _attach(part, body)
 
     def _choose(self, part: Part, body: Body, wants_text: bool) -> None:
-        """The plain version will do, unless it is empty or a placeholder. The others may still hold files."""
+        """Choose the plain-text version, unless it is empty or a placeholder.
+
+        Attachments are collected from all versions.
+        """
         before = len(body.texts)
         for version in sorted(part.children, key=lambda version: version.type != "text/plain"):
             first, end = join(body.texts[before:]), len(body.texts)
@@ -107,7 +110,10 @@ class BodyReader:
 
 
 def _is_placeholder(plain: str, other: str) -> bool:
-    """Whether a plain version says something else, such as "Open this in a browser". True ones share word pairs."""
+    """Whether the plain version is a placeholder, such as "Open this in a browser".
+
+    A real one shares most of its word pairs with the HTML version.
+    """
     words, others = (WORD.findall(LINK.sub("", text).lower()) for text in (plain, other))
     if not others or ("\n" in plain.strip() and len(words) > len(others)):  # it is the fuller version
         return False

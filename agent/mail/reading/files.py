@@ -93,7 +93,7 @@ def _read_file(file: BinaryIO, name: str, zone: tzinfo) -> Iterator[Email | Unre
 
 
 def _unless_useless(results: Iterator[Email | Unreadable]) -> Iterator[Email | Unreadable]:
-    """A file with no message, or with one that cannot be read, is an error rather than a list."""
+    """Pass the results on, but raise InputError if the file has no message or its only message cannot be read."""
     first = next(results, None)
     if first is None:
         raise InputError("It holds no mail.")
@@ -126,7 +126,7 @@ def _read_text(text: str) -> Email:
 
 
 def _lines(stream: TextIO) -> Iterator[tuple[int, str]]:
-    """The numbered lines that are not blank. One that is too long is kept only as far as it takes to see that."""
+    """The lines that are not blank, with their numbers. A line that is too long is cut just past the limit."""
     for number, line in enumerate(iter(lambda: stream.readline(MAX_MESSAGE_BYTES + 1), ""), 1):
         rest = line
         while rest and not rest.endswith("\n"):

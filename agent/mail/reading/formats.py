@@ -29,7 +29,7 @@ SUFFIXES = {
 
 
 def advice_by_content(head: bytes) -> str:
-    """What to say about a file that starts so, or nothing if it may be mail."""
+    """Advice for a file that starts with these bytes, or "" if it may be mail."""
     return next((_advice(*words) for start, *words in SIGNATURES if re.match(start, head, re.DOTALL)), "")
 
 

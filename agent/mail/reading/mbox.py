@@ -21,7 +21,7 @@ ESCAPED_FROM = re.compile(r">(?<![^\n]>)(?=>*+From )")
 
 
 def split_mbox(stream: TextIO) -> Iterator[str]:
-    """Each message's text. One that is too large is kept only as far as it takes to see that."""
+    """Each message's text. A message that is too large is cut just past the limit, so that it is still refused."""
     stream.readline(LONGEST_LINE)
     pieces, size = [], 0
     for block in _blocks(stream):
@@ -36,7 +36,7 @@ def split_mbox(stream: TextIO) -> Iterator[str]:
 
 
 def _blocks(stream: TextIO) -> Iterator[str]:
-    """Stretches of whole lines that never part a separator from the header below it."""
+    """Read blocks of whole lines. A "From " separator is always in the same block as the header below it."""
     while block := stream.read(BLOCK):
         block += stream.readline(LONGEST_LINE)
         if "From " in block[block.rfind("\n", 0, -1) + 1 :]:

@@ -66,7 +66,11 @@ def read_message(raw: bytes) -> Email:
 
 
 def identified(email: Email, text: str, *more: str) -> Email:
-    """The email with its id, which is the same however it came. A copied Message-ID alone does not give that id."""
+    """The email with its id set.
+
+    The id is a hash of the content, so it is the same from a file or a server, and copying a Message-ID does not forge
+    it.
+    """
     facts = [email.message_id, email.sender or email.author, email.subject, " ".join(text.split()), *more]
     return email.model_copy(update={"id": hashlib.sha256("\0".join(facts).encode()).hexdigest()[:16]})
 

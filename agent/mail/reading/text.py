@@ -46,7 +46,10 @@ STRETCH = re.compile(r".{1,1000}")
 
 
 class Text(NamedTuple):
-    """A body as it is shown, and without what Steward adds to it. A mail's id rests on the second, and so lasts."""
+    """A body in two forms: as it is shown, and without what Steward adds.
+
+    A mail's id is computed from the second, so it does not change when the display does.
+    """
 
     shown: str
     bare: str

@@ -1,4 +1,4 @@
-"""Senders of bulk mail, and the two ways to be rid of one. Steward never opens a sender's link."""
+"""Senders of bulk mail, and ignoring or unsubscribing from one. Steward never opens a sender's link."""
 
 import re
 from contextlib import suppress
@@ -33,7 +33,7 @@ class WaysOut(NamedTuple):
 
 
 def bulk_senders(context: "Context") -> list[Sender]:
-    """Those who sent most come first."""
+    """The senders of bulk mail, with those who sent the most first."""
     return sorted(sender_table(context).where(is_bulk=True), key=lambda sender: (-sender.count, sender.id))
 
 
@@ -57,14 +57,20 @@ def stop_ignoring(context: "Context", address: str) -> None:
 
 
 def ways_out(sender: Sender) -> WaysOut:
-    """A suspect gets none, since any answer tells them that the address is read."""
+    """The ways to unsubscribe.
+
+    A suspected fraudster gets none, since any answer tells them that the address is in use.
+    """
     entries = [] if sender.is_suspect else ["".join(entry.split()) for entry in ENTRY.findall(sender.unsubscribe)[:10]]
     link = next((entry for entry in entries if WEB_ADDRESS.fullmatch(entry)), "")
     return WaysOut(link, next(filter(None, map(_as_mail, entries)), None))
 
 
 def start_unsubscribing(context: "Context", address: str) -> Mail:
-    """The errand is left working. If one is open for this sender already, that is returned."""
+    """Create the errand that unsubscribes, or return the one that is already open.
+
+    The caller runs it to its approval.
+    """
     table = sender_table(context)
     with context.storage.lock(f"unsubscribe-{address}"):
         sender = table.get(address)

@@ -1,4 +1,4 @@
-"""Names and domains as the eye sees them."""
+"""Finds names and domains that look alike to a reader."""
 
 import re
 import unicodedata
@@ -27,13 +27,19 @@ def domain_of(address: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for "Ito, Ken" and "Ken Ito (CEO)". Empty for a single word, which many people share."""
+    """A key that is the same for "Ito, Ken" and "Ken Ito (CEO)".
+
+    It is empty for a single word, which many people share.
+    """
     words = re.findall(r"[^\W_]{2,}", _skeleton(re.sub(r"\(.*?\)|\S+@\S+", " ", name[:100])))
     return " ".join(sorted(words)) if len(words) > 1 else ""
 
 
 def spellings(domain: str) -> list[str]:
-    """The domain's name, whole and with each letter left out. Two names that are one slip apart share one of these."""
+    """The domain's name, whole and with each letter left out in turn.
+
+    Two names that differ by one typo share one of these.
+    """
     name = _name(domain)
     slips = [name[:at] + name[at + 1 :] for at in range(len(name))] if len(name) >= SHORTEST_MISSPELT else []
     return sorted({name, *slips})

@@ -54,7 +54,7 @@ class AnswerInvitation(Tool):
         ics = reply_ics(case.mail.calendar, context.settings.owner, accepted, case.now)
         text = self.comment or f"{context.settings.owner_name} has {outcome.lower()} this invitation."
         with context.agenda.locked():
-            # Accepting in spite of a conflict is the owner's right, but not in spite of one that arose unseen.
+            # The owner may accept despite a conflict that the card showed, but not despite one that arose later.
             was_free = case.proposed["answer"] == "accept"
             if (
                 accepted

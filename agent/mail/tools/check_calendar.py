@@ -40,7 +40,7 @@ class CheckCalendar(Tool):
         if (old := meeting_to_change(case)) and old.mail.id != case.mail.id:
             request = request.in_place_of(old.event.start, old.event.minutes)
         _release_abandoned_holds(case)
-        with context.agenda.locked():  # held in the same breath, so that no other invitation takes the slot
+        with context.agenda.locked():  # find and hold under one lock, so that no other invitation takes the slot
             plan = context.agenda.plan(request, preferred(case, MeetingHabits), case.run, old.event.uid if old else "")
             context.agenda.release(case.run)
             if plan.slot:
@@ -60,7 +60,10 @@ class CheckCalendar(Tool):
 
 
 def _release_abandoned_holds(case: Case) -> None:
-    """Agent Inbox can end a thread without running any node, so a hold with no approval in our inbox lapses."""
+    """Free old holds that have no waiting approval.
+
+    These arise because Agent Inbox can end a thread without running any node.
+    """
     agenda = case.context.agenda
     if old := {it.id for it in agenda.bookings("held") if it.since and it.since < case.now - ABANDONED_AFTER}:
         for run in old - {mail.run for mail in case.context.mails.where(run=old) if mail.approval}:

@@ -1,4 +1,4 @@
-"""The owner's own tools, given what Steward's tools have: a card, checked edits, and safety in a crash or a fork."""
+"""Wraps the owner's own tools, so that they get an approval card, checked edits, and safety in a crash or a fork."""
 
 import json
 from collections.abc import AsyncIterator
@@ -25,7 +25,10 @@ MAX_RESULT = 20_000  # characters
 
 
 class ToolRun(Record):
-    """Written under the call's id before an approved tool starts. Without a result, it may or may not have acted."""
+    """A record that is written before an approved tool starts.
+
+    If it has no result after a crash, the tool may or may not have acted.
+    """
 
     mail_id: str
     result: str | None = None
@@ -164,7 +167,10 @@ class ConfirmTool(Tool):
 
 
 def plugin_tool(action: Action, takes_feedback: bool) -> type[PluginTool]:
-    """Only a language model can turn the owner's words into other arguments."""
+    """Make the Tool class for an Action.
+
+    Its card takes feedback only with a language model, since nothing else can turn words into new arguments.
+    """
     described = convert_to_openai_tool(action.langchain_tool)["function"]
     answers = tuple(answer for answer in ALL_ANSWERS if takes_feedback or answer != "response")
     attributes = {

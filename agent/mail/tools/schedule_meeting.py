@@ -33,7 +33,7 @@ class ScheduleMeeting(Tool):
     duration_minutes: int = Field(ge=5, le=24 * 60)
     location: str = Field(default="", max_length=500)
     replaces: str = Field(default="", exclude_if=lambda uid: not uid)  # the UID of the meeting that this moves
-    # A model may write the reply that follows in the same breath, which saves it a call.
+    # A model may write the confirming reply along with the invitation, which saves a call.
     confirmation: str = Field(default="", exclude=True)
 
     @field_validator("attendees", mode="before")

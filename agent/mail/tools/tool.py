@@ -1,4 +1,4 @@
-"""What every tool has."""
+"""The base class of the reply agent's tools."""
 
 from typing import Any, ClassVar, Self
 

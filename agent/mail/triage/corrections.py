@@ -22,7 +22,7 @@ VOTERS = 400  # only the latest mails of a class are weighed against a correctio
 # Similarities of two embeddings.
 RELATED = 0.1  # enough for mail from the same sender
 ALIKE = 0.25  # needed for mail from anyone else
-CLOSE = 0.4  # needed to bury mail that seems to wait for an answer
+CLOSE = 0.4  # needed to ignore mail that seems to wait for an answer
 NEARLY_SAME = 0.7  # such mail follows whatever the votes say: the owner has changed their mind about it
 
 
@@ -30,7 +30,10 @@ _vector = lru_cache(maxsize=4096)(unpack)
 
 
 def class_preference(context: "Context", mail: Mail, classification: Classification) -> Proposal:
-    """`mail` has the class that was wrong. If a correction for its sender gave it that class, this one replaces it."""
+    """The preference that sorts mail like this one as `classification`.
+
+    `mail` still has its wrong class. If an earlier correction caused that class, the new one replaces it.
+    """
     first_verdict = mail.first_verdict or mail.classification
     causes = [it for it in _corrections(context) if it.covers(mail.sender) and _is_cause(it, mail)]
     cause = max(causes, key=lambda it: _likeness(it.example, mail.vector), default=None)
@@ -45,7 +48,7 @@ def class_preference(context: "Context", mail: Mail, classification: Classificat
 
 
 def for_senders(correction: Proposal, mail: Mail, scope: str) -> Proposal:
-    """The correction that was made on `mail`, for its sender, their organisation or anyone."""
+    """A copy of the correction on `mail` with another scope: its sender, their organisation or anyone."""
     text = _sentence(mail, correction.rule.value if correction.rule else "notify", scope)
     return correction.model_copy(update={"scope": scope, "text": text})
 
@@ -70,7 +73,7 @@ def correction_for(context: "Context", mail: Mail, verdict: Classification) -> P
 
 
 def mails_to_move(preference: Preference, mails: Iterable[Mail]) -> list[Mail]:
-    """The mail already sorted that this correction speaks of, for the owner to move as well."""
+    """The mail that is already sorted and to which this correction applies, so that the owner can move it too."""
     if not (preference.rule and preference.example) or preference.retired:
         return []
     elsewhere = [it for it in mails if it.classification != _class(preference) and preference.covers(it.sender)]
@@ -95,7 +98,10 @@ def _sentence(mail: Mail, classification: str, scope: str) -> str:
 
 
 def _speaks_of(correction: Preference, mail: Mail, verdict: Classification) -> bool:
-    """Corrections that the first release stored do not name a first verdict, and speak of any."""
+    """Whether a correction applies to a mail with this first verdict.
+
+    Corrections from the first release name no verdict, and apply to any.
+    """
     if not correction.rule or correction.rule.instead_of not in (None, verdict):
         return False
     if (verdict, _class(correction)) == ("respond", "ignore"):
@@ -115,7 +121,7 @@ def _is_seconded(correction: Preference, corrections: list[Preference], mail: Ma
 
 
 def _is_cause(correction: Preference, mail: Mail) -> bool:
-    """Whether it was made on this very mail, or is the sender's and gave the mail its class."""
+    """Whether the correction was made on this very mail, or was made for its sender and gave the mail its class."""
     has_followed = mail.first_verdict != mail.classification == _class(correction) and correction.scope == mail.sender
     if has_followed and mail.first_verdict and _speaks_of(correction, mail, mail.first_verdict):
         return True
@@ -137,5 +143,5 @@ def _class(correction: Preference) -> str:
 
 
 def _likeness(one: str, other: str) -> float:
-    """Of two packed embeddings."""
+    """The cosine similarity of two packed embeddings."""
     return float(_vector(one) @ _vector(other)) if one and other else 0

@@ -32,7 +32,7 @@ def rule_proposal(classification: Classification, mails: MailFilter, text: str =
 
 
 def rules_of(context: "Context", preference: Preference) -> list[Rule]:
-    """The filled-in forms behind a preference. A correction and an untouched default have none."""
+    """The structured rules of a sorting preference. A correction and an unedited default have none."""
     if preference.topic != "triage" or preference.example or preference.is_default:
         return []
     return [preference.rule] if preference.rule and preference.rule.mails else context.engine.rules_in(preference)
@@ -73,7 +73,10 @@ class _Seen:
         )
 
     def closeness(self, rule: Rule) -> int:
-        """A person counts for more than a domain, and a domain for more than a topic."""
+        """How specifically a rule names this mail's sender.
+
+        It is 2 for the person, 1 for their domain, and otherwise 0.
+        """
         senders = filter(self._is_from, listed(rule.mails.senders) if rule.mails else [])
         return max((1 if _address(sender).startswith("@") else 2 for sender in senders), default=0)
 

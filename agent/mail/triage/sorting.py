@@ -98,7 +98,7 @@ def _by_engine(context: "Context", mail: Mail) -> Verdict:
 
 def _by_rule(context: "Context", mail: Mail, preference: Preference, rule: Rule) -> Verdict:
     verdict = Verdict.model_validate({"classification": rule.value, "reason": _cited(preference)})
-    # A word in passing is too little to bury a question: "ignore webinars" must not hide "Can you host ours?"
+    # A topic alone must not hide a question. For example, "ignore webinars" must not hide "Can you host ours?"
     by_topic_alone = rule.value == "ignore" and not (rule.mails and rule.mails.senders)
     if by_topic_alone and (usual := _by_engine(context, mail)).classification == "respond":
         return _changed(usual, "notify", f"{verdict.reason} Shown, as it seems to need an answer.")
@@ -111,7 +111,7 @@ def _cited(preference: Preference) -> str:
 
 
 def _changed(verdict: Verdict, classification: str, reason: str) -> Verdict:
-    """A copy, so that the rest of a whole `Reading` is kept."""
+    """A copy of the verdict with another class and reason. If it is a `Reading`, its other fields are kept."""
     return verdict.model_copy(update={"classification": classification, "reason": reason})
 
 

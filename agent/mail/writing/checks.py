@@ -44,7 +44,10 @@ def check_draft(draft: Draft) -> list[Check]:
 
 
 def _owners(check: Callable[[Draft], str | None], draft: Draft) -> Check:
-    """One of the owner's own checks. If it fails, it has not approved, and the draft is still shown."""
+    """Run one of the owner's own checks.
+
+    If it raises an error, that becomes an objection and the draft is still shown.
+    """
     name = getattr(check, "__name__", "").replace("_", " ").capitalize()
     name = name if name[:1].isalpha() else "Your own check"
     try:
@@ -76,7 +79,7 @@ def recipients_on_thread(draft: Draft) -> str:
 
 
 def no_avoided_phrase(draft: Draft) -> str:
-    """What the owner asks to say in this reply outweighs their habit."""
+    """Object to a phrase that the owner avoids, unless they asked for it in this reply."""
 
     def says(text: str, phrase: str) -> bool:
         bare = re.escape(phrase.replace("’", "'").rstrip(".") or phrase)
@@ -88,7 +91,10 @@ def no_avoided_phrase(draft: Draft) -> str:
 
 
 def times_match(draft: Draft) -> str:
-    """A clock time in digits must be a booked or offered one, or stand beside one and come from a source."""
+    """Object to a clock time that was neither booked nor offered.
+
+    A time from a source is allowed if the draft also gives the right one.
+    """
     planned, sender_zone = _planned_times(draft), draft.mail.sent_at.tzinfo
     right = {(it.hour % 12, it.minute) for moment in planned for it in (moment, moment.astimezone(sender_zone))}
     written = {found[0]: (int(found[1]) % 12, int(found[2])) for found in CLOCK.finditer(draft.content)}
@@ -101,7 +107,10 @@ def times_match(draft: Draft) -> str:
 
 
 def offers_are_free(draft: Draft) -> str:
-    """A reply may wait for days, so this is checked again when it is shown and when it is approved."""
+    """Object to an offered time that is no longer free.
+
+    A reply may wait for days, so this runs again when it is shown and when it is approved.
+    """
     case, length = draft.case, timedelta(minutes=meeting.availability(draft.case).get("minutes", 0))
     for offer in meeting.offers(case):
         day, clock = (

@@ -36,7 +36,7 @@ def review_draft(draft: Draft) -> list[Check]:
 
 
 def mendable(checks: list[Check]) -> list[str]:
-    """The objections that a rewrite could meet. A judge that failed is not one of them."""
+    """The objections that a rewrite could fix. A failed call to the judge is not one of them."""
     return [it.objection for it in checks if not (it.passed or it.is_for_owner or it.objection.startswith(NOT_JUDGED))]
 
 

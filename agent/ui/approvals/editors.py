@@ -38,7 +38,10 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
 
 
 def _other_replies(approval: Approval, shown: str) -> None:
-    """The draft keeps its place among the replies, so that a key means the same here as on the question before."""
+    """Draw a button for each ready-made reply.
+
+    The current draft is among them, so that each number key means the same as it did on the question.
+    """
     if not approval.choices:
         return
     field = kept(approval, "content")["key"]

@@ -57,7 +57,7 @@ def show_preferences(assistant: Assistant) -> None:
 
 
 def save_preference(context: Context, topic: Topic, text: str, scope: str = "", replaces: str = "") -> bool:
-    """Keep the owner's words, typed where they can be. Says whether anything changed."""
+    """Store the owner's words, with a structured rule where one fits. Returns whether anything changed."""
     scope = scope.strip().lower()
     if scope and not SCOPE.fullmatch(scope):
         raise InputError("Give one address, such as dana@example.com, or one domain, such as example.com.")

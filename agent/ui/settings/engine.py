@@ -80,7 +80,10 @@ def _save(visitor: Visitor, values: dict[str, Any]) -> None:
 
 
 def _offer_ollama(visitor: Visitor, mixed: bool) -> None:
-    """An only model is taken at once. Of several the owner picks one, since loading a large one takes long."""
+    """Use Ollama's model at once if it has only one.
+
+    Otherwise the owner picks one, since loading a large model takes long.
+    """
     if not (models := st.session_state.get("ollama_models")):
         return
     name = models[0] if len(models) == 1 else st.selectbox("Installed models", models, None)

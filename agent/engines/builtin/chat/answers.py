@@ -238,7 +238,10 @@ def _recalled(turn: Turn, result: ToolResult, about_owner: bool) -> tuple[str, l
 
 
 def _later_changes(turn: Turn, memory: Memory) -> list[Memory]:
-    """News of a change need not be like the question, as "I changed jobs" is not like "Where do I work?"."""
+    """Find later messages that may change a memory.
+
+    They need not resemble the question: "I changed jobs" is not like "Where do I work?".
+    """
     context = turn.context
     fact, entry = context.preferences.table.get(memory.id), context.conversation.table.get(memory.id)
     since = fact.history[-1].at if fact else entry.timestamp if entry else context.now()
@@ -253,7 +256,7 @@ def _later_changes(turn: Turn, memory: Memory) -> list[Memory]:
 
 
 def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
-    """Of the owner's messages, a greeting, a mere question and a fact that a preference took over are not."""
+    """The memory, if it is worth quoting. A greeting, a mere question and a fact that is now a preference are not."""
     entry = turn.context.conversation.table.get(memory.id)
     if not entry or entry.role != "user":
         return memory

@@ -79,7 +79,10 @@ def perhaps_replaced(context: "Context", text: str) -> Preference | None:
 
 
 def _plainly_changed(context: "Context", clause: Clause) -> Preference | None:
-    """As "The gate code is 4471" is by "The gate code has changed to 9920": the same subject, and a word of change."""
+    """The known fact that a clause plainly replaces.
+
+    For example, "The gate code has changed to 9920" replaces "The gate code is 4471".
+    """
     if not (clause.stated and len(clause.text) < MAX_TEXT and NEW_VALUE.search(clause.text)):
         return None
     about = _subject(clause.text)
@@ -92,7 +95,10 @@ def _subject(text: str) -> set[str]:
 
 
 def _mended(context: "Context", history: list[AnyMessage]) -> Proposal | None:
-    """A "yes" to the question whether a fact is replaced, or "I meant 21" just after a fact was kept."""
+    """Read a correction of the last fact.
+
+    It is a "yes" when Steward has asked whether a fact is replaced, or words such as "I meant 21".
+    """
     if len(history) < 3:
         return None
     before, answer, text = str(history[-3].text), history[-2], spell_out(str(history[-1].text)[:200])

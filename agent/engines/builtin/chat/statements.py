@@ -157,7 +157,10 @@ def _name(match: re.Match[str], _: Embed) -> list[Fact]:
 
 
 def _is_name(value: str, embed: Embed) -> bool:
-    """A capital says so, unless the word is plainly a description, as "Swedish" is."""
+    """Whether a value is a name.
+
+    A capital letter marks one, unless the word is plainly a description, such as "Swedish".
+    """
     kind, likeness = most_like(value, WHO, embed)
     return len(value.split()) <= 3 and (kind == "name" or (value[0].isupper() and likeness < 0.6))
 

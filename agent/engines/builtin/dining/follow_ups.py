@@ -28,7 +28,7 @@ def follow_conversation(said: list[str], guess: Guess) -> Wish:
 
 
 def _told(text: str, guess: Guess) -> Wish:
-    """What a remark that is no request leaves behind: where its writer is, and what they do not eat."""
+    """What to keep from a message that is not a request: where its writer is, and what they do not eat."""
     plain = simple(text)
     place = find_place(text, guess, sure=True)[0]
     probably_there = place and cues.PRESENT_FIRST_PERSON.search(plain) and guess(place) == "place"
@@ -40,7 +40,10 @@ def _told(text: str, guess: Guess) -> Wish:
 
 
 def _continued(old: Wish, new: Wish, text: str) -> Wish:
-    """The place, the diet and what to avoid last; the food and the budget last only into a follow-up."""
+    """Combine the old wish with the new one.
+
+    The place, the diet and the exclusions always carry over, but the food and the budget do so only in a follow-up.
+    """
     plain = simple(text)
     follows = bool(cues.FOLLOW_UP.search(plain)) or not (new.foods or set(plain.split()) & EATING)
     given_up = {cuisines.diet_name(term) for term, negated in read_terms(text) if negated}

@@ -98,7 +98,10 @@ def next_step(situation: Situation) -> Search | FinalAnswer:
 
 
 def _could_be_the_place(said: list[str], guess: Guess) -> str:
-    """The embedder does not know every district in "tapas lavapies". With nowhere else to look, the guide decides."""
+    """An unknown word that may be the place, as in "tapas lavapies".
+
+    If no other place is known, the guide is asked about it.
+    """
     for *before, last in filter(None, map(words, reversed(said))):
         is_strange = not cuisines.is_known(last) and last in read_wish(last, guess).extras and not last.endswith("ly")
         if is_strange and len(before) <= 4 and any(map(cuisines.is_known, before)):

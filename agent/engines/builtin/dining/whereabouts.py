@@ -58,7 +58,7 @@ def is_bare_name(text: str) -> bool:
 
 
 def _without_lodgings(tokens: list[str]) -> list[str]:
-    """The Hotel Bristol is no town, and is not in Bristol."""
+    """Remove the names of hotels, since the Hotel Bristol is not a town and need not be in Bristol."""
     dropped: set[int] = set()
     for span, lead in _after_prepositions(tokens):
         is_stayed_at = lead == "at" and "staying" in words(" ".join(tokens[max(span.start - 3, 0) : span.start]))
@@ -97,12 +97,12 @@ def _name_at(tokens: list[str], start: int, expected: bool) -> range:
 
 
 def _is_ingredient(tokens: list[str], span: range) -> bool:
-    """As in "mussels in white wine"."""
+    """Whether the words after "in" are an ingredient, as in "mussels in white wine"."""
     return any(is_known(token) or token in INGREDIENTS for token in tokens[span.start : span.stop + 1])
 
 
 def _wider_places(tokens: list[str], spans: list[range], likely: Callable[[range], bool]) -> list[range]:
-    """The "Texas" of "in Paris, Texas"."""
+    """Find the wider places after a name, such as "Texas" in "in Paris, Texas"."""
     after = [_name_at(tokens, s.stop + 1, False) for s in spans if tokens[s.stop : s.stop + 1] in ([","], ["("])]
     return [span for span in after if span and likely(span)]
 

@@ -214,7 +214,7 @@ def _combined(choices: list[Choice]) -> list[Choice]:
 
 
 def _lasting(choice: Choice) -> Choice:
-    """Whatever keeps someone at 2 is taken to keep them for an hour."""
+    """Widen an exact time that is ruled out to an hour, since someone who is busy at 2 is probably busy until 3."""
     hours = [it._replace(end=it.start + HOUR) if it.exact else it for it in choice.hours]
     return Choice(days=choice.days, hours=hours)
 

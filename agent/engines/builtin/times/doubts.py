@@ -80,7 +80,7 @@ def is_about_others(outline: str, proposals: list[int]) -> bool:
 
 
 def _disagree(hours: list[Hours]) -> bool:
-    """As in "At 1? I have the room until 3", and "I'm in court until 3, and free after that"."""
+    """Whether the hours contradict each other, as in "I'm in court until 3, and free after that"."""
     ends = [it.end for it in hours if it.start == 0]
     starts = [it for it in hours if it.exact or it.end == DAY]
     return any(30 < end - it.start <= 3 * HOUR if it.exact else end == it.start for it in starts for end in ends)
@@ -113,7 +113,10 @@ def _are_apart(mentions: list[Mention], outline: str) -> bool:
 
 
 def _is_coming_or_going(hours: Mention, outline: str) -> bool:
-    """Someone who is "heading north at noon" is gone for more than an hour."""
+    """Whether the hours are an arrival or a departure.
+
+    Someone who is "heading north at noon" is gone for more than an hour.
+    """
     return (
         hours.letter == "H"
         and hours.stance == "refused"

@@ -53,7 +53,7 @@ def amount(words: str) -> float:
     r"|(?<=h\d\d)))?",
 )
 def _length(match: re.Match[str], scan: Scan) -> int | None:
-    """Of '20 to 30 minutes', the longer."""
+    """The length in minutes. For a range such as "20 to 30 minutes", it is the longer one."""
     before = scan.before(match, 40)
     if (SAYS_WHEN_BEFORE.search(before) and not SAYS_HOW_LONG.search(before)) or SAYS_WHEN_AFTER.match(
         scan.outline, match.end()

@@ -1,4 +1,4 @@
-"""Over which meal a meeting is to be, and where."""
+"""Finds the meal and the place of a meeting."""
 
 import re
 

@@ -109,7 +109,7 @@ def _settle_hints(mentions: list[Mention], outline: str) -> None:
 
 
 def _sets_the_week(span: Mention, firm: list[Mention]) -> bool:
-    """As in "I'm in town next week. Thursday?"."""
+    """Whether a span says which week a weekday is in, as in "I'm in town next week. Thursday?"."""
     if span.letter != "D" or not span.value.is_span or span.value.is_deadline:
         return False
     return all(it.value.weekdays and set(it.value.dates).isdisjoint(span.value.dates) for it in firm)
