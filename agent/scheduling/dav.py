@@ -47,7 +47,7 @@ class DavCalendar:
             calendars = filter(None, map(self._block, range(first, last + 1)))
             return list(dict.fromkeys(event for calendar in calendars for event in calendar.between(start, end)))
         except InputError as error:
-            raise ServiceError(f"The CalDAV calendar could not be read. {error} Mend it, then try again.") from None
+            raise ServiceError(f"The CalDAV calendar could not be read. {error} Fix it, then try again.") from None
 
     def sequence(self, uid: str) -> int:
         """The version of an event that the server holds, or 0."""

@@ -73,7 +73,7 @@ def test_memory_can_be_changed_traced_imported_forgotten_and_exported(tmp_path):
         expect(page.get_by_text("1 message, best first")).to_be_visible()
         click("Forget")
         click("Forget for good")
-        expect(page.get_by_text("Nothing in memory bears on that.")).to_be_visible()
+        expect(page.get_by_text("No message matches that search.")).to_be_visible()
 
         open_tab(page, "Raw store")
         expect(page.get_by_text("default-respond").first).to_be_visible()

@@ -81,7 +81,7 @@ def _change(context: Context, meeting: bookings.Meeting, start: datetime, key: s
             bookings.move(context, meeting, datetime.combine(day, clock, start.tzinfo))
             st.rerun()
     with st.form(f"cancel-{key}", border=False, enter_to_submit=False), errors_shown():
-        comment = st.text_input("Why it is off", max_chars=5000, placeholder="Optional")
+        comment = st.text_input("Reason for cancelling", max_chars=5000, placeholder="Optional")
         if st.form_submit_button("Cancel the meeting"):
             bookings.cancel(context, meeting, comment)
             st.rerun()

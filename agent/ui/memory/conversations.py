@@ -25,7 +25,7 @@ def show_conversations(assistant: Assistant) -> None:
         entries = log.search(query, MAX_FOUND) if query else log.recent(total)[::-1]
         entries = [entry for entry in entries if entry.content != FORGOTTEN]
         order = "best first" if query else "newest first"
-        st.caption(f"{counted(len(entries), 'message')}, {order}" if entries else "Nothing in memory bears on that.")
+        st.caption(f"{counted(len(entries), 'message')}, {order}" if entries else "No message matches that search.")
         place, shown = paged(entries, f"messages-{query}")
         with place:
             for entry in shown:

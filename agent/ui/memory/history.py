@@ -73,7 +73,7 @@ def show_corrections(assistant: Assistant) -> None:
     if not corrections:
         st.info("No corrections yet. Move a mail in the Inbox, or edit or ignore a draft in Approvals.")
         return
-    st.caption("Each time that you did not simply accept, and what Steward took from it.")
+    st.caption("Every correction that you made, and what Steward learned from it.")
     place, shown = paged(corrections[::-1], "corrections")
     with place:
         for decision in shown:

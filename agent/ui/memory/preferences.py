@@ -135,7 +135,7 @@ def _badges(context: Context, preference: Preference) -> list[str]:
 def effect_badge(context: Context, preference: Preference) -> str:
     """What becomes of a preference on the engine in use. "Enforced" means that code applies it."""
     if preference.example:
-        return ":violet-badge[Correction: weighed against mail that you left alone]"
+        return ":violet-badge[Correction: applies to similar mail]"
     rule = next(iter(rules_of(context, preference)), None) if preference.topic == "triage" else preference.rule
     is_left_to_model = context.model and preference.topic == "response" and not (rule and rule.name == "avoid_phrase")
     if rule and not is_left_to_model:

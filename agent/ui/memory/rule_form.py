@@ -41,7 +41,7 @@ def show_matches(context: Context, rules: list[Rule]) -> None:
 def _dialog(context: Context, words: str, rules: list[Rule], replaces: str, key: str) -> None:
     if words:
         st.text(words)
-        st.caption("Check what Steward read in your words." if rules else "Steward read no rule in these words.")
+        st.caption("Check that the form says what you meant." if rules else "No rule was found. Fill in the form.")
     forms = [_form(context, rule, f"{key}-{number}") for number, rule in enumerate(rules or [BLANK])]
     with st.container(horizontal=True):
         save = st.button("Save rule", type="primary")

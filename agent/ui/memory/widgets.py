@@ -61,8 +61,8 @@ def _confirm_forgetting(assistant: Assistant, id: str, text: str) -> None:
     context = assistant.context
     st.text(text[:600])
     for other in forgotten_with(context, id):
-        st.caption(f"With it goes: “{plain(other[:300])}”")
-    st.caption("It leaves search, history and exports, and so do answers that drew on it. This cannot be undone.")
+        st.caption(f"This is forgotten too: “{plain(other[:300])}”")
+    st.caption("It is erased from search, history and exports, with the answers that used it. This is permanent.")
     if st.button("Forget for good", type="primary"):
         assistant.forget(id)
         st.rerun()

@@ -65,7 +65,7 @@ def _server_fields(settings: Settings) -> dict[str, Any]:
         values["judge_model"] = st.text_input("Judge's model", settings.judge_model, placeholder="The same model")
         values["concurrency"] = st.number_input("Calls at once", 1, 64, settings.concurrency)
         seconds = float(settings.model_timeout)
-        values["model_timeout"] = st.number_input("Seconds a call", min(1.0, seconds), None, seconds, 30.0, "%g")
+        values["model_timeout"] = st.number_input("Time-out in seconds", min(1.0, seconds), None, seconds, 30.0, "%g")
     return values
 
 

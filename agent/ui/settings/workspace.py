@@ -19,7 +19,7 @@ def workspace_form(visitor: Visitor) -> None:
                 st.caption("Set `STEWARD_WORKSPACE` to it in `.env`, and it opens at each start.")
         else:
             st.caption(
-                "Mail, approvals, memory and connections go when Steward stops, or when you open a workspace. "
+                "Mail, approvals, memory and connections are lost when Steward stops, or when you open a workspace. "
                 "Save them as a new workspace to keep them."
             )
         target = st.text_input("A folder, or a postgresql:// URL", "" if workspace else "~/steward").strip()

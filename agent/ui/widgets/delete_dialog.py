@@ -61,7 +61,7 @@ def _confirm(assistant: Assistant, what: str, selection: Selection) -> None:
     listed = ", ".join(f"{len(ids):,} {kind}" for kind, ids in counts.items() if ids)
     st.write(f"Mail to delete: {listed}. Drafts, decisions, follow-ups, traces and chat answers about it go too.")
     if selection.unfinished:
-        st.warning(f"Not finished yet: {counted(selection.unfinished, 'mail')}. What waits will never be sent.")
+        st.warning(f"Not finished yet: {counted(selection.unfinished, 'mail')}. Their drafts will never be sent.")
     st.caption("This cannot be undone. Your mail server and coming meetings stay as they are.")
     with_lessons = st.checkbox("Also forget the preferences and answers learned from this mail")
     with st.container(horizontal=True):

@@ -20,7 +20,7 @@ def show_evaluation(context: Context) -> None:
         right = second.selectbox("With", offered, offered.index("current"), SETUPS.__getitem__)
         with st.container(horizontal=True, vertical_alignment="center"):
             asked = st.button("Run the evaluation", type="primary", icon=":material/play_arrow:")
-            practise = st.checkbox("Practise first: correct the second on every other mail, and score the rest")
+            practise = st.checkbox("Practise first: teach the second set-up on half of the mails, and score the rest")
 
     def work() -> Comparison:
         return compare(cases_in(file, context), named_setup(context, left), named_setup(context, right), practise)

@@ -77,7 +77,7 @@ def _write(context: Context) -> None:
 
 def _ask(key: str, label: str, example: str) -> tuple[str, int] | None:
     task = st.text_area(label, example)
-    rounds = st.slider("Rounds at most", 1, MOST_ROUNDS, 3, width=260)
+    rounds = st.slider("Maximum rounds", 1, MOST_ROUNDS, 3, width=260)
     _forget_if_changed(key, task, rounds)
     return (task, rounds) if st.button("Run the loop", type="primary") else None
 
@@ -117,4 +117,4 @@ def _show_objections(objections: list[str], otherwise: str) -> None:
 
 def _rewriting_needs_a_model(context: Context) -> None:
     if not context.model:
-        st.caption("These checks are real and use no language model. Rewriting from them needs one.")
+        st.caption("These checks need no language model. Rewriting the text to pass them does need one.")

@@ -68,7 +68,7 @@ def _show_totals(title: str, evaluation: Evaluation, side: int) -> None:
     st.metric(title, f"{evaluation.passed} of {evaluation.checked} passed")
     facts = [counted(evaluation.model_calls, "model call"), counted(evaluation.tokens, "token")]
     if (confusion := evaluation.confusion).total:
-        facts[:0] = [f"{confusion.accuracy:.0%} sorted right", f"{confusion.buried} buried"]
+        facts[:0] = [f"{confusion.accuracy:.0%} sorted right", f"{confusion.buried} ignored that needed an answer"]
     st.caption(" · ".join(facts))
     if confusion.total:
         _show_confusion(confusion, f"confusion-{side}")
