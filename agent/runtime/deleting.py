@@ -19,6 +19,7 @@ from agent.mail.selection import these_mails
 from agent.mail.senders.known import uncount
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.triage.labels import label_examples
+from agent.mail.writing.related import without_sources
 from agent.runtime.forgetting import forget, forget_entries, forget_revisions
 from agent.runtime.traces import Run
 from agent.scheduling.agenda import Booking
@@ -46,6 +47,7 @@ def finish_deleting(context: Context) -> None:
         ids = [it.id for it in marked]
         _forget_lessons(context, {it.id for it in marked if it.with_lessons})
         _erase_from_chat(context, ids)
+        _erase_from_cards(context, set(ids))
         for start in range(0, len(ids), AT_ONCE):
             batch = ids[start : start + AT_ONCE]
             erase(context, batch)
@@ -109,6 +111,18 @@ def _erase_from_chat(context: Context, ids: list[str]) -> None:
     for run in runs.scan(kind="chat"):
         if draws_on_them(" ".join(f"{step.change} {step.notes}" for step in run.steps)):
             runs.delete(run.id)
+
+
+def _erase_from_cards(context: Context, ids: set[str]) -> None:
+    """The passages of these mails that were found for other mail, on its card and in its trace."""
+    runs = context.storage.table("runs", Run)
+    with context.mails.locked():
+        for mail in context.mails.where(status=("waiting", "working", "failed")):
+            if mail.approval and (details := without_sources(mail.approval.details, ids)) != mail.approval.details:
+                context.mails.update(mail.id, approval=mail.approval.model_copy(update={"details": details}))
+    for run in runs.scan(kind="mail"):
+        if run.mail_id not in ids and not ids.isdisjoint(ID.findall(" ".join(step.change for step in run.steps))):
+            runs.put(run.model_copy(update={"steps": []}))
 
 
 def _mention_test(context: Context, ids: list[str]) -> Callable[[str], bool]:

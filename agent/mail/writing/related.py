@@ -6,6 +6,7 @@ recipient has already had. The owner is shown everything that was found, with wh
 
 import re
 from email.utils import getaddresses
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -69,6 +70,21 @@ def related_mail(case: Case) -> list[Related]:
                     outsiders=sorted(recipients - _people(source)),
                 )
     return list(found.values())
+
+
+def without_sources(details: dict[str, Any], mail_ids: set[str]) -> dict[str, Any]:
+    """A card's details, without what was found in these mails."""
+    if not (gone := {it["answer"] for it in details.get("related", ()) if it["mail_id"] in mail_ids}):
+        return details
+
+    def kept(choices: list[dict[str, str]]) -> list[dict[str, str]]:
+        return [choice for choice in choices if choice["text"] not in gone]
+
+    return details | {
+        "related": [it for it in details["related"] if it["mail_id"] not in mail_ids],
+        "choices": kept(details.get("choices", [])),
+        "parts": [part | {"choices": kept(part["choices"])} for part in details.get("parts", ())],
+    }
 
 
 def leaks(case: Case, to: str, content: str) -> str:
