@@ -31,7 +31,10 @@ ID = re.compile(r"\b[0-9a-f]{16}(?:-\w+)*")
 
 
 def delete_mail(context: Context, ids: Iterable[str], with_lessons: bool = False) -> int:
-    """Gives how many mails went. The ids are written down first, so that the next start can finish after a crash."""
+    """Delete mail, and return how many were deleted.
+
+    The ids are recorded first, so that the next start can finish after a crash.
+    """
     ids = these_mails(context, ids).ids
     deleted_table(context.storage).put_all([Deleted(id=id, is_erased=False, with_lessons=with_lessons) for id in ids])
     finish_deleting(context)
@@ -89,7 +92,7 @@ def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) 
 
 
 def _derived_tables(context: Context) -> list[Table[Any]]:
-    """Those whose rows have a `mail_id`."""
+    """The tables whose rows have a `mail_id`."""
     named = {"runs": Run, "tool_runs": ToolRun, "mailbox-unhandled": Unhandled}
     tables = [context.storage.table(name, model) for name, model in named.items()]
     return [*tables, context.decisions, item_table(context), message_table(context)]
@@ -104,7 +107,7 @@ def _forget_lessons(context: Context, ids: set[str]) -> None:
 
 
 def _erase_from_chat(context: Context, ids: list[str]) -> None:
-    """Steward's answers and traces that drew on these mails. What the owner typed stays."""
+    """Erase the chat answers and traces that used these mails. What the owner typed stays."""
     runs, draws_on_them = context.storage.table("runs", Run), _mention_test(context, ids)
     answers = context.conversation.table.scan(role="assistant")
     forget_entries(context, [it.id for it in answers if draws_on_them(f"{it.content} {json.dumps(it.details)}")])
