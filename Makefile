@@ -29,6 +29,7 @@ bench: .venv/installed-dev
 
 fit: .venv/installed-dev
 	$(BIN)/python -m training.fit
+	$(BIN)/python -m training.watch
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install -r requirements.txt

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from agent.context import Context
 
 ASKS_FOR: dict[RiskKind, str] = {
-    "payment": "It asks for a payment, and you have not written to this address before",
+    "payment": "It asks for a payment, and Steward has seen no mail from you to this address",
     "bank details": "It gives new bank details, or asks for yours",
     "password": "It asks for a password, a code or a sign-in",
 }
@@ -82,8 +82,8 @@ def _lookalike(context: "Context", address: str, is_risky: bool) -> str:
         how = likeness(address, known.domain)
         is_close = known is owner or (how == "misspelt" and known.is_correspondent)
         if how and (is_risky or is_close or how == "twin"):
-            whose = "your own" if known is owner else "which you know"
-            return f"The address {address} is not at {known.domain}, {whose}, but is made to look like it."
+            whose = "your own domain" if known is owner else "a domain that you know"
+            return f"The address {address} is not at {known.domain}. It only looks like {whose}."
     return ""
 
 

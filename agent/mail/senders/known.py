@@ -102,11 +102,12 @@ def uncount(context: "Context", emails: Sequence[Email]) -> None:
 def _with(sender: Sender, mail: Mail) -> Sender:
     is_correspondent = sender.is_correspondent or (is_personal(mail) and mail.classification == "respond")
     is_advert = mail.classification == "ignore" and not (mail.cc or mail.references)
+    is_from_a_machine = mail.headers.get("auto-submitted", "").lower().startswith("auto-generated")
     fields: dict[str, Any] = {
         "count": sender.count + 1,
         "counted_id": mail.id,
         "is_correspondent": is_correspondent,
-        "is_bulk": not is_correspondent and (sender.is_bulk or is_bulk(mail) or is_advert),
+        "is_bulk": not is_correspondent and (sender.is_bulk or is_bulk(mail) or is_advert or is_from_a_machine),
     }
     if not sender.latest_at or mail.sent_at >= sender.latest_at:
         fields |= {"latest_id": mail.id, "latest_at": mail.sent_at, "latest_subject": mail.subject[:200]}

@@ -60,7 +60,8 @@ def show_follow_ups(assistant: Assistant, today: Today) -> None:
 def _show_item(assistant: Assistant, item: FollowUp, today: date) -> None:
     context = assistant.context
     since = f"{'Nudged' if item.was_nudged else 'Asked'} {day_words(local_day(context, item.since), today)}"
-    facts = [item.who or "Reminder", since * (item.kind == "waiting"), due_words(item.due, today) if item.due else ""]
+    facts = [item.who or "Reminder", item.subject[:60] * (item.subject != item.what), since * (item.kind == "waiting")]
+    facts += [due_words(item.due, today)] if item.due else []
     late = " late" if item.due and item.due < today else ""
     with st.container(key=f"item-{item.id}", gap=None):
         st.html(
