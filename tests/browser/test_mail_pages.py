@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.app import go, press, running_app, settle, upload, visit
+from tests.support.app import go, open_approval, press, running_app, settle, upload, visit
 from tests.support.mail import MEETING, REVIEW, raw_mail, step
 from tests.support.model_server import Raw
 from tests.support.servers import free_port
@@ -54,7 +54,8 @@ def test_a_refresh_or_deep_link_keeps_state_and_another_browser_has_none(browser
     page.get_by_label("Text").fill("Could you review the lease by Friday?")
     press(page, "Receive it")
     expect(page.get_by_role("heading", name="A private matter")).to_be_visible()
-    page.goto(f"{app}/approvals")
+    page.goto(f"{app}/today")
+    open_approval(page, "A private matter")
     expect(page.get_by_role("heading", name="A private matter")).to_be_visible()
     expect(open_inbox(browser, app).get_by_text("A private matter")).to_have_count(0)
 
@@ -86,7 +87,7 @@ def test_a_click_during_a_batch_loses_nothing(browser, app):
 
 def test_an_invalid_edit_is_explained_and_stays_open(browser, app):
     page = open_inbox(browser, app)
-    go(page, "Approvals")
+    open_approval(page, "Pricing page")
     page.get_by_label("Invite").fill("nobody")
     press(page, "Approve")
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("nobody")
@@ -157,7 +158,7 @@ def test_notifications_can_be_cleared_at_once(browser, app):
 
 def test_a_lesson_can_be_applied_to_waiting_drafts(browser, app):
     page = open_inbox(browser, app)
-    go(page, "Approvals")
+    open_approval(page, "Pricing page")
     page.get_by_label("Minutes", exact=True).fill("30")
     press(page, "Approve")
     press(page, "Apply to 2 waiting drafts")
@@ -184,7 +185,7 @@ def test_an_answer_is_offered_again_for_a_similar_question(browser, app):
 
 def test_a_guest_whose_address_only_resembles_the_senders_is_pointed_out(browser, app):
     page = open_inbox(browser, app)
-    go(page, "Approvals")
+    open_approval(page, "Pricing page")
     guests = page.get_by_label("Invite")
     lookalike = guests.input_value()[1:]
     guests.fill(lookalike)

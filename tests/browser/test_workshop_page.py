@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.app import go, press, running_app, settle, upload, visit
+from tests.support.app import go, open_approval, press, running_app, settle, upload, visit
 from tests.support.mail import reading, step
 
 
@@ -31,7 +31,7 @@ def test_a_fork_leaves_the_outbox_unchanged(browser, app):
     expect(page.get_by_text("I've sent you an invitation")).to_be_visible()
     page.get_by_text("Ignore", exact=True).click()
     expect(page.get_by_role("heading", name="The fork")).to_have_count(0)
-    go(page, "Approvals")
+    open_approval(page, "Pricing page")
     expect(page.get_by_role("button", name="Outbox 0")).to_be_visible()
     expect(page.get_by_role("heading", name="Invitation", exact=True)).to_be_visible()
 

@@ -185,6 +185,7 @@ def test_today_senders_and_warnings(tour, tmp_path, hostile, trap):
         assert {item.kind for item in steward.follow_ups()} == {"due", "promised", "waiting"}
     with running_app(tmp_path, **settings) as url:
         visitor = tour(f"{url}/today")
+        visitor.check()
         for text in ("Snoozed", "Done", "Thread,"):
             visitor.choose(text)
         visitor.page.keyboard.press("Escape")

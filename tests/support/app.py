@@ -82,6 +82,13 @@ def press(page, name, exact=False):
     settle(page)
 
 
+def open_approval(page, subject):
+    go(page, "Today")
+    press(page, f"Open {subject}")
+    expect(page.get_by_role("heading", name="Approvals", level=1)).to_be_visible()
+    settle(page)
+
+
 def upload(page, *files):
     """Each file is a name and its bytes."""
     files = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files]

@@ -7,6 +7,7 @@ from agent.engines.builtin.triage.sentences import sentence_features, words_of
 from agent.settings import WEEKDAYS
 
 TOPIC_WEIGHT = 0.4
+USUAL_WORDS = 14  # in a longer sentence topics also meet by chance, so they count for less
 
 # The words of a topic share a feature, so that "remit the sum" learns from "wire the money". Fitting does the rest.
 TOPICS = {
@@ -37,6 +38,7 @@ TOPIC_OF = {word: topic for topic, words in TOPICS.items() for word in words.spl
 
 
 def features_of(sentence: str) -> dict[str, float]:
-    topics = sorted({TOPIC_OF[word] for word in words_of(sentence) if word in TOPIC_OF})
+    words = words_of(sentence)
+    topics = sorted({TOPIC_OF[word] for word in words if word in TOPIC_OF})
     names = [f"topic: {name}" for name in (*topics, *map(" and ".join, combinations(topics, 2)))]
-    return sentence_features(sentence) | dict.fromkeys(names, TOPIC_WEIGHT)
+    return sentence_features(sentence) | dict.fromkeys(names, TOPIC_WEIGHT * USUAL_WORDS / max(len(words), USUAL_WORDS))
