@@ -1,15 +1,17 @@
 """A browser tab without the browser: it speaks Streamlit's websocket protocol to a real server.
 
-Thirty Chromium pages would need more of the machine than the server that is being measured.
+A hundred Chromium pages would need more of the machine than the server that is being measured.
 """
 
 import time
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 import httpx
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Button_pb2 import Button
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -37,8 +39,8 @@ class Tab:
         self._elements: dict[tuple[int, ...], Element] = {}
         self._timers: dict[str, float] = {}  # the fragments that redraw themselves, and how often
 
-    def go(self, page: str) -> None:
-        self._place = ClientState(page_name=page)
+    def go(self, page: str, **query: str) -> None:
+        self._place = ClientState(page_name=page, query_string=urlencode(query))
         self.redraw()
 
     def redraw(self, *widgets: WidgetState) -> None:
@@ -46,14 +48,17 @@ class Tab:
 
     def press(self, label: str, **typed: str) -> None:
         """Press the first button whose label starts so, after typing into the fields whose keys start so."""
-        self.wait_for(label)
-        button = next(button for button in self._all("button") if button.label.startswith(label))
+        button = self.button(label)
         fields = [*self._all("text_input"), *self._all("text_area")]
         texts = [
             WidgetState(id=next(field.id for field in fields if f"-{key}-" in field.id), string_value=text)
             for key, text in typed.items()
         ]
         self.redraw(*texts, WidgetState(id=button.id, trigger_value=True))
+
+    def button(self, label: str) -> Button:
+        self.wait_for(label)
+        return next(button for button in self._all("button") if button.label.startswith(label))
 
     def say(self, text: str) -> None:
         self.redraw(WidgetState(id=next(self._all("chat_input")).id, chat_input_value={"data": text}))

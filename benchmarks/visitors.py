@@ -45,7 +45,7 @@ def _tour(tab: Tab, name: str) -> None:
     tab.press("Move to Ignore")
     tab.wait_for("**Learned:**")
 
-    tab.go("approvals")
+    tab.go("approvals", mail=tab.button("Open Pricing page").id.partition("-open-")[2])
     tab.press("Revise", words="Make it 30 minutes")
     tab.press("Approve")
     tab.wait_for("Checked:")
