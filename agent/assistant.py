@@ -139,7 +139,7 @@ class Assistant:
                     mail = self.runner.advance(mail.id)
                 if self.runner.met_outage(mail) and not stopped:
                     stopped = True
-                    stops.enter_context(stopping((other.run for other in working), mail.outcome))
+                    stops.enter_context(stopping(self._storage.store, (other.run for other in working), mail.outcome))
                 return mail
 
             each = pool.map if model else map  # only waiting for a server gains from threads
@@ -151,7 +151,7 @@ class Assistant:
         """Stop the work on mail. Each unfinished mail is kept as failed, for `retry`."""
         mails = self.context.mails
         working = mails.where(status="working")
-        with stopping((mail.run for mail in working), CANCELLED):
+        with stopping(self._storage.store, (mail.run for mail in working), CANCELLED):
             for mail in reversed(working):  # those still in the queue come first
                 with self._storage.lock(f"mail-{mail.id}"):
                     if (latest := mails.get(mail.id)) and latest.status == "working":

@@ -13,6 +13,8 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from langchain_core.runnables import ensure_config
+from langgraph.config import get_store
+from langgraph.store.base import BaseStore
 
 from agent.errors import ServiceError
 
@@ -20,14 +22,17 @@ GLANCE = 0.1  # seconds between looks at whether a run has been stopped
 
 T = TypeVar("T")
 
-_stops: dict[object, tuple[frozenset[str], str]] = {}
+_stops: dict[object, tuple[BaseStore, frozenset[str], str]] = {}
 _starting = threading.Lock()
 
 
 @contextmanager
-def stopping(runs: Iterable[str], why: str) -> Iterator[None]:
-    """While this lasts, every model request of these graph threads fails with `why`, even one under way."""
-    _stops[key := object()] = frozenset(runs), why
+def stopping(store: BaseStore, runs: Iterable[str], why: str) -> Iterator[None]:
+    """While this lasts, every model request of these graph threads fails with `why`, even one under way.
+
+    The store says whose threads they are, since visitors' copies of the samples have the same thread ids.
+    """
+    _stops[key := object()] = store, frozenset(runs), why
     try:
         yield
     finally:
@@ -35,8 +40,8 @@ def stopping(runs: Iterable[str], why: str) -> Iterator[None]:
 
 
 def raise_if_stopped() -> None:
-    for runs, why in _stops.copy().values():
-        if ensure_config().get("configurable", {}).get("thread_id") in runs:
+    for store, runs, why in _stops.copy().values():
+        if ensure_config().get("configurable", {}).get("thread_id") in runs and get_store() is store:
             raise ServiceError(why)
 
 

@@ -15,6 +15,8 @@ from agent.errors import InputError
 from agent.oauth.sign_in import SignIn
 from agent.runtime.connections import completed, is_workspace, note_workspace, remember
 from agent.runtime.sync import Poller
+from agent.samples.inbox import add_samples
+from agent.samples.shared import SharedSamples
 from agent.settings import Settings
 from agent.storage.profile import FIELDS, save_profile, typed_secrets
 from agent.storage.workspace import save_as_workspace
@@ -62,6 +64,23 @@ class Visitor:
     def __post_init__(self) -> None:
         self.poller = Poller(self.assistant)
         self._poll()
+
+    @property
+    def needs_samples(self) -> bool:
+        """A newcomer gets the samples, unless that would cost model calls or mix them with real mail."""
+        context = self.assistant.context
+        return not (self.saw_samples or context.model or context.settings.workspace or context.settings.has_mailbox)
+
+    def load_samples(self, shared: SharedSamples) -> None:
+        assistant = self.assistant
+        with assistant.context.storage.lock("samples"):  # a second tab waits for the first
+            if not self.needs_samples:
+                return
+            try:
+                if not (self.is_guest and shared.copy_to(assistant)):
+                    assistant.background.start("batch", assistant.advance, add_samples(assistant))
+            finally:
+                self.saw_samples = True
 
     def change(self, **values: Any) -> None:
         context, values = self.assistant.context, self._allowed(values)
@@ -124,6 +143,7 @@ class Visitors:
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         self.settings, self._clock = settings, clock
+        self.samples = SharedSamples(settings)
         self._visitors: dict[str, Visitor] = {}
         self._logged_in: set[str] = set()
         self._guard, self._guessing = threading.Lock(), threading.Lock()

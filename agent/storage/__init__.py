@@ -13,7 +13,7 @@ from langgraph.store.memory import InMemoryStore
 
 from agent.storage.awaitable import AwaitableStore
 from agent.storage.indexes import Indexes
-from agent.storage.records import R, Table
+from agent.storage.records import EVERYTHING, HEADS, R, Table
 
 ProcessLock = Callable[[str], AbstractContextManager[object]]
 
@@ -64,6 +64,10 @@ class Storage:
             if name not in self._tables:
                 self._tables[name] = Table(self.store, name, model, self.lock, self._indexes)
             return self._tables[name]
+
+    def revisions(self) -> dict[str, int]:
+        """The revision of each table that was ever written."""
+        return {head.key: head.value["revision"] for head in self.store.search(HEADS, limit=EVERYTHING)}
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:

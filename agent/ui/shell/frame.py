@@ -6,7 +6,6 @@ from streamlit.navigation.page import Page
 from agent.assistant import Assistant
 from agent.errors import StewardError
 from agent.runtime.connections import LAST_WORKSPACE, is_workspace, last_workspace
-from agent.samples.inbox import add_samples
 from agent.ui.shell.cookie import keep_in_cookie
 from agent.ui.shell.embedder_setup import require_embedder
 from agent.ui.shell.session import (
@@ -45,7 +44,7 @@ def show(page: Page) -> None:
         if not require_embedder():
             return
         assistant.release_stranded()
-        _welcome(assistant)
+        _welcome()
         _keep_fresh(assistant)
         page.run()
 
@@ -88,12 +87,12 @@ def _warn_of_lost_connections(assistant: Assistant) -> None:
         )
 
 
-def _welcome(assistant: Assistant) -> None:
-    """Load the samples for a newcomer, unless that would cost model calls or mix them with real mail."""
-    visitor, settings = current_visitor(), assistant.context.settings
-    if not (visitor.saw_samples or assistant.context.model or settings.workspace or settings.has_mailbox):
-        visitor.saw_samples = True
-        assistant.background.start("batch", assistant.advance, add_samples(assistant))
+def _welcome() -> None:
+    if (visitor := current_visitor()).needs_samples:
+        with st.spinner("Loading the samples…"):
+            visitor.load_samples(visitors().samples)
+        if current_assistant().pending():
+            st.rerun()  # the navigation, which counts them, has been drawn already
 
 
 def _keep_fresh(assistant: Assistant) -> None:
