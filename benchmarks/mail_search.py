@@ -7,6 +7,7 @@ Embedding 50,000 mails would take a quarter of an hour and is not what is measur
 import random
 import statistics
 from email.message import EmailMessage
+from time import process_time
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from benchmarks.search import TEXTS
 from tests.support.mail import NOW, OWNER
 
 QUERIES = ("where is the spare key?", "trip to Norway", "from:sender7 budget", '"paid for the piano"', "zebra")
-ROUNDS, IMPORTED = 5, 100
+ROUNDS, IMPORTED = 5, 40
 
 
 def measure() -> list[Row]:
@@ -35,15 +36,19 @@ def measure() -> list[Row]:
 
 
 def _import_cost() -> float:
-    """The two take turns, so that a busy machine slows both alike."""
+    """In processor time, and taking turns, so that a busy machine does not tilt it."""
     embed, ratios = load_embedder().embed, []
     with new_assistant() as assistant:
         assistant.import_history(_raw(0))
         for first in range(1, ROUNDS * IMPORTED, IMPORTED):
             raws = [_raw(number) for number in range(first, first + IMPORTED)]
             mbox = b"".join(b"From sender Tue Mar  4 10:00:00 2031\n" + raw + b"\n" for raw in raws)
-            embedding = sum(seconds(mail_vector, read_message(raw), embed) for raw in raws)
-            ratios.append(seconds(assistant.import_history, mbox) / embedding)
+            emails, start = list(map(read_message, raws)), process_time()
+            for email in emails:
+                mail_vector(email, embed)
+            embedded = process_time()
+            assistant.import_history(mbox)
+            ratios.append((process_time() - embedded) / (embedded - start))
     return statistics.median(ratios)
 
 
@@ -60,7 +65,7 @@ def _fill(assistant: Assistant, size: int) -> None:
     real = [mail_vector(Email(author="", text=_text(number)), embed) for number in range(50)]
     mails = []
     for number in range(size):
-        vector = real[number % len(real)] + noise.normal(0, 0.02, DIMENSIONS)
+        vector = real[number % len(real)] + noise.normal(0, 0.02, DIMENSIONS).astype(np.float32)
         fields = {"author": _author(number), "to": [OWNER], "subject": f"Note {number}", "text": _text(number)}
         mails.append(PastMail.model_validate({**fields, "date": NOW, "vector": pack(vector / np.linalg.norm(vector))}))
     history_table(assistant.context.storage).put_all(mails)

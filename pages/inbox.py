@@ -53,6 +53,7 @@ def choose_mails() -> list[Mail]:
             placeholder=SEARCH_HINT,
             icon=":material/search:",
             key="inbox_search",
+            on_change=st.query_params.clear,
             label_visibility="collapsed",
         )
     keep = None if wanted == "all" else lambda mail: mail.classification == wanted

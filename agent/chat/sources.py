@@ -14,7 +14,7 @@ def sources_of(turn: Turn, answer: str) -> dict[str, Any]:
     results = [result for _, result in turn.steps]
     passages = [passage for result in results for passage in result.passages]
     quotations = [part for found in QUOTATION.findall(answer) for part in re.split(r"…|\.\.\.", found) if part.strip()]
-    quoted = [it for it in passages if any(_words(part) in _words(f"{it.long} {it.short}") for part in quotations)]
+    quoted = [it for part in quotations for it in passages if _words(part) in _words(f"{it.long} {it.short}")]
     listed = [id for result in results for id in result.details.get("mails", ())]
     known = _words(" ".join([*(it.text for it in results), *(it.short for it in passages), turn.text]))
     details = {

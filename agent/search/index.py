@@ -2,6 +2,7 @@
 
 from array import array
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 from sys import intern
@@ -52,7 +53,8 @@ class SearchIndex:
         self._rows: dict[str, int] = {}
         self._table = np.zeros(16, ROW)
         self._vectors = np.zeros((16, DIMENSIONS), np.float32)
-        self._postings: dict[str, array[int]] = {}  # a word's rows, once for each time that it occurs
+        # A word's rows, once for each time that it occurs.
+        self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
         self._terms: dict[str, tuple[str, ...]] = {}  # each text's words and tags, so that they can leave with it
         self._latest: dict[str, int] = {}  # the last row of each sequence
         self._total_length = 0
@@ -79,7 +81,7 @@ class SearchIndex:
         terms = [*map(intern, document.words), *map(intern, document.tags)]
         self._terms[id] = tuple(set(terms))
         for term in terms:
-            self._postings.setdefault(term, array("i")).append(row)
+            self._postings[term].append(row)
 
     def remove(self, id: str) -> None:
         row = self._rows.pop(id)

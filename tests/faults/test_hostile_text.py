@@ -218,6 +218,8 @@ def test_chat_and_restaurants(tour, url, hostile):
 
 def test_search_and_what_chat_finds_or_prepares(tour, url, hostile):
     visitor = tour(url)
+    visitor.check(shows_it=False)
+    go(visitor.page, "Inbox")
     visitor.page.get_by_label("Search", exact=True).fill(f'staging "{MARKS}" {hostile}')
     visitor.page.keyboard.press("Enter")
     visitor.check()
