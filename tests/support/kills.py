@@ -62,8 +62,9 @@ def run_kills(kills, seed, dovecot, new_workspace, folder):
     assert sum(item[0] == "imported" for item in expected["message"]) == len(PAST)
     while outcome.kills < kills:
         with Round(dovecot, new_workspace(), folder) as round:
-            for _ in range(MOST_LIVES):
-                if outcome.kills == kills or not round.killed_after(chance.uniform(0, seconds / 2)):
+            for life in range(MOST_LIVES):
+                longest = seconds * (0.1 + 0.01 * life)  # lives grow longer, so that the last steps are reached too
+                if outcome.kills == kills or not round.killed_after(chance.uniform(0, longest)):
                     break
                 outcome.kills += 1
             round.finish(outcome, expected)
