@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent import Assistant, Settings
+from agent import Assistant, InputError, Settings
 from agent.models.embedder import DIMENSIONS, pack
 from agent.runtime.retention import drop_old_traces
 from agent.runtime.traces import Run
@@ -28,7 +28,7 @@ from tests.support.letters import letter
 from tests.support.mail import ACCEPT, NOW, OWNER
 
 SMALL, LARGE = 2_500, 25_000
-A_DAY, REAL, TURNS = 20, 200, 5
+A_DAY, REAL, TURNS = 20, 100, 3
 REOPEN = """
 import time
 from agent import Assistant
@@ -56,7 +56,7 @@ class Cost(NamedTuple):
 
 
 def measure() -> list[Row]:
-    """Each figure is the median of five new processes, with the two workspaces taken in turn."""
+    """Each figure is the median of three new processes, with the two workspaces taken in turn."""
     finished, rows = _finished_mail()
     costs: dict[tuple[str, int], list[Cost]] = {}
     with finished, run_dovecot() as dovecot:
@@ -121,7 +121,10 @@ def _finished_mail() -> tuple[Assistant, list[Row]]:
     while pending := assistant.pending():
         for approval in pending:
             is_question = approval.action == "Question"
-            assistant.decide(approval.id, {"type": "response", "args": "Yes."} if is_question else ACCEPT)
+            try:
+                assistant.decide(approval.id, {"type": "response", "args": "Yes."} if is_question else ACCEPT)
+            except InputError:  # a time that it offers has been booked since
+                assistant.decide(approval.id, {"type": "ignore"})
     assistant.correct(assistant.context.mails.ids(classification="ignore")[0], "notify")
     assistant.decide(assistant.pending()[0].id, ACCEPT)
     assistant.wait()
