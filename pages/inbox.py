@@ -1,6 +1,5 @@
 """The inbox: every mail with its class and the reason, beside a reading pane."""
 
-from collections import Counter
 from math import ceil
 
 import streamlit as st
@@ -9,6 +8,7 @@ from agent.mail.message import Mail
 from agent.memory.rules import Classification
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
+from agent.ui.inbox.listing import listed
 from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.delete_dialog import delete_button, show_deleting
 from agent.ui.widgets.learned_banner import show_lessons
@@ -26,26 +26,24 @@ show_intake(assistant)
 show_mailbox_status()
 show_lessons(assistant)
 show_deleting(assistant)
-mails = [mail for mail in assistant.context.mails.all()[::-1] if not mail.is_errand]
+mail_ids = listed(assistant)
 
 
 def show_progress() -> None:
-    states = Counter(mail.status for mail in mails)
-    if working := states["working"]:
+    if working := len(listed(assistant, status="working")):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(1 - working / len(mails), f"Sorting: {counted(working, 'mail')} to go")
+            st.progress(1 - working / max(len(mail_ids), working), f"Sorting: {counted(working, 'mail')} to go")
             st.button("Cancel", icon=":material/close:", on_click=assistant.cancel)
-    if states["failed"]:
-        failed = [mail for mail in mails if mail.status == "failed"]
+    if failed := assistant.context.mails.get_all(listed(assistant, status="failed")):
         ids = [mail.id for mail in failed]
         with st.container(horizontal=True, vertical_alignment="center"):
             st.error(f"{counted(len(failed), 'mail')} could not be finished. {plain(failed[0].outcome)}")
             st.button("Retry", icon=":material/refresh:", on_click=in_background, args=(assistant.retry, *ids))
 
 
-def choose_mails() -> list[Mail]:
-    counts = Counter(mail.classification for mail in mails)
-    names = {"all": f"All {len(mails)}"} | {name: f"{label} {counts[name]}" for name, label in CLASSES.items()}
+def choose_mails() -> list[str]:
+    ids = {"all": mail_ids} | {name: listed(assistant, classification=name) for name in CLASSES}
+    names = {name: f"{label} {len(ids[name])}" for name, label in {"all": "All", **CLASSES}.items()}
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = switch("inbox_filter", names)
         query = st.text_input(
@@ -58,13 +56,13 @@ def choose_mails() -> list[Mail]:
         )
     keep = None if wanted == "all" else lambda mail: mail.classification == wanted
     if not query.strip():
-        return with_chosen_label(assistant, list(filter(keep, mails)))
+        return with_chosen_label(assistant, ids[wanted])
     found = []
     with errors_shown(), st.spinner("Searching"):
         found = assistant.context.archive.search(query, MOST_FOUND, keep)
     if len(found) == MOST_FOUND:
         st.caption(f"These are the best {MOST_FOUND}. Add a word, or use from:, to narrow them.")
-    return with_chosen_label(assistant, found)
+    return with_chosen_label(assistant, [mail.id for mail in found])
 
 
 def move(mail_id: str, classification: Classification) -> None:
@@ -90,7 +88,7 @@ def show_actions(mail: Mail) -> None:
         st.caption(plain(mail.outcome))
 
 
-if not mails and not assistant.context.archive.has_mail:
+if not mail_ids and not assistant.context.archive.has_mail:
     st.info("The inbox is empty. Drop in your own mail above, or load the samples.", icon=":material/inbox:")
 else:
     with st.container(key="progress"):
@@ -101,7 +99,7 @@ else:
         view = [st.session_state.get(f"inbox_{it}") for it in ("filter", "search", "label")]  # each starts on page 1
         rows, pages = st.container(gap="xsmall"), ceil(len(chosen) / PAGE_SIZE)
         page = st.pagination(pages, key=f"page-{view}") if pages > 1 else 1
-    shown = chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    shown = list(filter(None, map(assistant.context.archive.get, chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])))
     asked_for = st.query_params.get("mail", "")
     selected = (
         assistant.context.mails.get(asked_for) or assistant.context.archive.get(asked_for) or next(iter(shown), None)
@@ -109,7 +107,7 @@ else:
     with rows:
         if not shown:
             st.caption(
-                "No mail matches." if mails or view[1] else "Nothing new. Search to find imported and sent mail."
+                "No mail matches." if mail_ids or view[1] else "Nothing new. Search to find imported and sent mail."
             )
         for mail in shown:
             show_row(mail, selected is not None and mail.id == selected.id, now)
@@ -117,6 +115,8 @@ else:
         with pane.container(border=True, key="pane"):
             if selected.origin not in ("sent", "history") and not selected.is_errand:
                 show_actions(selected)
+            else:
+                delete_button(assistant, selected)
             show_mail(selected, now)
             scroll_to_tapped_mail()
         if selected.origin == "sample" and not len(assistant.context.decisions):

@@ -1,26 +1,25 @@
 """The owner's labels in the Inbox. Nothing is drawn unless some were given."""
 
-from collections import Counter
-
 import streamlit as st
 
 from agent.assistant import Assistant
 from agent.mail.message import Mail
+from agent.ui.inbox.listing import listed
 from agent.ui.widgets.text import plain
 
 
-def with_chosen_label(assistant: Assistant, mails: list[Mail]) -> list[Mail]:
+def with_chosen_label(assistant: Assistant, ids: list[str]) -> list[str]:
     if not (labels := assistant.context.plugins.labels):
-        return mails
-    counts = Counter(label for mail in mails for label in mail.labels)
+        return ids
+    having = {label: set(listed(assistant, labels=label)).intersection(ids) for label in labels}
     chosen = st.pills(
         "Label",
         list(labels),
-        format_func=lambda label: f"{plain(label)} {counts[label]}",
+        format_func=lambda label: f"{plain(label)} {len(having[label])}",
         key="inbox_label",
         label_visibility="collapsed",
     )
-    return [mail for mail in mails if chosen in mail.labels] if chosen else mails
+    return [id for id in ids if id in having[chosen]] if chosen else ids
 
 
 def show_labels(assistant: Assistant, mail: Mail) -> None:
