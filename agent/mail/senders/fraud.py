@@ -23,7 +23,10 @@ ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}\w")
 
 
 def find_warnings(context: "Context", email: Email, risks: Sequence[Risk]) -> list[str]:
-    """Signs that honest mail often shows too count only beside a risky request."""
+    """The fraud warnings for a mail.
+
+    Signs that are also common in honest mail count only if it makes a risky request too.
+    """
     sender = sender_table(context).get(email.sender)
     is_trusted = bool(sender and sender.is_trusted) or email.sender in context.settings.own_addresses
     signs = [f"It failed the DMARC check, so it may not come from {domain_of(email.sender)}."] * fails_dmarc(email)
@@ -41,7 +44,10 @@ def find_warnings(context: "Context", email: Email, risks: Sequence[Risk]) -> li
 
 
 def fails_dmarc(email: Email) -> bool:
-    """Only the topmost result is kept with a mail. The owner's own server adds it, above any that a sender forged."""
+    """Whether the mail failed DMARC.
+
+    Only the topmost result counts, because the owner's own server adds it above any that a sender forged.
+    """
     return bool(DMARC_FAILED.search(email.headers.get("authentication-results", "")))
 
 

@@ -13,11 +13,11 @@ from agent.storage.records import Record, Table
 if TYPE_CHECKING:
     from agent.context import Context
 
-MAX_RECIPIENTS = 20  # whoever is on a longer list is not thereby someone the owner knows
+MAX_RECIPIENTS = 20  # writing to more people than this does not make them trusted
 
 
 class Sender(Record):
-    """Its id is the address."""
+    """What is known about one address, which is the record's id."""
 
     name: str = ""
     name_key: str = ""
@@ -46,7 +46,10 @@ def is_bulk(email: Email) -> bool:
 
 
 def is_personal(email: Email) -> bool:
-    """Lists and services put other people's names on their own address."""
+    """Whether a person sent this mail directly.
+
+    Lists and services often put other people's names on their own address.
+    """
     return not (is_bulk(email) or "auto-submitted" in email.headers or "sender" in email.headers)
 
 
@@ -64,7 +67,7 @@ def note_senders(context: "Context", mails: Sequence[Mail]) -> None:
 
 
 def note_recipients(context: "Context", email: Email) -> None:
-    """The owner knows those whom they write to. Answering a suspect does not clear them."""
+    """Mark the people whom the owner wrote to as trusted. A suspect stays a suspect, even if the owner answers them."""
     table, people = sender_table(context), [*email.to, *email.cc]
     for name, address in map(parseaddr, people if len(people) <= MAX_RECIPIENTS else []):
         if "@" in address and address.lower() not in context.settings.own_addresses:
@@ -85,7 +88,7 @@ def trust(context: "Context", mail: Mail) -> None:
 
 
 def uncount(context: "Context", emails: Sequence[Email]) -> None:
-    """These mails are being deleted. Anyone they name, and of whom no other mail is counted, is forgotten."""
+    """Subtract mails that are being deleted from their senders' counts. A person with no other mail is forgotten."""
     table, written, ids = sender_table(context), Counter(email.sender for email in emails), {it.id for it in emails}
     own = [email for email in emails if email.sender in context.settings.own_addresses]
     recipients = {parseaddr(person)[1].lower() for email in own for person in (*email.to, *email.cc)}
