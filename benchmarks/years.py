@@ -90,8 +90,9 @@ def fill(finished: Assistant, workspace: str, count: int) -> None:
     rows: dict[str, list] = {name: [] for name in ("mails", "decisions", "outbox", "bookings", "runs")}
     for number, (mail, decisions, sent) in enumerate(islice(cycle(patterns), count)):
         id, run, at = new_id(), new_id(), now - timedelta(days=1 + (count - number) / A_DAY)
-        vector = chance.normal(size=DIMENSIONS).astype(np.float32)
-        own = {"id": id, "run": run, "date": at, "received_at": at, "vector": pack(vector / np.linalg.norm(vector))}
+        vector = chance.normal(size=DIMENSIONS)
+        vector = (vector / np.linalg.norm(vector)).astype(np.float32)
+        own = {"id": id, "run": run, "date": at, "received_at": at, "vector": pack(vector)}
         own |= {"message_id": f"<{number}@years.example>", "origin": "mailbox"}
         own["references"] = [f"<{number - 1}@years.example>"] if number % 3 else []
         rows["mails"].append(mail.model_copy(update=own))
