@@ -1,5 +1,7 @@
 """Steward's navigation. Run it with `streamlit run streamlit_app.py`."""
 
+from contextlib import nullcontext
+
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -20,7 +22,8 @@ PAGES = {
 
 def main() -> None:
     dress()
-    with st.spinner("Starting Steward…"):  # on screen while LangGraph is first imported
+    # On screen while LangGraph is first imported. A spinner starts a thread, so later redraws have none.
+    with nullcontext() if st.session_state else st.spinner("Starting Steward…"):
         from agent.ui.shell import frame
 
     waiting = frame.count_waiting()

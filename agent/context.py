@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from agent.chat.tools.table import TOOLS as CHAT_TOOLS
 from agent.dining.sources import open_sources
@@ -52,6 +53,8 @@ class Context:
     def __post_init__(self) -> None:
         settings, storage, now, spend = self.settings, self.storage, self.now, self.spend
         self.learn_later = self.defer_lesson or (lambda decision_id: learn(self, decision_id))
+        # Several steps of one turn embed the same words. The vectors are kept for this owner alone.
+        self.embed: Callable[[str], Vector] = lru_cache(maxsize=8)(self._embed)
         self.mails = storage.table("mails", Mail)
         self.decisions = storage.table("decisions", Decision)
         self.preferences = Preferences(storage, self.embed, now)
@@ -83,7 +86,7 @@ class Context:
     def prompt(self, name: str) -> str:
         return self.plugins.prompts.get(name) or default_prompt(name)
 
-    def embed(self, text: str) -> Vector:
+    def _embed(self, text: str) -> Vector:
         return load_embedder(self.settings.embedder_folder).embed(text)
 
 

@@ -8,11 +8,11 @@ from agent.mail.triage.sorting import gist
 from agent.models.embedder import load_embedder
 from agent.samples.inbox import sample_mails
 from benchmarks.mails import mixed_mails
-from benchmarks.measuring import Row, at_most, new_assistant, seconds
+from benchmarks.measuring import Row, at_most, forget_texts, new_assistant, processor_seconds
 from tests.support.mail import NOW
 
 ROUNDS = 15
-LIMIT = 3
+LIMIT = 2
 
 
 class Cost(NamedTuple):
@@ -54,7 +54,9 @@ def _round(mails: list[bytes]) -> list[Cost]:
     with new_assistant() as assistant:
         for raw in mails:
             email = read_message(raw)
-            embedding, whole = seconds(embed, gist(email)), seconds(assistant.receive, raw)
+            text = gist(email)
+            forget_texts()  # every round has the same mails, and each must be read as if it were new
+            embedding, whole = processor_seconds(embed, text), processor_seconds(assistant.receive, raw)
             mail = assistant.runner.mail(email.id)
             assert mail.classification and mail.status in ("waiting", "done"), mail.outcome
             costs.append(Cost(mail.classification, embedding, whole))

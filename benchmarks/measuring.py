@@ -1,16 +1,20 @@
 """What the benchmarks share."""
 
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from functools import cache
 from importlib import import_module
 from timeit import repeat
 from typing import Any, NamedTuple
 
 import agent
 from tests.support.mail import NOW, OWNER
+
+CACHE = type(cache(len))
 
 
 class Row(NamedTuple):
@@ -48,9 +52,24 @@ def seconds(work: Callable[..., object], *args: Any) -> float:
     return time.perf_counter() - start
 
 
+def processor_seconds(work: Callable[..., object], *args: Any) -> float:
+    """Of all this process's threads. Other programs on the machine disturb it less than they do the clock."""
+    start = time.process_time()
+    work(*args)
+    return time.process_time() - start
+
+
+def forget_texts() -> None:
+    """Empty each cache of Steward's that has a size limit. Those hold what was read, and the others hold models."""
+    for module in [module for name, module in sys.modules.items() if name.startswith("agent.")]:
+        for value in vars(module).values():
+            if isinstance(value, CACHE) and value.cache_info().maxsize:
+                value.cache_clear()
+
+
 def best_seconds(work: Callable[[], object]) -> float:
     """For work of a millisecond or so, where the quickest of many tries is the least disturbed."""
-    return min(repeat(work, number=5, repeat=20)) / 5
+    return min(repeat(work, timer=time.process_time, number=5, repeat=20)) / 5
 
 
 def new_assistant(**settings: Any) -> "agent.Assistant":

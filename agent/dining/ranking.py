@@ -117,7 +117,7 @@ def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
 
     def by_words_and_meaning(pair: Scored) -> tuple[bool, bool, float]:
         place, (has_diet, has_food, score) = pair[0], _by_words(pair)
-        meaning = vector_of(f"{place.name}. {place.description[:400]}", embed) @ vector_of(about, embed)
+        meaning = vector_of(f"{place.name}. {place.description[:400]}", embed) @ embed(about)
         return has_diet, has_food, score + MEANING_WEIGHT * float(meaning)
 
     about = wish.query if wish.foods or wish.extras or wish.diet else "a good restaurant for a meal"

@@ -1,4 +1,7 @@
-"""Texts that are compared again and again, such as listings, are embedded once."""
+"""Texts that are compared again and again, such as listings, are embedded once.
+
+All visitors share these vectors, so a visitor's own words never belong here.
+"""
 
 from collections.abc import Callable
 

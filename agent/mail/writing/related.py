@@ -91,7 +91,7 @@ def leaks(case: Case, to: str, content: str) -> str:
     """An objection to each fact in a draft that comes from a thread which a recipient was not on."""
     recipients, archive, words = _addresses([to]), case.context.archive, set(stems(content))
     facts = {f"“{it}”": archive.search(f'"{it}"', HOLDERS) for it in _new_figures(case, recipients, content)}
-    said = " ".join(step.feedback for step in case.steps)
+    said = " ".join(step.feedback for step in case.steps if step.feedback)
     for it in related_mail(case) if said else []:
         # The owner took this answer from the card, and a model may have put it in other words.
         is_used = it.answer in said and 2 * len(words.intersection(stems(it.answer))) >= len(set(stems(it.answer)))

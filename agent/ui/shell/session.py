@@ -54,8 +54,8 @@ def current_visitor() -> Visitor:
 
 
 def current_assistant() -> Assistant:
-    st.session_state["assistant"] = current_visitor().assistant
-    return st.session_state["assistant"]
+    st.session_state["assistant"] = assistant = current_visitor().assistant
+    return assistant
 
 
 def until_changed(key: str, scan: Callable[[], T]) -> T:

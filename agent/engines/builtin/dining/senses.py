@@ -24,7 +24,7 @@ def sense_of(phrase: str, embed: Embed) -> Sense:
 
     def nearness(sense: Sense) -> float:
         centre = np.sum([vector_of(example, embed) for example in EXAMPLES[sense].split(", ")], axis=0)
-        return float(centre @ vector_of(f"what is {phrase.lower()}?", embed) / np.linalg.norm(centre))
+        return float(centre @ embed(f"what is {phrase.lower()}?") / np.linalg.norm(centre))
 
     second, first = sorted(EXAMPLES, key=nearness)[-2:]
     return "other" if nearness(first) - nearness(second) < MARGINS[first] else first
