@@ -1,32 +1,75 @@
-"""A classroom on one server process: thirty visitors take the sample tour at the same moment."""
+"""A classroom on one server process: what a visitor's tour costs, and a hundred visitors who take it at once."""
 
+import io
+import os
 import subprocess
+import sys
+import tarfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
-from urllib.parse import urlsplit
+from statistics import median
+
+import psutil
 
 from benchmarks.measuring import Row, at_most, none_of
 from benchmarks.tab import Tab
-from tests.support.app import running_app
+from tests.support.app import ROOT, running_app
 
-VISITORS = 30
+VISITORS = 100
+NAMES = [f"Quill{''.join(letters)}" for letters in product("aeiou", "bdklm", "aeio")][:VISITORS]
+RELEASED = "53a1165"
+TOURS = 9  # that each version is timed on
 
 
 def measure() -> list[Row]:
-    names = [f"Quill{first}{second}" for first in "abcdef" for second in "aeiou"][:VISITORS]
+    return [*_against_the_release(), *_full_room()]
+
+
+def _against_the_release() -> list[Row]:
+    """The two servers take turns, so that whatever else the machine is doing falls on both."""
+    released = Path("released").absolute()
+    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT))) as archive:
+        archive.extractall(released, filter="data")
+    with ExitStack() as stack:
+        guides = [stack.enter_context(_guide(version)) for version in (released, ROOT)]
+        _, *rounds = ([_cost(guide, name) for guide in guides] for name in NAMES[: TOURS + 1])  # the first warms up
+    before, now = map(median, zip(*rounds, strict=True))
+    return [
+        at_most(f"Processor time of a tour, against commit {RELEASED}", now / before, 0.5),
+        Row("  now, and then", f"{now:.2f} s, {before:.2f} s"),
+    ]
+
+
+def _guide(version: Path) -> subprocess.Popen[str]:
+    folder = Path(f"server-{version.name}")
+    folder.mkdir()
+    command, env = [sys.executable, "-P", ROOT / "benchmarks" / "guide.py"], os.environ | {"PYTHONPATH": str(version)}
+    return subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def _cost(guide: subprocess.Popen[str], name: str) -> float:
+    assert guide.stdin and guide.stdout
+    print(name, file=guide.stdin, flush=True)
+    return float(guide.stdout.readline())
+
+
+def _full_room() -> list[Row]:
     with running_app(Path.cwd(), hosted=True) as url, ThreadPoolExecutor(VISITORS) as pool:
+        server = next(child for child in psutil.Process().children() if "streamlit" in child.cmdline())
         _tour(Tab(url), "Teacher")  # loads the models and every page
-        base = peak = _resident_mb(url)
-        tabs, start = [Tab(url) for _ in names], time.perf_counter()
-        tours = [pool.submit(_tour, tab, name) for tab, name in zip(tabs, names, strict=True)]
+        base = peak = _resident_mb(server)
+        tabs, start = [Tab(url) for _ in NAMES], time.perf_counter()
+        tours = [pool.submit(_tour, tab, name) for tab, name in zip(tabs, NAMES, strict=True)]
         while wait(tours, 1).not_done:
-            peak = max(peak, _resident_mb(url))
-        peak, taken = max(peak, _resident_mb(url)), time.perf_counter() - start
+            peak = max(peak, _resident_mb(server))
+        peak, taken = max(peak, _resident_mb(server)), time.perf_counter() - start
     errors = [error for tour in tours if (error := tour.exception())]
     logged = Path("app.log").read_text().count("Traceback")
     seen = [b"".join(data for _, data in tab.received) for tab in tabs]
-    leaks = sum(other.encode() in data for name, data in zip(names, seen, strict=True) for other in {*names} - {name})
+    leaks = sum(other.encode() in data for name, data in zip(NAMES, seen, strict=True) for other in {*NAMES} - {name})
     return [
         none_of(f"{VISITORS} visitors at once: errors", len(errors) + logged),
         *(Row(f"  {error!r}"[:100], "") for error in errors[:3]),
@@ -69,6 +112,5 @@ def _tour(tab: Tab, name: str) -> None:
     tab.go("workshop")
 
 
-def _resident_mb(url: str) -> float:
-    processes = subprocess.check_output(["ps", "-Awwo", "rss=,args="], text=True).splitlines()
-    return next(int(line.split()[0]) for line in processes if f"--server.port={urlsplit(url).port}" in line) / 1024
+def _resident_mb(server: psutil.Process) -> float:
+    return server.memory_info().rss / 2**20

@@ -25,7 +25,7 @@ from agent.mail.tools.registry import tool_named
 from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
-from agent.runtime.traces import Run, execute, thread
+from agent.runtime.traces import PAUSE, Run, execute, thread
 from agent.storage.records import new_id
 
 
@@ -190,10 +190,10 @@ class MailRunner:
             given = Command(resume={mail.approval.interrupt_id: [decision.as_answer()]})
         else:
             return {"status": "waiting"}
-        update = execute(self.graph, self.context, run, given)
+        update: Any = execute(self.graph, self.context, run, given)
         if "outcome" in update:
             return {"status": "done", "approval": None, "outcome": update["outcome"]}
-        state, interrupt_id = self._pause(mail)
+        state, interrupt_id = (update, update[PAUSE][0].id) if PAUSE in update else self._pause(mail)
         if not interrupt_id:  # it had ended just before a crash
             return {"status": "done", "approval": None, "outcome": state.get("outcome", "")}
         call_id, call = open_call(state["steps"])

@@ -17,6 +17,7 @@ from agent.runtime.notes import Note
 from agent.storage.records import Record
 
 RECURSION_LIMIT = 60
+PAUSE = "__interrupt__"
 MAX_SHOWN = 6000  # characters of one state change or note
 
 
@@ -53,22 +54,29 @@ def execute(
     on_note: Callable[[Note], None] = lambda _: None,
     callbacks: list[BaseCallbackHandler] | None = None,
 ) -> dict[str, Any]:
-    """Run to the next pause or the end, add the steps to the run's trace, and return the last update."""
+    """Run to the next pause or the end, and add the steps to the run's trace.
+
+    Gives the last update, or at a pause the subgraph's state with its interrupts under `PAUSE`.
+    """
     runs, trace = context.storage.table("runs", Run), _Trace(context.settings.redact)
     # A checkpoint at each pause is enough: steps are safe to repeat, and this saves most of the graph's cost.
     events: Any = graph.stream(
         given,
         {**thread(run.id), "callbacks": callbacks},
         context=context,
-        stream_mode=["tasks", "custom"],
+        stream_mode=["tasks", "custom", "values"],
         subgraphs=True,
         durability="exit" if graph.checkpointer else None,
     )
+    paused: dict[str, Any] = {}
     try:
         for namespace, mode, event in events:
             if mode == "custom":
                 trace.note(event)
                 on_note(event)
+            elif mode == "values":
+                if namespace and PAUSE in event:
+                    paused = event
             else:
                 trace.task(namespace, event)
     except Exception as error:
@@ -77,7 +85,7 @@ def execute(
     finally:
         earlier = runs.get(run.id) or run
         runs.put(earlier.model_copy(update={"steps": [*earlier.steps, *trace.steps]}))
-    return trace.last_update
+    return paused or trace.last_update
 
 
 class _Trace:

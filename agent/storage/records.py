@@ -1,5 +1,7 @@
 """Typed tables on top of a LangGraph store."""
 
+import json
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -18,6 +20,7 @@ BATCH = 1000  # records in one statement; databases limit its parameters
 CACHED = 1000  # records that a table keeps in memory, unless `all` was called
 PAGE = 200  # records that `scan` holds at a time
 EVERYTHING = 10**9  # a store's search gives ten items unless told otherwise
+UNSTORABLE = re.compile(r"\\u(?:0000|d[89a-f])")  # as JSON writes a NUL or a surrogate
 
 
 def new_id() -> str:
@@ -284,8 +287,9 @@ class Table(Generic[R]):
 
 
 def _row(record: Record, position: int) -> dict[str, Any]:
-    # Cleaned again, for the sake of nested models and of copies, which skip validation.
-    return {**_storable(record.model_dump(mode="json")), "_position": position}
+    # Cleaned again, for the sake of nested models and of copies, which skip validation. Looking first is quicker.
+    row = {**record.model_dump(mode="json"), "_position": position}
+    return _storable(row) if UNSTORABLE.search(json.dumps(row)) else row
 
 
 def _last(ids: list[str], count: int) -> list[str] | None:

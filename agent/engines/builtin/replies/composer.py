@@ -32,7 +32,8 @@ def write_reply(case: Case) -> WriteEmail:
     if any(step.args["content"] != step.proposed["content"] or step.understood.changes for step in drafts):
         return WriteEmail.reply(case, revised(case, drafts))
     answers, style = owner_answers(case), style_for(case)
-    return WriteEmail.reply(case, _letter(case, answers, style), _ready_made_replies(case, answers, style))
+    letter = _letter(case, answers, style)
+    return WriteEmail.reply(case, str(letter), _ready_made_replies(case, answers, style, letter))
 
 
 def owner_answers(case: Case) -> dict[int, str]:
@@ -54,17 +55,26 @@ def meeting_title(email: Email, template: str | None = None) -> str:
     return template.replace("{name}", name).replace("{subject}", title) if template else title
 
 
-def _letter(case: Case, answers: dict[int, str], style: Style) -> str:
-    body = _joined(list(_passages(case, answers, style).values())) or say(style, "thanks")
-    return str(Letter(greeting_for(case.mail, style), body, sign_off_for(case.context.settings.owner_name, style)))
+def _letter(case: Case, answers: dict[int, str], style: Style) -> Letter:
+    sign_off = sign_off_for(case.context.settings.owner_name, style)
+    return Letter(greeting_for(case.mail, style), _body(case, answers, style), sign_off)
 
 
-def _ready_made_replies(case: Case, answers: dict[int, str], style: Style) -> list[Choice]:
-    """The same reply with each of the ready-made answers, unless the owner has answered in their own words."""
+def _body(case: Case, answers: dict[int, str], style: Style) -> str:
+    return _joined(list(_passages(case, answers, style).values())) or say(style, "thanks")
+
+
+def _ready_made_replies(case: Case, answers: dict[int, str], style: Style, letter: Letter) -> list[Choice]:
+    """The same letter with each of the ready-made answers, unless the owner has answered in their own words."""
     if list(answers) != [WHOLE_MAIL] or not is_ready_made(answers[WHOLE_MAIL]):
         return []
+
+    def saying(answer: str) -> str:
+        body = letter.body if answer == answers[WHOLE_MAIL] else _body(case, {WHOLE_MAIL: answer}, style)
+        return str(Letter(letter.greeting, body, letter.sign_off))
+
     choices = choices_for(next(iter(open_asks(case)), None), case.mail)
-    return [Choice(label=it.label, text=_letter(case, {WHOLE_MAIL: it.text}, style)) for it in choices]
+    return [Choice(label=it.label, text=saying(it.text)) for it in choices]
 
 
 def _passages(case: Case, answers: dict[int, str], style: Style) -> dict[str, str]:
@@ -141,7 +151,7 @@ def revised(case: Case, drafts: list[Step]) -> str:
         greeting = greeting_for(case.mail, style)
     if "sign_off" in asked or ("tone" in asked and sign_off == first.sign_off):
         sign_off = sign_off_for(case.context.settings.owner_name, style)
-    return str(Letter(greeting, body, sign_off)) or _letter(case, owner_answers(case), style)
+    return str(Letter(greeting, body, sign_off)) or str(_letter(case, owner_answers(case), style))
 
 
 def _is_asked_for(passage: str, step: Step) -> bool:
