@@ -79,6 +79,7 @@ class Assistant:
         self.graph = builder.compile(self._storage.saver, store=self._storage.store, name="steward")
         self.model_calls_left: int | None = None  # a hosted demo gives each visitor a budget
         self.conversation_id = new_id()
+        self._imports: list[ImportedHistory] = []
         self.turn: LiveTurn | None = None
         self._stranded: dict[str, str] = {}
         try:
@@ -103,7 +104,12 @@ class Assistant:
 
     def import_history(self, source: Source) -> ImportedHistory:
         """Keep past mail, and learn from what the owner sent. None of it is sorted or answered."""
-        return import_history(self.context, source)
+        return import_history(self.context, source, ImportedHistory())
+
+    def start_import(self, source: Source | None, days: int = 0) -> tuple[ImportedHistory, Future[ImportedHistory]]:
+        """Import on a worker thread, from a file or else from the mailbox. The first result shows the progress."""
+        self._imports.append(progress := ImportedHistory())
+        return progress, self.background.start("click", import_history, self.context, source, progress, days)
 
     def admit(self, source: Source, name: str = "", origin: MailOrigin = "upload") -> list[Mail]:
         """Read a source into the inbox, without sorting it yet."""
@@ -332,6 +338,8 @@ class Assistant:
 
     def close(self) -> None:
         """Finish background work and other threads' calls, and release the workspace."""
+        for progress in self._imports:  # a long import can be resumed, so nobody has to wait for it
+            progress.is_stopped = True
         self.background.close()
         self._storage.close()
 

@@ -1,6 +1,6 @@
 """The owner's real inbox: what is new in it, what they have answered, and what has been dealt with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from datetime import UTC, date, datetime, timedelta
 
@@ -81,6 +81,16 @@ class Mailbox:
                     position = self._hand_over(item, uid, position, sent, handle)
             if recent > position.recent:
                 self._positions.update(position.id, recent=recent)
+
+    def past_mail(self, days: int) -> Iterator[Email | Unreadable]:
+        """Sent mail, and then the inbox's mail that is too old to be sorted. Nothing on the server changes."""
+        today, deleted = self._now().date(), deleted_table(self._storage)
+        with connect_imap(self._settings) as imap:
+            for folder, before in ((imap.find_folder("Sent"), today + timedelta(2)), ("INBOX", self._few_days_ago())):
+                for uid in imap.open_past(folder, today - timedelta(days), before) if folder else ():
+                    item = _download(imap, uid)
+                    if item and not (isinstance(item, Email) and deleted.get(item.id)):
+                        yield item
 
     def unhandled(self) -> set[str]:
         """The ids of the mails that are not yet marked as read on the server."""

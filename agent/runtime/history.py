@@ -1,7 +1,7 @@
 """Importing past mail."""
 
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ from agent.context import Context
 from agent.errors import InputError
 from agent.mail.history import PastMail, history_table, sole_recipient
 from agent.mail.learning.sent_mail import learn_from_sent_mail
+from agent.mail.mailbox import Mailbox
 from agent.mail.message import Email, Mail
 from agent.mail.noting import note_past
 from agent.mail.reading.files import Unreadable, read_mails
@@ -20,14 +21,27 @@ BATCH = 100  # mails that are read before they are stored
 
 @dataclass
 class ImportedHistory:
+    """How an import is going, and then how it went. Another thread may set `is_stopped`."""
+
     added: int = 0
+    read: int = 0
     unreadable: list[Unreadable] = field(default_factory=list)
+    is_stopped: bool = False
 
 
-def import_history(context: Context, source: bytes | Path | dict[str, Any]) -> ImportedHistory:
-    """Store the mail that is new, a batch at a time. An import that was cut off is finished by running it again."""
-    table, settings = history_table(context.storage), context.settings
-    found, result, written_to = read_mails(source, zone=settings.zone), ImportedHistory(), set()
+def import_history(
+    context: Context, source: bytes | Path | dict[str, Any] | None, result: ImportedHistory, days: int = 0
+) -> ImportedHistory:
+    """Store the mail that is new, a batch at a time. An import that was cut off is finished by running it again.
+
+    With no source, the mailbox's mail of the last `days` is imported.
+    """
+    table, settings, written_to = history_table(context.storage), context.settings, set()
+    if source is None:
+        found = Mailbox(context.storage, settings, context.now).past_mail(days)
+    else:
+        found = read_mails(source, zone=settings.zone)
+    found = takewhile(lambda _: not result.is_stopped, found)
     try:
         while batch := list(islice(found, BATCH)):
             result.unreadable += [item for item in batch if isinstance(item, Unreadable)]
@@ -42,7 +56,7 @@ def import_history(context: Context, source: bytes | Path | dict[str, Any]) -> I
             past = [PastMail.of(email, pack(mail_vector(email, context.embed))) for email in new]
             note_past(context, [Mail(**dict(mail), received_at=mail.date or context.now()) for mail in past])
             table.put_all(past)
-            result.added += len(new)
+            result.added, result.read = result.added + len(new), result.read + len(batch)
     finally:
         if written_to:
             learn_from_sent_mail(context, written_to)

@@ -75,6 +75,12 @@ class Imap:
         headers = self._sections(uids, "HEADER.FIELDS (MESSAGE-ID IN-REPLY-TO REFERENCES SUBJECT TO CC)")
         return [message_from_bytes(header) for header in headers]
 
+    def open_past(self, folder: str, since: date, before: date) -> list[int]:
+        """Open a folder for reading, and give the UIDs of its mail from those days, newest first."""
+        with self._explained():
+            self._box.folder.set(folder, readonly=True)
+            return sorted(self._search(AND(date_gte=since, date_lt=before, deleted=False, draft=False)), reverse=True)
+
     def file_once(self, role: Role, message: bytes, message_id: str) -> None:
         """Put the message in Sent or Drafts, unless it is there already."""
         folder = self.folder(role)

@@ -10,6 +10,7 @@ from agent.assistant import Assistant, Source
 from agent.errors import StewardError
 from agent.samples.inbox import add_samples, has_samples, remove_samples
 from agent.settings import Settings
+from agent.ui.inbox.importing import import_button, show_import
 from agent.ui.shell.session import CLICK_PATIENCE, current_visitor, result_of
 from agent.ui.widgets.text import counted, plain
 
@@ -39,12 +40,14 @@ def show_intake(assistant: Assistant) -> None:
                 _bring(assistant, [(file.name, file.getvalue()) for file in files])
         if st.button("Compose", icon=":material/edit:", help="Write a mail to yourself and see what Steward does"):
             _compose(assistant)
+        import_button(assistant)
         if has_samples(assistant):
             st.button("Remove samples", icon=":material/mop:", on_click=remove_samples, args=(assistant,))
         elif st.button("Load samples", icon=":material/stacked_email:"):
             assistant.background.start("batch", assistant.advance, add_samples(assistant))
             st.rerun()
     _show_report(assistant)
+    show_import()
 
 
 def show_mailbox_status() -> None:

@@ -9,7 +9,7 @@ from agent.mail.message import Mail
 from agent.mail.threads import unanswered_before
 from agent.storage.records import new_id
 from agent.ui.shell.session import current_assistant, in_background
-from agent.ui.widgets.text import plain, short_time
+from agent.ui.widgets.text import counted, plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
 WAITING_FOR = {
@@ -20,6 +20,7 @@ WAITING_FOR = {
 }
 FRAUD_TAG = '<span class="tag alarm">Possible fraud</span>'
 SHOWN_AT_FIRST = 4000  # characters
+THREAD_SHOWN = 30
 SCROLL = """
 if (window.stewardTap !== "TAP" && matchMedia("(max-width: 640px)").matches) {
     document.querySelector(".st-key-pane").scrollIntoView();
@@ -70,6 +71,21 @@ def show_warnings(mail: Mail) -> None:
         )
 
 
+def _show_thread(mail: Mail, now: datetime) -> None:
+    """The thread's other messages, oldest first. Those that this mail's reply also answers are open."""
+    assistant = current_assistant()
+    others = [it for it in assistant.thread(mail.id) if it.id != mail.id]
+    unanswered = {it.id for it in unanswered_before(assistant.context, mail)}
+    if others:
+        cut = f" The latest {THREAD_SHOWN} are shown." * (len(others) > THREAD_SHOWN)
+        st.caption(f"{counted(len(others), 'other message')} in this thread.{cut}")
+    for other in others[-THREAD_SHOWN:]:
+        who = "You" if other.sender in assistant.context.settings.own_addresses else plain(other.sender_name[:80])
+        label = "Their earlier mail" if other.id in unanswered else who
+        with st.expander(f"{label}, {short_time(other.sent_at, now)}", expanded=other.id in unanswered):
+            st.text(other.latest_text[:SHOWN_AT_FIRST])
+
+
 def show_mail(mail: Mail, now: datetime) -> None:
     """Headers, the reason for its class, and its text. Mail is never drawn as HTML or Markdown."""
     sent = mail.sent_at.astimezone(now.tzinfo)
@@ -91,8 +107,7 @@ def show_mail(mail: Mail, now: datetime) -> None:
     if shown.strip() != mail.text.strip():
         with st.expander("The whole message, with quoted history"):
             st.text(mail.text)
-    for earlier in unanswered_before(current_assistant().context, mail):
-        with st.expander(f"Their earlier mail, {short_time(earlier.sent_at, now)}", expanded=True):
-            st.text(earlier.latest_text[:SHOWN_AT_FIRST])
+    if not mail.is_errand:
+        _show_thread(mail, now)
     for attachment in mail.attachments[:20]:
         st.caption(f":material/attach_file: {plain(attachment.name)} · {max(attachment.size // 1024, 1):,} KB")
