@@ -146,10 +146,12 @@ def today(as_json: AsJson = False) -> None:
     from agent.context import opened
     from agent.mail.follow_ups import follow_ups
     from agent.mail.today import gather
+    from agent.runtime.connections import with_last_workspace
     from agent.runtime.today_text import as_lines, as_rows
+    from agent.settings import Settings
 
     problems = 0
-    with opened() as context:
+    with opened(with_last_workspace(Settings.load())) as context:
         if not context.settings.workspace:
             raise InputError("Set STEWARD_WORKSPACE first. Without a workspace, this command has no mail to look at.")
         try:

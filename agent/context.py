@@ -106,8 +106,8 @@ def pick_engine(has_model: bool, builtin_triage: bool) -> Engine:
 
 
 @contextmanager
-def opened() -> Iterator[Context]:
+def opened(settings: Settings | None = None) -> Iterator[Context]:
     """The context that the environment describes, for commands that read memory and run no graph."""
-    settings = Settings.load()
+    settings = settings or Settings.load()
     with closing(open_storage(settings.workspace)) as storage:
         yield Context(with_profile(settings, storage), storage)

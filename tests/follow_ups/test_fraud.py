@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from agent.engines.builtin.watch.reading import find_risks, read_sentences
 from agent.mail.senders.lookalikes import domain_of, likeness, name_key
 from agent.scheduling.invitations import invitation_ics
-from tests.support.mail import ACCEPT, IGNORE, NOW, edit, respond, step
+from tests.support.mail import ACCEPT, IGNORE, NOW, OWNER, edit, raw_mail, respond, step
 
 PLAIN = "Hi Noor,\n\nCould you review the lease?"
 WIRE = "I need you to wire 9,000 euros to our agent today."
@@ -135,3 +135,10 @@ def test_any_address_can_be_compared_and_none_imitates_itself(text, start):
     assert likeness(start + text, domain_of(start + text)) is None
     assert likeness(start + text, "quarry.example") in (None, "twin", "misspelt", "borrowed")
     assert len(name_key(text).split()) != 1
+
+
+def test_mail_that_forges_the_owners_address_is_not_taken_for_their_own(assistant):
+    headers = {"To": "team@tidewater.example", "Authentication_Results": "mx.example; dmarc=fail"}
+    [mail] = assistant.receive(raw_mail("Help", "Could you buy five gift cards today?", OWNER, **headers))
+    assert "You wrote this" not in mail.reason
+    assert "DMARC" in " ".join(mail.warnings)
