@@ -259,4 +259,6 @@ def _task(case: Case) -> str:
     is_open = asks and not any(step.feedback for step in case.steps) and not meeting.availability(case)
     note = [quoted(f"{owner} has not said how to answer", " / ".join(asks), 600)] if is_open else []
     roles = f"A reply is written by {owner} to {json.dumps(mail.sender_name[:80], ensure_ascii=False)}."
+    if case.steps and case.steps[-1].tool == Question.name:
+        note.append(f"{owner} has answered. Write the reply, and leave out any point that they did not answer.")
     return "\n".join([*note, f"Choose the next step. {roles}"])
