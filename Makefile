@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run course test test-install lint bench fit
+.PHONY: run course test test-all test-install lint bench fit
 
 run: .venv/installed
 	$(BIN)/python -m agent $(if $(PORT),--port $(PORT))
@@ -12,6 +12,9 @@ course: .venv/installed-course
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --notebook-dir=course $(if $(PORT),--port $(PORT)) course/1_triage.ipynb
 
 test: .venv/installed
+	$(BIN)/python -m pytest -m "not slow" $(TESTS)
+
+test-all: .venv/installed
 	$(BIN)/python -m pytest $(TESTS)
 
 # Builds the wheel and installs it, and the last commit, into clean environments.

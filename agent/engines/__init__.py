@@ -6,12 +6,18 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+from agent.mail.understanding import Ask as Ask
+from agent.mail.understanding import Reading as Reading
+from agent.mail.understanding import Risk as Risk
+from agent.mail.understanding import RiskKind as RiskKind
+from agent.mail.understanding import Skim as Skim
+from agent.mail.understanding import Verdict as Verdict
 from agent.memory.preferences import Preference, Proposal
-from agent.memory.rules import Classification, Rule, Topic
+from agent.memory.rules import Rule, Topic
 from agent.reflection.critics import Check
 from agent.scheduling.requests import MeetingRequest
 
@@ -30,49 +36,6 @@ if TYPE_CHECKING:
     from agent.mail.tools.write_email import WriteEmail
     from agent.mail.writing.draft import Draft
     from agent.memory.preferences import Proposal
-
-
-class Verdict(BaseModel):
-    """Where a mail belongs, and why in one short sentence."""
-
-    classification: Classification
-    reason: str
-
-
-class Ask(BaseModel):
-    """One question or request in a mail."""
-
-    quote: str  # in the sender's words
-    needs_owner: bool = False  # it takes a decision or a fact that only the owner has
-
-
-RiskKind = Literal["payment", "bank details", "password"]
-
-
-class Risk(BaseModel):
-    """A request of a kind that fraud relies on."""
-
-    kind: RiskKind
-    quote: str
-
-
-class Skim(BaseModel):
-    """The facts that are read from every mail, whether or not it needs an answer."""
-
-    deadline: date | None = None
-    deadline_quote: str = ""
-    is_holding_reply: bool = False  # it only says that the sender is away, or will answer later
-    risks: list[Risk] = []
-
-
-class Reading(Verdict, Skim):
-    """What a mail says. It is worked out once and stored with the mail."""
-
-    language: str = "en"
-    is_urgent: bool = False
-    asks: list[Ask] = []
-    meeting: MeetingRequest | None = None
-    labels: list[str] | None = None  # None if the engine did not judge them
 
 
 class SentText(BaseModel):

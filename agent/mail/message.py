@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, Field
 
 from agent.addresses import in_speaking_order
-from agent.engines import Reading
+from agent.mail.understanding import Reading
 from agent.memory.rules import Classification
 from agent.storage.records import Record, new_id
 

@@ -68,7 +68,7 @@ def test_the_index_is_built_by_the_first_search_and_follows_another_process(make
     [mail] = writer.receive(raw_mail("Gate", "The gate code is heron.", Auto_Submitted="auto-generated"))
     assert reader.thread(mail.id) == [mail] and not reader.context.archive.is_indexed
     assert subjects(reader, "heron") == ["Gate"]
-    writer.runner.discard(mail.id)
+    writer.delete_mail([mail.id])
     assert subjects(reader, "heron") == []
     assert "heron" not in repr(vars(reader.context.archive._index._index))
 
