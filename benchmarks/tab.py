@@ -4,7 +4,7 @@ A hundred Chromium pages would need more of the machine than the server that is 
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlencode
 
@@ -57,8 +57,13 @@ class Tab:
         self.redraw(*texts, WidgetState(id=button.id, trigger_value=True))
 
     def button(self, label: str) -> Button:
-        self.wait_for(label)
-        return next(button for button in self._all("button") if button.label.startswith(label))
+        """Wait for the button itself, since its label may stand in other text while the page is still working."""
+
+        def found() -> list[Button]:
+            return [button for button in self._all("button") if button.label.startswith(label)]
+
+        self._wait(found, f"the button {label!r}")
+        return found()[0]
 
     def say(self, text: str) -> None:
         self.redraw(WidgetState(id=next(self._all("chat_input")).id, chat_input_value={"data": text}))
@@ -67,10 +72,13 @@ class Tab:
         return any(text.encode() in element.SerializeToString() for element in self._elements.values())
 
     def wait_for(self, text: str, shown: bool = True) -> None:
-        """Let the page's timers run, as a browser does, until it shows the text or no longer shows it."""
+        self._wait(lambda: self.shows(text) == shown, f"{text!r} to {'come' if shown else 'go'}")
+
+    def _wait(self, is_ready: Callable[[], object], what: str) -> None:
+        """Let the page's timers run, as a browser does."""
         deadline = time.monotonic() + PATIENCE
-        while self.shows(text) != shown:
-            assert time.monotonic() < deadline, f"Waited in vain for {text!r} to {'come' if shown else 'go'}."
+        while not is_ready():
+            assert time.monotonic() < deadline, f"Waited in vain for {what}."
             fragment = min(self._timers, key=self._timers.__getitem__)
             time.sleep(self._timers[fragment])
             self._run(fragment_id=fragment, is_auto_rerun=True)
