@@ -9,6 +9,7 @@ from agent.memory.rules import Classification
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
 from agent.ui.inbox.listing import listed
+from agent.ui.inbox.writing import forward_button
 from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.delete_dialog import delete_button, show_deleting
 from agent.ui.widgets.learned_banner import show_lessons
@@ -118,6 +119,7 @@ else:
             else:
                 delete_button(assistant, selected)
             show_mail(selected, now)
+            forward_button(assistant, selected)
             scroll_to_tapped_mail()
         if selected.origin == "sample" and not len(assistant.context.decisions):
             pane.info(TIP, icon=":material/lightbulb:")

@@ -33,7 +33,7 @@ class Step:
     @property
     def edits(self) -> dict[str, Any]:
         """The arguments that the owner changed by hand."""
-        return {name: value for name, value in self.args.items() if value != self.proposed.get(name)}
+        return changed_args(self.proposed, self.args)
 
     @property
     def was_done(self) -> bool:
@@ -64,6 +64,12 @@ class Case:
     def done(self, tool: str) -> Step | None:
         """The latest call of a tool that was carried out."""
         return next((step for step in reversed(self.steps) if step.tool == tool and step.was_done), None)
+
+
+def changed_args(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that differ. A text or list that is now left out, such as a reply's Cc, is given as empty."""
+    emptied = {name: value[:0] for name, value in before.items() if isinstance(value, str | list)}
+    return {name: value for name, value in (emptied | after).items() if value != before.get(name)}
 
 
 def case_of(context: "Context", mail: Mail, run: str, messages: Sequence[AnyMessage]) -> Case:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.engines import Feedback
 from agent.mail import meeting
-from agent.mail.case import Case, Step
+from agent.mail.case import Case, Step, changed_args
 from agent.mail.message import Approval
 from agent.mail.tools.tool import Tool
 from agent.scheduling.requests import HOUR, Choice, Hours, MeetingRequest
@@ -23,7 +23,7 @@ def saved_edits(approval: Approval) -> dict[str, Any]:
 
 
 def save_edits(context: "Context", approval: Approval, args: dict[str, Any]) -> None:
-    edits = {name: value for name, value in args.items() if value != approval.args.get(name)}
+    edits = changed_args(approval.args, args)
     with context.mails.locked():
         mail = context.mails.get(approval.mail_id)
         is_open = mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval.id

@@ -14,6 +14,7 @@ from agent.mail import meeting
 from agent.mail.case import Case
 from agent.mail.message import Mail
 from agent.mail.outgoing import parse_recipients
+from agent.mail.reading.body import FORWARD_HEADING
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Done, Question
 from agent.mail.tools.registry import tool_named
@@ -73,8 +74,7 @@ def errand_step(case: Case) -> Tool | None:
         return _meeting_step(replace(case, mail=case.mail.addressed))
     if not case.steps[-1].feedback:
         return Done()
-    engine = case.context.engine
-    return engine.write_mail(case, "") if opening["name"] == WriteEmail.name else engine.use_tool(case) or Done()
+    return _revised_mail(case) if opening["name"] == WriteEmail.name else case.context.engine.use_tool(case) or Done()
 
 
 def no_slot(request: MeetingRequest, offers: list[datetime], zone: tzinfo) -> str:
@@ -82,6 +82,18 @@ def no_slot(request: MeetingRequest, offers: list[datetime], zone: tzinfo) -> st
     why = request.doubt or ("That time has passed, or is not free." if request.wanted else "I need a day for it.")
     free = "; ".join(f"{it:%A} {it.day} {it:%B} at {it:%H:%M}" for it in (offer.astimezone(zone) for offer in offers))
     return f"{why} {f'You are free on {free}. ' if free else ''}When shall it be?"
+
+
+def _revised_mail(case: Case) -> WriteEmail:
+    """In a forward, the engine sees and revises only the owner's note."""
+    last = case.steps[-1].args
+    _, heading, forwarded = last["content"].partition(FORWARD_HEADING)
+    if not heading:
+        return case.context.engine.write_mail(case, "")
+    notes = [it.args | {"content": it.args["content"].partition(heading)[0].strip()} for it in case.steps]
+    steps = [replace(it, result=it.result | {"args": note}) for it, note in zip(case.steps, notes, strict=True)]
+    note = case.context.engine.write_mail(replace(case, steps=steps), "").content
+    return WriteEmail.of(last | {"content": f"{note}\n\n{heading}{forwarded}"})
 
 
 def _meeting_step(case: Case) -> Tool:

@@ -24,7 +24,6 @@ from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.mail.triage.sorting import sort_mail
-from agent.mail.writing.draft import Draft
 from agent.mail.writing.reflection import Revision, mendable, reflection_loop, review_draft
 from agent.reflection.critics import Check
 
@@ -58,8 +57,8 @@ def plan(state: MailState, runtime: Runtime[Context]) -> Command[Literal["reflec
     call = with_edits(case, call)
     if not isinstance(call, WriteEmail):
         return Command(goto="review" if call.answers else "act", update=_propose(case, call))
-    checks = review_draft(Draft(call.to, call.content, case))
-    if mendable(checks):
+    checks = review_draft(call.draft(case))
+    if mendable(checks) and not case.mail.is_by_hand:
         return Command(goto="reflect", update={"approved": call.args, "details": _details(case, call, checks)})
     return Command(goto="review", update=_propose(case, call, checks))
 
@@ -68,7 +67,7 @@ def reflect(state: MailState, runtime: Runtime[Context]) -> Command[Literal["rev
     """Have a reply rewritten while there are objections, and keep its best version."""
     case, call = _case(state, runtime), WriteEmail.of(state["approved"])
     checks = [Check(**check) for check in state["details"]["checks"]]
-    revision = Revision(Draft(call.to, call.content, case), {call.content: checks})
+    revision = Revision(call.draft(case), {call.content: checks})
     content = reflection_loop.invoke({"messages": [("user", case.mail.subject)]}, context=revision)["messages"][-1].text
     call = call.model_copy(update={"content": str(content)})
     update = _propose(case, call, revision.checks(call.content))

@@ -4,12 +4,13 @@ from typing import Self
 
 from pydantic import Field
 
-from agent.mail.message import Email
+from agent.mail.message import Email, Listed
 from agent.storage import Storage
 from agent.storage.records import Table
 
 
 class PastMail(Email):
+    attachments: Listed = []
     vector: str = Field(default="", repr=False)
     # Bare and in lower case, so that the owner's mail to one person or firm can be looked up.
     from_address: str = ""

@@ -3,9 +3,9 @@
 from datetime import datetime
 from email.utils import parseaddr
 from functools import lru_cache
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from agent.addresses import in_speaking_order
 from agent.mail.understanding import Reading
@@ -39,6 +39,11 @@ class Attachment(BaseModel):
     name: str
     content_type: str
     size: int
+    content: bytes = Field(default=b"", exclude=True, repr=False)  # only on a mail that has just been read
+
+
+# A stored mail only lists its attachments. Their contents are kept by agent.mail.attachments.
+Listed = Annotated[list[Attachment], AfterValidator(lambda all: [it.model_copy(update={"content": b""}) for it in all])]
 
 
 class Email(Record):
@@ -117,6 +122,7 @@ class Mail(_Brief, Email):
 
     _shown = ("id", "author", "subject", "classification", "status")
 
+    attachments: Listed = []
     origin: MailOrigin = "upload"
     received_at: datetime
     classification: Classification | None = None
@@ -126,6 +132,7 @@ class Mail(_Brief, Email):
     warnings: list[str] = []  # why the sender may not be who they seem
     reading: Reading | None = None
     opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
+    is_by_hand: bool = False  # an errand whose text the owner gave, so no check may have it rewritten
     takes_over: list[str] = []  # the ids of earlier, unanswered mail that the reply to this one must answer too
     status: Status = "working"
     outcome: str = ""  # how it ended, or why it failed

@@ -6,7 +6,7 @@ queued ─┬─> sending ─┬─> sent
         └─> drafted                (and "kept" never leaves the machine)
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from email import message_from_string
@@ -47,6 +47,7 @@ class Outgoing(Record):
     mail_id: str
     at: datetime
     raw: str = Field(repr=False)
+    bcc: list[str] = []  # kept apart from the message, so that no header that is sent can name them
     message_id: str = ""
     delivery: Literal["outbox", "drafts", "send"] = "outbox"  # as the settings stood when it was approved
     state: State = "kept"
@@ -66,10 +67,20 @@ class Outgoing(Record):
         return self.raw.replace("\n", "\r\n").encode()
 
     @property
+    def draft_eml(self) -> bytes:
+        """The message with its Bcc header, for the owner's own mail program to send."""
+        header = "Bcc: " + ",\r\n ".join(self.bcc) + "\r\n" if self.bcc else ""
+        return header.encode() + self.eml
+
+    @property
+    def recipients(self) -> list[str]:
+        return _recipients(self.message, self.bcc)
+
+    @property
     def ics(self) -> bytes:
         """The invitation or calendar reply inside, if there is one."""
         parts = [part for part in self.message.walk() if part.get_content_type() == "text/calendar"]
-        return parts[0].get_content().encode() if parts else b""
+        return parts[0].get_content().encode() if parts and not parts[0].get_filename() else b""
 
     @property
     def is_settled(self) -> bool:
@@ -89,7 +100,7 @@ class Outgoing(Record):
     def may_have_left(self) -> bool:
         """Whether the message may have reached a recipient or a mail folder."""
         if self.state == "refused":
-            return len(self.unreached) < len(_recipients(self.message))
+            return len(self.unreached) < len(self.recipients)
         return self.state not in ("kept", "queued")
 
 
@@ -99,7 +110,7 @@ class Outbox:
         self._mails = storage.table("mails", Mail)
         self._storage, self._settings, self._now = storage, settings, now
 
-    def add(self, id: str, mail: Mail, message: EmailMessage) -> Outgoing:
+    def add(self, id: str, mail: Mail, message: EmailMessage, bcc: Sequence[str] = ()) -> Outgoing:
         """Record an approved message. A second call with the same id changes nothing."""
         delivery = self._settings.delivery if mail.is_real else "outbox"
         outgoing = Outgoing(
@@ -108,9 +119,10 @@ class Outbox:
             at=self._now(),
             raw=message.as_string(policy=POLICY),
             message_id="".join(ids_in(message, "Message-ID")),
+            bcc=list(bcc),
             delivery=delivery,
             state="kept" if delivery == "outbox" else "queued",
-            unreached=_recipients(message),
+            unreached=_recipients(message, bcc),
         )
         with self.table.locked():
             return self.table.get(id) or self.table.put(outgoing)
@@ -204,7 +216,7 @@ class Outbox:
 
     def _save_draft(self, outgoing: Outgoing) -> None:
         with connect_imap(self._settings) as imap:
-            imap.file_once("Drafts", outgoing.eml, outgoing.message_id)
+            imap.file_once("Drafts", outgoing.draft_eml, outgoing.message_id)
         self.table.update(outgoing.id, state="drafted")
 
     def _send(self, outgoing: Outgoing) -> None:
@@ -254,10 +266,11 @@ class Outbox:
         raise InputError("That message is not in the outbox.")
 
 
-def _recipients(message: EmailMessage) -> list[str]:
-    return [address.addr_spec for address in message["To"].addresses]
+def _recipients(message: EmailMessage, bcc: Sequence[str]) -> list[str]:
+    named = [it.addr_spec for name in ("To", "Cc") for header in message.get_all(name, []) for it in header.addresses]
+    return list({address.lower(): address for address in (*named, *bcc)}.values())
 
 
 def _partly_sent(outgoing: Outgoing, unreached: list[str], refusals: str) -> str:
-    reached = [recipient for recipient in _recipients(outgoing.message) if recipient not in unreached]
+    reached = [recipient for recipient in outgoing.recipients if recipient not in unreached]
     return f"Sent to {', '.join(reached)}. {refusals}" if reached else refusals

@@ -1,7 +1,9 @@
 """Turns an approved draft into a real, threaded message."""
 
 import hashlib
+import mimetypes
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from email import policy
 from email.errors import ObsoleteHeaderDefect
@@ -26,17 +28,33 @@ CALENDAR_METHOD = re.compile(rb"^METHOD:(\w+)", re.MULTILINE)
 
 
 def build_reply(
-    email: Email, owner: str, to: str, subject: str, content: str, now: datetime, id: str, ics: bytes = b""
+    email: Email,
+    owner: str,
+    to: str,
+    subject: str,
+    content: str,
+    now: datetime,
+    id: str,
+    ics: bytes = b"",
+    cc: str = "",
+    files: Sequence[tuple[str, bytes]] = (),
 ) -> EmailMessage:
     """The reply to `email`. The same `id` always gives the same Message-ID. An `ics` makes it a calendar message."""
     owner_name, owner_address = parseaddr(owner)
     owner_address = _deliverable(owner_address)
-    known = {address.lower(): name for name, address in map(parseaddr, [*email.cc, *email.reply_to, email.author])}
-    recipients = [_mailbox(name or known.get(address.lower(), ""), address) for name, address in _named_recipients(to)]
+    known = {
+        address.lower(): name for name, address in map(parseaddr, [*email.to, *email.cc, *email.reply_to, email.author])
+    }
+
+    def people(line: str) -> str:
+        named = _named_recipients(line)
+        return ",\n ".join(_mailbox(name or known.get(address.lower(), ""), address) for name, address in named)
+
     digest = hashlib.sha256(f"{owner_address} {id}".encode()).hexdigest()[:32]
     headers = {
         "From": _mailbox(owner_name, owner_address),
-        "To": ",\n ".join(recipients),
+        "To": people(to),
+        "Cc": cc and people(cc),
         "Subject": _header_text(subject),
         "Date": format_datetime(now),
         "Message-ID": f"<{digest}@{owner_address.partition('@')[2]}>",
@@ -51,6 +69,8 @@ def build_reply(
     if ics:
         method = found[1].decode() if (found := CALENDAR_METHOD.search(ics)) else "REQUEST"
         message.add_alternative(ics, "text", "calendar", params={"method": method, "charset": "utf-8"})
+    for name, data in files:
+        message.add_attachment(data, *_file_type(name), filename=name)
     return message
 
 
@@ -69,6 +89,13 @@ def reply_address(email: Email) -> str:
 def reply_subject(email: Email) -> str:
     subject = _one_line(email.subject)
     return subject if subject.lower().startswith("re:") else f"Re: {subject or 'Your message'}"
+
+
+def _file_type(name: str) -> list[str]:
+    kind, compression = mimetypes.guess_type(name)
+    if not kind or compression or kind.startswith(("message/", "multipart/")):  # these two may not be base64
+        kind = "application/octet-stream"
+    return kind.split("/")
 
 
 def _named_recipients(recipients: str | list[str]) -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from agent.context import Context
+from agent.mail.attachments import delete_files
 from agent.mail.deleted import Deleted, deleted_table
 from agent.mail.follow_ups.items import item_table
 from agent.mail.follow_ups.tracking import message_table
@@ -83,6 +84,7 @@ def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) 
         # Steward's copies in the Sent folder must not be taken for answers that the owner wrote elsewhere.
         deleted_table(storage).put_all([Deleted(id=it.message_id) for it in answers if it.may_have_left])
         uncount(context, [*(it for it in mails if it.classification), *past, *(read_message(it.eml) for it in answers)])
+        delete_files(context, ids)
         for table in _derived_tables(context):
             table.delete_all(table.ids(mail_id=[*ids, *sent]))
         items = [f"{kind}-{id}" for id in sent for kind in ("waiting", "promised")]  # their mail may be staying

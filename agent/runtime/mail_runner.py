@@ -14,6 +14,7 @@ from langgraph.types import Command
 from agent.context import Context
 from agent.errors import InputError, describe
 from agent.mail.approvals import read_answer
+from agent.mail.attachments import keep_received
 from agent.mail.case import Case, case_of, open_call
 from agent.mail.decisions import Decision
 from agent.mail.follow_ups.tracking import message_table
@@ -43,6 +44,7 @@ class MailRunner:
     def admit(self, emails: Iterable[Email], origin: MailOrigin) -> list[Mail]:
         """Put new mail in the inbox in order of date, not yet sorted. Mail seen before is returned as it is."""
         mails, settings, now = self.context.mails, self.context.settings, self.context.now()
+        emails = list(emails)
         arrived = [Mail(**dict(email), origin=origin, received_at=now) for email in emails]
         with mails.locked():
             by_message_id: defaultdict[str, list[Mail]] = defaultdict(list)
@@ -60,6 +62,8 @@ class MailRunner:
                 raise too_many(settings.max_mails)
             with self.watching(new):
                 mails.put_all(sorted(new.values(), key=lambda mail: mail.sent_at))
+                for email in (email for email in emails if email.id in new):
+                    keep_received(self.context, email)
         return [self.mail(id) for id in ids]
 
     @contextmanager

@@ -9,7 +9,7 @@ from itertools import pairwise
 from agent.mail.message import Attachment
 from agent.mail.reading.headers import decode_words
 from agent.mail.reading.html import html_to_text
-from agent.mail.reading.limits import CUT_MARK, MAX_BODY_BYTES, MAX_TEXT_CHARS
+from agent.mail.reading.limits import CUT_MARK, MAX_BODY_BYTES, MAX_FILE_BYTES, MAX_TEXT_CHARS
 from agent.mail.reading.parts import Part, parse
 from agent.mail.reading.text import Text, decode, join, storable
 
@@ -91,7 +91,7 @@ class BodyReader:
         body.enclosed += [Text(top, top), *inner.texts, *inner.enclosed]
         body.digests.append(_digest(content))
         name = part.filename or f"{fields['Subject'] or 'message'}.eml"
-        body.attachments += [Attachment(name=name, content_type=part.type, size=len(content)), *inner.attachments]
+        body.attachments += [_attachment(name, part, content), *inner.attachments]
 
     def _text(self, part: Part) -> Text:
         content = part.content()
@@ -139,8 +139,13 @@ def _attach(part: Part, body: Body) -> None:
         if not name:
             return
     name = name or f"unnamed{mimetypes.guess_extension(part.type) or ''}"
-    body.attachments.append(Attachment(name=name, content_type=part.type, size=len(content)))
+    body.attachments.append(_attachment(name, part, content))
     body.digests.append(_digest(content))
+
+
+def _attachment(name: str, part: Part, content: bytes) -> Attachment:
+    kept = content if len(content) <= MAX_FILE_BYTES else b""
+    return Attachment(name=name, content_type=part.type, size=len(content), content=kept)
 
 
 def _unflow(text: str, drop_space: bool) -> str:

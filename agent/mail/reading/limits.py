@@ -17,6 +17,7 @@ MAX_HTML_DEPTH = 1000
 MAX_TEXT_CHARS = 100_000
 MAX_FIELD_CHARS = 1000  # a subject, a name or a kept header
 MAX_REFERENCES = 50
+MAX_FILE_BYTES = 10 * MB  # a larger attachment is listed, and its content is not kept
 
 TOO_LARGE = f"It is larger than {MAX_MESSAGE_BYTES // MB} MB. Save it without its large attachments."
 TOO_DEEP = f"Its parts are nested more than {MAX_DEPTH} deep. Save the inner message by itself."

@@ -6,16 +6,19 @@ from typing import Any, Self
 from pydantic import Field, field_validator
 
 from agent.mail import meeting
+from agent.mail.attachments import FileRef, check_sendable, keep_upload, read_file
 from agent.mail.case import Case
 from agent.mail.message import Choice, Mail
 from agent.mail.noting import note_sent
 from agent.mail.outgoing import build_reply, parse_recipients, reply_address, reply_subject
+from agent.mail.reply_all import usual_cc
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.checks import offers_are_free
 from agent.mail.writing.draft import Draft
 from agent.mail.writing.related import related_mail
 
 MAX_CONTENT = 50_000
+OPTIONAL = ("cc", "bcc", "attachments")
 EMPTY = "The reply is empty. Write something, or choose Ignore to send nothing."
 
 
@@ -29,6 +32,9 @@ class WriteEmail(Tool):
     to: str
     subject: str = Field(max_length=1000)
     content: str = Field(max_length=MAX_CONTENT)
+    cc: str = ""
+    bcc: str = ""
+    attachments: list[FileRef] = []
     choices: list[Choice] = Field(default=[], exclude=True)  # complete replies; this one may be among them
     notice: str = Field(default="", exclude=True)
 
@@ -37,9 +43,25 @@ class WriteEmail(Tool):
     def _is_one_line(cls, subject: str) -> str:
         return one_line(subject)
 
+    @field_validator("cc", "bcc", mode="before")
+    @classmethod
+    def _as_a_line(cls, people: Any) -> Any:
+        return ", ".join(map(str, people)) if isinstance(people, list) else people or ""
+
+    @property
+    def args(self) -> dict[str, Any]:
+        return {name: value for name, value in super().args.items() if value or name not in OPTIONAL}
+
+    @property
+    def recipients(self) -> str:
+        return ", ".join(line.strip(",; ") for line in (self.to, self.cc, self.bcc) if line)
+
+    def draft(self, case: Case) -> Draft:
+        return Draft(self.recipients, self.content, case, has_files=bool(self.attachments))
+
     @classmethod
     def reply(cls, case: Case, content: str, choices: Sequence[Choice] = ()) -> Self:
-        """An engine gives the words. The recipient and the subject come from the mail."""
+        """An engine gives the words. The recipients and the subject come from the mail."""
         if not content.strip():
             raise ValueError(EMPTY)
         return cls.unwritten(case, content, "").model_copy(update={"choices": list(choices)})
@@ -47,20 +69,29 @@ class WriteEmail(Tool):
     @classmethod
     def unwritten(cls, case: Case, start: str, why: str) -> Self:
         """A reply that is left for the owner to write, with a notice that says why."""
-        return cls(to=reply_address(case.mail), subject=reply_subject(case.mail)[:1000], content=start, notice=why)
+        mail, cc = case.mail, usual_cc(case.mail, case.context.settings)
+        return cls(to=reply_address(mail), cc=cc, subject=reply_subject(mail)[:1000], content=start, notice=why)
 
     @classmethod
     def new(cls, errand: Mail, subject: str, content: str) -> Self:
         """A mail that answers none."""
         return cls(to=", ".join(parse_recipients(errand.to)), subject=" ".join(subject.split())[:200], content=content)
 
+    def edited(self, case: Case, changes: dict[str, Any]) -> Self:
+        """A new file comes as its `name` and `content`. It is stored, and the call holds only a reference to it."""
+        if isinstance(files := changes.get("attachments"), list):
+            changes = changes | {"attachments": [_stored(case, file) for file in files]}
+        return super().edited(case, changes)
+
     def verify(self, case: Case) -> None:
-        parse_recipients(self.to)
+        for line in (self.to, *filter(None, [self.cc, self.bcc]), self.recipients):
+            parse_recipients(line)
+        check_sendable(case.context, self.attachments)
         if not self.subject:
             raise ValueError("The reply needs a subject.")
         if not self.content:
             raise ValueError(EMPTY)
-        if objection := offers_are_free(Draft(self.to, self.content, case)):
+        if objection := offers_are_free(self.draft(case)):
             raise ValueError(objection)
 
     def details(self, case: Case) -> dict[str, Any]:
@@ -83,16 +114,37 @@ class WriteEmail(Tool):
         return request.doubt if request and meeting.offers(case) else ""  # why the time was not booked
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
-        send(case, call_id, self.to, self.subject, self.content)
+        files = [(file["name"], read_file(case.context, file)) for file in self.attachments]
+        send(case, call_id, self.to, self.subject, self.content, cc=self.cc, bcc=self.bcc, files=files)
         return {"outcome": "Sent" if case.mail.is_errand else "Replied"}
 
 
-def send(case: Case, call_id: str, to: str, subject: str, content: str, ics: bytes = b"") -> None:
+def send(
+    case: Case,
+    call_id: str,
+    to: str,
+    subject: str,
+    content: str,
+    ics: bytes = b"",
+    cc: str = "",
+    bcc: str = "",
+    files: Sequence[tuple[str, bytes]] = (),
+) -> None:
     """Hand an approved message to the outbox, which takes each `call_id` once."""
     context = case.context
-    message = build_reply(case.mail, context.settings.owner, to, subject, content, case.now, call_id, ics)
-    note_sent(context, case.mail, context.outbox.add(call_id, case.mail, message))
+    message = build_reply(case.mail, context.settings.owner, to, subject, content, case.now, call_id, ics, cc, files)
+    note_sent(context, case.mail, context.outbox.add(call_id, case.mail, message, parse_recipients(bcc) if bcc else ()))
     context.outbox.deliver(call_id)
+
+
+def _stored(case: Case, file: Any) -> Any:
+    match file:
+        case {"name": str(name), "content": str() | bytes() as content}:
+            data = content.encode(errors="replace") if isinstance(content, str) else content
+            return keep_upload(case.context, case.mail.id, name, data).ref
+        case {"id": _}:
+            return file
+    raise ValueError('An attachment has the form {"name": "notes.txt", "content": b"..."}.')
 
 
 def one_line(text: str) -> str:

@@ -17,9 +17,10 @@ MAX_SOURCE = 20_000  # characters of one message or tool result
 class Draft:
     """A reply's recipients and text, and the mail that it answers."""
 
-    to: str
+    to: str  # everyone who gets it, Cc and Bcc included
     content: str
     case: Case
+    has_files: bool = False
 
     @property
     def mail(self) -> Mail:
@@ -46,6 +47,7 @@ class Draft:
         mail, steps = self.mail, self.case.steps
         people, files = [mail.author, *mail.to, *mail.cc, *mail.reply_to], [file.name for file in mail.attachments]
         texts = [message.text or message.new_text for message in (*earlier_messages(self.case.context, mail), mail)]
+        texts += [mail.opening["args"]["content"]] if mail.opening and mail.is_by_hand else []
         texts += [str(step.result.get("result", "")) for step in steps]
         texts += [it.text for it in related_mail(self.case) if not it.outsiders] if self.case.context.model else []
         return "\n".join([self.owner_words, mail.subject, *people, *files, *(text[:MAX_SOURCE] for text in texts)])

@@ -14,6 +14,7 @@ from agent.mail.case import Case
 from agent.mail.message import Choice, Email, Mail
 from agent.mail.outgoing import reply_address
 from agent.mail.passages import Passage, find_passages, is_mailing, source_of
+from agent.mail.reply_all import usual_cc
 from agent.mail.threads import earlier_messages
 from agent.memory.words import plain_words, stems
 
@@ -48,7 +49,7 @@ def related_mail(case: Case) -> list[Related]:
     """For each question that only the owner can answer, the best passage and any later word on it."""
     context, mail = case.context, case.mail
     asks = [ask.quote for ask in mail.reading.asks if ask.needs_owner] if mail.reading else []
-    recipients = _addresses([reply_address(mail.addressed)])
+    recipients = _addresses([reply_address(mail.addressed), usual_cc(mail, context.settings)])
 
     def is_other(other: Mail) -> bool:
         is_as_real = (other.origin == "sample") == (mail.origin == "sample") or other.origin == "sent"

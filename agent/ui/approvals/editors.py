@@ -8,11 +8,13 @@ import streamlit as st
 from agent.context import Context
 from agent.mail.edits import saved_edits
 from agent.mail.message import Approval, Choice, Mail
+from agent.mail.tools.write_email import WriteEmail
 from agent.mail.writing.checks import check_draft, offers_are_free
-from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
 from agent.ui.approvals.fields import choice_button, kept
+from agent.ui.approvals.files import attached_files
 from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
+from agent.ui.approvals.recipients import copies, recipient_buttons
 from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
 
@@ -21,17 +23,22 @@ Editor = Callable[[Context, Mail, Approval], dict[str, Any]]
 
 def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     left, right = st.columns(2)
-    args = {
+    args: dict[str, Any] = {
         "to": left.text_input("To", approval.args["to"], **kept(approval, "to")),
         "subject": right.text_input("Subject", approval.args["subject"], **kept(approval, "subject")),
+        **copies(approval),
         "content": st.text_area("Text", approval.args["content"], "content", **kept(approval, "content")),
     }
     _other_replies(approval, args["content"] or "")
-    case = current_assistant().case(mail)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        recipient_buttons(context, mail, approval, args)
+        args["attachments"] = attached_files(context, approval)
+    call = WriteEmail.model_construct(**args)  # a half-typed value is explained when the owner approves it
+    draft = call.draft(current_assistant().case(mail))
     checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
-    if args != approval.args or saved_edits(approval):
-        checks = check_draft(Draft(args["to"] or "", args["content"] or "", case))
-    elif objection := offers_are_free(Draft(args["to"] or "", args["content"] or "", case)):
+    if call.args != approval.args or saved_edits(approval):
+        checks = check_draft(draft)
+    elif objection := offers_are_free(draft):
         checks = [Check(name="", objection=objection), *(check for check in checks if not check.passed)]
     show_checks(checks)
     return args

@@ -72,16 +72,23 @@ def _action_name(assistant: Assistant, action: str) -> str:
 
 def _show_outgoing(assistant: Assistant, outgoing: Outgoing) -> None:
     message, outbox, id = outgoing.message, assistant.context.outbox, outgoing.id
+    lines = {"To": message["To"], "Cc": message["Cc"], "Bcc": ", ".join(outgoing.bcc)}
+    people = " · ".join(f"{name} {line}" for name, line in lines.items() if line)
     with st.container(horizontal=True, vertical_alignment="center"):
-        heading = f"**{plain(message['Subject'])}** {STATES[outgoing.state]}  \n:gray[To {plain(message['To'])}]"
+        heading = f"**{plain(message['Subject'])}** {STATES[outgoing.state]}  \n:gray[{plain(people)}]"
         st.markdown(heading, width="stretch")
-        for data, suffix, mime in ((outgoing.eml, "eml", "message/rfc822"), (outgoing.ics, "ics", "text/calendar")):
+        for data, suffix, mime in (
+            (outgoing.draft_eml, "eml", "message/rfc822"),
+            (outgoing.ics, "ics", "text/calendar"),
+        ):
             if data:
                 st.download_button(
                     f".{suffix}", data, f"steward-{id}.{suffix}", mime, f"{suffix}-{id}", icon=":material/download:"
                 )
     if body := message.get_body(("plain",)):
         st.text(body.get_content())
+    for name in filter(None, (part.get_filename() for part in message.iter_attachments())):
+        st.caption(f":material/attach_file: {plain(name)}")
     if outgoing.error:
         st.warning(plain(outgoing.error), icon=":material/warning:")
     with st.container(horizontal=True):

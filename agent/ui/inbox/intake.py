@@ -11,6 +11,7 @@ from agent.errors import StewardError
 from agent.samples.inbox import add_samples, has_samples, remove_samples
 from agent.settings import Settings
 from agent.ui.inbox.importing import import_button, show_import
+from agent.ui.inbox.writing import new_mail_button
 from agent.ui.shell.session import CLICK_PATIENCE, current_visitor, result_of
 from agent.ui.widgets.text import counted, plain
 
@@ -38,6 +39,7 @@ def show_intake(assistant: Assistant) -> None:
             label = "Your own mail: .eml, mbox, JSON or JSON Lines"
             if files := st.file_uploader(label, accept_multiple_files=True, key=f"upload-{_intake().round}"):
                 _bring(assistant, [(file.name, file.getvalue()) for file in files])
+        new_mail_button(assistant)
         if st.button("Compose", icon=":material/edit:", help="Write a mail to yourself and see what Steward does"):
             _compose(assistant)
         import_button(assistant)

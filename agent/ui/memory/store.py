@@ -12,7 +12,7 @@ from agent.ui.widgets.text import counted, plain
 
 PAGE_SIZE = 10
 MAX_SHOWN = 20_000  # characters of one item
-VECTORS = ("vector", "example")
+ENCODED = ("vector", "example", "base64")
 
 
 def show_store(assistant: Assistant) -> None:
@@ -28,7 +28,7 @@ def show_store(assistant: Assistant) -> None:
     with st.container(gap="xsmall"):
         for number, item in enumerate(items[:PAGE_SIZE]):
             with st.expander(plain(item.key), expanded=number == 0):
-                value = {name: f"{it[:24]}…" if name in VECTORS and it else it for name, it in item.value.items()}
+                value = {name: f"{it[:24]}…" if name in ENCODED and it else it for name, it in item.value.items()}
                 text = assistant.context.settings.redact(json.dumps(value, indent=2, ensure_ascii=False))
                 st.code(text[:MAX_SHOWN], language="json", wrap_lines=True)
     st.caption("More on the next page." if len(items) > PAGE_SIZE else "No more items.")

@@ -9,6 +9,7 @@ from agent.mail.message import Mail
 from agent.mail.threads import unanswered_before
 from agent.storage.records import new_id
 from agent.ui.shell.session import current_assistant, in_background
+from agent.ui.widgets.attachments import show_attachments
 from agent.ui.widgets.text import counted, plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
@@ -107,7 +108,6 @@ def show_mail(mail: Mail, now: datetime) -> None:
     if shown.strip() != mail.text.strip():
         with st.expander("The whole message, with quoted history"):
             st.text(mail.text)
+    show_attachments(current_assistant().context, mail)
     if not mail.is_errand:
         _show_thread(mail, now)
-    for attachment in mail.attachments[:20]:
-        st.caption(f":material/attach_file: {plain(attachment.name)} · {max(attachment.size // 1024, 1):,} KB")

@@ -44,7 +44,7 @@ def figures_have_a_source(draft: Draft) -> str:
 
 
 def no_missing_attachment(draft: Draft) -> str:
-    found = None if booked(draft.case) else ATTACHES.search(draft.content)
+    found = None if draft.has_files or booked(draft.case) else ATTACHES.search(draft.content)
     return f"“{found[0]}” speaks of an attachment, and there is none." if found else ""
 
 
