@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from agent.mail.understanding import Ask as Ask
-from agent.mail.understanding import Reading as Reading
-from agent.mail.understanding import Risk as Risk
-from agent.mail.understanding import RiskKind as RiskKind
-from agent.mail.understanding import Skim as Skim
-from agent.mail.understanding import Verdict as Verdict
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
+from agent.readings import Ask as Ask
+from agent.readings import Reading as Reading
+from agent.readings import Risk as Risk
+from agent.readings import RiskKind as RiskKind
+from agent.readings import Skim as Skim
+from agent.readings import Verdict as Verdict
 from agent.reflection.critics import Check
 from agent.scheduling.requests import MeetingRequest
 

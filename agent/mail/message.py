@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from agent.addresses import in_speaking_order
-from agent.mail.understanding import Reading
 from agent.memory.rules import Classification
+from agent.readings import Reading
 from agent.storage.records import Record, new_id
 
 Status = Literal["working", "waiting", "done", "failed", "unreadable"]
