@@ -28,7 +28,7 @@ def test_a_fork_leaves_the_outbox_unchanged(browser, app):
     page.get_by_text("Accept", exact=True).click()
     settle(page)
     press(page, "Run the fork")
-    expect(page.get_by_text("I've sent you an invitation")).to_be_visible()
+    expect(page.get_by_text("The calendar invitation is for")).to_be_visible()
     page.get_by_text("Ignore", exact=True).click()
     expect(page.get_by_role("heading", name="The fork")).to_have_count(0)
     open_approval(page, "Pricing page")
@@ -43,7 +43,7 @@ def test_the_lab_checks_for_real_with_no_model(browser, app):
     page.get_by_text("Check code", exact=True).click()
     press(page, "Check the code")
     expect(page.get_by_role("alert").filter(has_text="is not defined")).to_be_visible()
-    expect(page.get_by_text("Rewriting from them needs one")).to_be_visible()
+    expect(page.get_by_text("Rewriting the text to pass them")).to_be_visible()
 
 
 def test_evaluation_draws_two_charts(browser, app):

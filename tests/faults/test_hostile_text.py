@@ -250,7 +250,7 @@ def test_memory(tour, url):
     visitor.page.keyboard.press("Escape")
     for tab in visitor.page.get_by_role("tab").all():
         tab.click()
-        visitor.check()
+        visitor.check(shows_it=tab.inner_text() in ("Preferences", "Timeline", "Corrections", "Conversations"))
 
 
 def test_workshop_and_settings(tour, url, hostile):

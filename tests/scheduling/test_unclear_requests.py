@@ -2,7 +2,7 @@ import pytest
 
 from agent.engines.builtin import BuiltinEngine
 from agent.scheduling.requests import MeetingRequest
-from tests.support.mail import raw_mail, respond
+from tests.support.mail import MEETING, raw_mail, respond
 
 
 class Unsure(BuiltinEngine):
@@ -27,3 +27,8 @@ def test_a_refusal_of_a_notification_offers_no_times(assistant, words, is_offere
     assistant.correct(mail.id, "notify")
     assistant.decide(assistant.pending()[0].id, respond(words))
     assert ("\n- " in assistant.pending()[0].args["content"]) == is_offered
+
+
+def test_mail_to_one_person_is_the_owners_before_they_have_set_their_name(make_assistant):
+    [mail] = make_assistant(owner="Alex Morgan <alex@lanternworks.example>").receive(MEETING)
+    assert mail.approval.action == "schedule_meeting"

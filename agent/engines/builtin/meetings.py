@@ -101,7 +101,8 @@ def _checked(request: MeetingRequest, mail: Mail, context: "Context") -> Meeting
         return None
     greeted, signals = GREETING.match(mail.own_text), prediction.signals
     is_one_of_several = "named" in signals or len(mail.to) + len(mail.cc) > 1  # or the owner's name may not be set yet
-    if "copied" in signals or (greeted and is_one_of_several and greeted[1].lower() not in settings.owner.lower()):
+    names = " ".join([settings.owner, *(mail.to if len(mail.to) == 1 else ())]).lower()
+    if "copied" in signals or (greeted and is_one_of_several and greeted[1].lower() not in names):
         request.doubt = "It may be meant for someone else."
     elif chance < _chance_needed(request, mail.own_text):
         request.doubt = request.doubt or "It is not clear that it asks to meet you."
