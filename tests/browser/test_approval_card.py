@@ -11,7 +11,7 @@ def open_card(browser, app, mail, **size):
     expect(page.get_by_role("button", name="All 24").first).to_be_visible()
     settle(page)
     upload(page, ("mail.eml", mail))
-    expect(page.locator(".letterhead")).to_contain_text("Ines Duarte")
+    expect(page.locator(".letterhead", has_text="Ines Duarte").first).to_be_visible()
     press(page, "Open in Approvals")
     return page, page.get_by_role("textbox", name="Text")
 

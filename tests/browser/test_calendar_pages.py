@@ -15,7 +15,7 @@ def open_inbox(browser, app):
 def test_a_meeting_is_checked_booked_moved_and_cancelled(browser, app):
     page = open_inbox(browser, app)
     upload(page, ("kiln.eml", raw_mail("Kiln", "Hi,\n\nCould we meet on Thursday at 11am for 45 minutes?\n\nInes")))
-    expect(page.locator(".letterhead")).to_contain_text("Kiln")
+    expect(page.locator(".letterhead", has_text="Kiln").first).to_be_visible()
     press(page, "Open in Approvals")
     expect(page.locator(".quotes mark")).to_have_text(["Thursday", "11am", "45 minutes"])
     expect(page.get_by_text("Times are in UTC.")).to_be_visible()

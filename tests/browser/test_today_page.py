@@ -29,7 +29,7 @@ def test_a_thread_a_snooze_a_nudge_and_a_fraud(browser, app):
     press(page, "Until")
     expect(page.get_by_text("Snoozed (1)")).to_be_visible()
     go(page, "Approvals")
-    expect(page.locator(".letterhead")).to_contain_text(first.split()[-1])
+    expect(page.locator(".letterhead", has_text=first.split()[-1]).first).to_be_visible()
 
     go(page, "Today")
     press(page, "Draft a nudge")
