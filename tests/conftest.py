@@ -23,9 +23,10 @@ SLOW = """browser/ course/ delivery/ faults/ hosting/ workshop/ workspace/ test_
 
 
 def pytest_itemcollected(item):
-    if item.nodeid.removeprefix("tests/").startswith(tuple(SLOW.split())):
+    uses_browser = "browser" in item.fixturenames or hasattr(item.module, "chromium")
+    if uses_browser or item.nodeid.removeprefix("tests/").startswith(tuple(SLOW.split())):
         item.add_marker("slow")
-    if "browser" in item.fixturenames:  # Streamlit may redraw a page between finding an element and using it
+    if uses_browser:  # Streamlit may redraw a page between finding an element and using it
         item.add_marker(pytest.mark.flaky(reruns=1))
 
 
