@@ -163,8 +163,7 @@ def test_a_lesson_can_be_applied_to_waiting_drafts(browser, app):
     press(page, "Approve")
     press(page, "Apply to 2 waiting drafts")
     expect(page.get_by_role("button", name="Apply to")).to_have_count(0)
-    for _ in range(6):
-        press(page, "Next")
+    open_approval(page, "Hiring plan")
     expect(page.get_by_label("Title")).to_have_value("Hiring plan")
     expect(page.get_by_label("Minutes", exact=True)).to_have_value("30")
 

@@ -81,7 +81,7 @@ def test_a_guest_sees_no_address_or_key_and_reset_does_not_refill_the_budget(bro
         expect(page.get_by_text("This is a hosted demo")).to_be_visible()
         settle(page)
         fields = page.get_by_test_id("stTextInput").get_by_test_id("stWidgetLabel")
-        expect(fields).to_have_text(["Name and address", "City"])
+        expect(fields).to_have_text(["Name and address", "City", "Delete all mail from"])
 
         page.get_by_role("button", name="Test connections").click()
         expect(page.get_by_text("2 calls left")).to_be_visible()
