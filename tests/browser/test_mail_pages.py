@@ -163,7 +163,12 @@ def test_a_lesson_can_be_applied_to_waiting_drafts(browser, app):
     press(page, "Approve")
     press(page, "Apply to 2 waiting drafts")
     expect(page.get_by_role("button", name="Apply to")).to_have_count(0)
-    open_approval(page, "Hiring plan")
+    go(page, "Inbox")
+    page.get_by_placeholder("Search").fill('"hiring plan"')
+    page.keyboard.press("Enter")
+    expect(page.locator(".letterhead", has_text="Hiring plan").first).to_be_visible()
+    settle(page)
+    press(page, "Open in Approvals")
     expect(page.get_by_label("Title")).to_have_value("Hiring plan")
     expect(page.get_by_label("Minutes", exact=True)).to_have_value("30")
 
