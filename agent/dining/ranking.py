@@ -117,10 +117,11 @@ def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
 
     def by_words_and_meaning(pair: Scored) -> tuple[bool, bool, float]:
         place, (has_diet, has_food, score) = pair[0], _by_words(pair)
-        meaning = vector_of(f"{place.name}. {place.description[:400]}", embed) @ embed(about)
+        meaning = vector_of(f"{place.name}. {place.description[:400]}", embed) @ wanted
         return has_diet, has_food, score + MEANING_WEIGHT * float(meaning)
 
     about = wish.query if wish.foods or wish.extras or wish.diet else "a good restaurant for a meal"
+    wanted = embed(about)  # the owner's words stay out of the cache that all visitors share
     best: dict[str, Scored] = {}
     for pair in sorted(shortlist, key=by_words_and_meaning, reverse=True):
         best.setdefault(name_key(pair[0].name), pair)  # one branch of a chain is enough

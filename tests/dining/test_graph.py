@@ -144,7 +144,7 @@ def test_only_a_shortlist_is_embedded_and_only_once(embed):
     embedded = []
     for _ in range(2):
         assert rank(places, Wish(foods=["soup"]), lambda text: embedded.append(text) or embed(text)).places
-    assert len(embedded) <= SHORTLIST + 1
+    assert len(embedded) <= SHORTLIST + 2  # and the wish, once for each request
 
 
 def test_meaning_ranks_where_no_word_matches(embed):
