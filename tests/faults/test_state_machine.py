@@ -74,6 +74,7 @@ class Owner(RuleBasedStateMachine):
     def weather(self, model, server):
         self.model.script("MailReading", model or {"classification": "respond", "reason": "It asks for something."})
         self.model.script("NextStep", model or next_step)
+        self.model.script("FeedbackReading", model or {})
         self.model.script("PreferenceEdits", model or {})
         self.smtp.on_data = server
 
