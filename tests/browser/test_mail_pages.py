@@ -80,7 +80,7 @@ def test_a_click_during_a_batch_loses_nothing(browser, app):
     go(page, "Settings")
     go(page, "Inbox")
     expect(page.get_by_role("button", name="Respond 161")).to_be_visible()
-    page.get_by_placeholder("Search").fill("batch 149")
+    page.get_by_placeholder("Search").fill('"batch 149"')
     page.keyboard.press("Enter")
     expect(page.locator(".row")).to_have_count(1)
 

@@ -43,7 +43,8 @@ def assert_sound(source):
         results = list(read_mails(source))
         for email in (result for result in results if isinstance(result, Email)):
             stored = email.model_dump_json()
-            assert "\\u0000" not in stored.replace("\\\\", "") and Email.model_validate_json(stored) == email
+            assert "\\u0000" not in stored.replace("\\\\", "")
+            assert Email.model_validate_json(stored).model_dump() == email.model_dump()  # files are kept apart
             assert re.fullmatch("[0-9a-f]{16}", email.id) and email.author
             assert email.date is None or email.date.utcoffset() is not None
             assert not re.search("[\r\n]", "".join([email.author, email.subject, *email.to, *email.references]))
