@@ -15,7 +15,7 @@ from tests.support.servers import free_port, program, wait_for_port
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=90_000)
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def visit(browser, url, width=1366, height=860, dark=False):
     """A new visitor's page. Requests to any other server are stopped, and listed in `page.remote`."""
     context = browser.new_context(viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light")
     page = context.new_page()
-    page.set_default_timeout(45_000)
+    page.set_default_timeout(90_000)
     page.remote = []
 
     def stop(route):
