@@ -17,7 +17,7 @@ from agent.mail.case import Case, Step, case_of, open_call
 from agent.mail.edits import read_with_edits, with_edits
 from agent.mail.learning.lessons import keep_lesson, record
 from agent.mail.noting import note_arrival
-from agent.mail.planning import next_call, with_reading
+from agent.mail.planning import next_call, with_earlier_mail, with_reading
 from agent.mail.tools.owner import Done
 from agent.mail.tools.registry import as_tool, tool_named
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
@@ -45,6 +45,7 @@ def triage(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan
     context, mail = runtime.context, _case(state, runtime).mail
     if not mail.classification:  # a moved mail has its class already
         mail = context.mails.update(mail.id, **note_arrival(context, mail, sort_mail(context, mail)))
+        mail = with_earlier_mail(context, mail)
     update = {"classification": mail.classification, "reason": mail.reason}
     if state["steps"]:  # a fork starts at the pause that it was taken from
         return Command(goto="review", update=update)

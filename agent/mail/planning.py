@@ -1,13 +1,15 @@
 """Chooses the next tool call. Code chooses where no judgement is needed, and otherwise the engine does."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from agent.mail.bookings import meetings_with
 from agent.mail.case import Case
 from agent.mail.errands import errand_step
 from agent.mail.meeting import latest_request, meeting_to_change
+from agent.mail.message import Mail
 from agent.mail.senders.fraud import find_warnings
-from agent.mail.threads import with_open_requests
+from agent.mail.threads import overtaken, rivals, with_open_requests
 from agent.mail.tools.answer_invitation import AnswerInvitation
 from agent.mail.tools.cancel_meeting import CancelMeeting
 from agent.mail.tools.check_calendar import CheckCalendar
@@ -16,6 +18,9 @@ from agent.mail.tools.plugin import ConfirmTool
 from agent.mail.tools.registry import tool_named, without_plugins
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
+
+if TYPE_CHECKING:
+    from agent.context import Context
 
 MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
 MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want to answer it, what should I say?"
@@ -41,6 +46,19 @@ def next_call(case: Case) -> tuple[Case, Tool]:
     if _steps_alone(case) >= MAX_STEPS_ALONE:
         return case, Question(content="I could not work out a reply to this mail. What should it say?")
     return case, CheckCalendar.suggest(case) or case.context.engine.next_step(case)
+
+
+def with_earlier_mail(context: "Context", mail: Mail) -> Mail:
+    """Have a newly sorted follow-up answer its sender's waiting mail too, so that its reply is written only once."""
+    if not mail.references or mail.calendar or mail.sender in context.settings.own_addresses:
+        return mail
+    pairs = overtaken(mail.model_copy(update={"status": "waiting"}), rivals(context.mails, mail))
+    olders = [it for it, newer in pairs if newer.id == mail.id and it.sender == mail.sender]
+    owed = [id for it in olders if not (it.calendar or it.opening) for id in (*it.takes_over, it.id)]
+    if mail.classification != "respond" or not owed:
+        return mail
+    mail = context.mails.update(mail.id, takes_over=list(dict.fromkeys(owed)))
+    return context.mails.update(mail.id, reading=mail.reading and with_open_requests(context, mail, mail.reading))
 
 
 def with_reading(case: Case) -> Case:

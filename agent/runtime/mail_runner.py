@@ -245,7 +245,8 @@ class MailRunner:
         reason = "It follows a mail that still waits for your answer."
         if newer.sender == older.sender and not (older.calendar or newer.calendar):
             owed = list(dict.fromkeys([*newer.takes_over, *older.takes_over, older.id]))
-            self.restart(newer.id, classification="respond", reason=reason, reading=None, takes_over=owed)
+            if owed != newer.takes_over or newer.classification != "respond":  # in a batch, it was planned too early
+                self.restart(newer.id, classification="respond", reason=reason, reading=None, takes_over=owed)
             with self.watching([newer.id]):
                 self.withdraw(older.id, OVERTAKEN)
         elif newer.classification == "ignore":

@@ -136,3 +136,13 @@ def test_a_question_comes_with_its_choices_in_the_same_call(model_assistant, mod
         ["Yes", "Not this week"],
         2,
     )
+
+
+def test_a_follow_up_to_waiting_mail_takes_two_calls_and_answers_both(model_assistant, model_server):
+    model_server.script("MailReading", reading())
+    model_server.script("NextStep", step("write_email", content="Both are fine."))
+    model_assistant.receive(raw_mail("Paint", "Is green all right?"))
+    model_server.requests.clear()
+    [later] = model_assistant.receive(raw_mail("Re: Paint", "And gloss?", In_Reply_To="<paint@quarry.example>"))
+    assert (len(model_server.requests), [it.mail_id for it in model_assistant.pending()]) == (2, [later.id])
+    assert "no answer yet" in model_server.prompts()[-1]
