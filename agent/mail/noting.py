@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from agent.engines import Skim
 from agent.mail.follow_ups.items import restart_wait
 from agent.mail.follow_ups.tracking import is_recent, track_received, track_sent
-from agent.mail.message import Email, Mail
+from agent.mail.message import Mail
 from agent.mail.outbox import Outgoing
 from agent.mail.reading.mime import read_message
-from agent.mail.senders.fraud import fails_dmarc, find_warnings
+from agent.mail.senders.fraud import fails_dmarc, find_warnings, is_own
 from agent.mail.senders.known import note_recipients, note_senders, sender_table
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def note_arrival(context: "Context", mail: Mail, sorted_as: dict[str, Any]) -> dict[str, Any]:
     """The fields that sorting gave a mail, with its warnings added. Repeating this after a crash does no harm."""
     mail = mail.model_copy(update=sorted_as)
-    if _is_own(context, mail):
+    if is_own(context, mail):
         if mail.origin != "fork":
             track_sent(context, mail.id, mail, mail)
         if mail.origin == "upload":  # anyone can put the owner's address on mail to their inbox
@@ -51,19 +51,14 @@ def note_sent(context: "Context", mail: Mail, outgoing: Outgoing) -> None:
 def note_past(context: "Context", mails: Sequence[Mail]) -> None:
     """Track imported mail. Recent mail from the owner may open a follow-up, and a recent answer may close one."""
     for mail in mails:
-        is_own = _is_own(context, mail)
-        if is_own:
+        is_owners = is_own(context, mail)
+        if is_owners:
             note_recipients(context, mail)
         if not is_recent(context, mail.date):
             continue
-        if is_own:
+        if is_owners:
             track_sent(context, mail.id, mail, mail)
         elif mail.references:
             track_received(context, mail, Skim(is_holding_reply=context.engine.skim(context, mail).is_holding_reply))
     own = context.settings.own_addresses
     note_senders(context, [it for it in mails if it.sender not in own and not fails_dmarc(it)])
-
-
-def _is_own(context: "Context", email: Email) -> bool:
-    is_to_others = email.sender not in " ".join(email.to).lower()
-    return email.sender in context.settings.own_addresses and is_to_others and not fails_dmarc(email)

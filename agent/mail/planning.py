@@ -50,12 +50,13 @@ def next_call(case: Case) -> tuple[Case, Tool]:
 
 def with_earlier_mail(context: "Context", mail: Mail) -> Mail:
     """Have a newly sorted follow-up answer its sender's waiting mail too, so that its reply is written only once."""
-    if not mail.references or mail.calendar or mail.sender in context.settings.own_addresses:
+    is_follow_up = mail.references and mail.classification == "respond" and not mail.calendar
+    if not is_follow_up or mail.sender in context.settings.own_addresses:
         return mail
     pairs = overtaken(mail.model_copy(update={"status": "waiting"}), rivals(context.mails, mail))
     olders = [it for it, newer in pairs if newer.id == mail.id and it.sender == mail.sender]
     owed = [id for it in olders if not (it.calendar or it.opening) for id in (*it.takes_over, it.id)]
-    if mail.classification != "respond" or not owed:
+    if not owed:
         return mail
     mail = context.mails.update(mail.id, takes_over=list(dict.fromkeys(owed)))
     return context.mails.update(mail.id, reading=mail.reading and with_open_requests(context, mail, mail.reading))

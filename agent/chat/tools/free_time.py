@@ -8,13 +8,13 @@ from agent.chat.turn import Call, ToolResult, Turn
 from agent.memory.words import stems
 from agent.scheduling.agenda import Booking, Event
 from agent.scheduling.requests import Window
+from agent.scheduling.slots import USUAL_MINUTES
 
 if TYPE_CHECKING:
     from agent.context import Context
 
 MAX_WINDOWS = 7
 DAYS_AHEAD, MEETINGS_SHOWN = 90, 3
-USUAL_MINUTES = 30
 
 
 def get_free_time(turn: Turn, call: Call) -> ToolResult:

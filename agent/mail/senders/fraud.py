@@ -100,3 +100,9 @@ def _diverted_replies(context: "Context", email: Email, is_risky: bool) -> Itera
         is_lookalike = likeness(address, domain_of(email.sender)) in ("twin", "misspelt")
         if is_elsewhere and (is_risky or is_lookalike) and not (known and known.is_trusted):
             yield f"Your reply would go to {address}, and not to the sender."
+
+
+def is_own(context: "Context", email: Email) -> bool:
+    """Whether the owner really wrote this mail, and to someone else."""
+    is_to_others = email.sender not in " ".join(email.to).lower()
+    return email.sender in context.settings.own_addresses and is_to_others and not fails_dmarc(email)

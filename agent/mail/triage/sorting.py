@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from agent.engines import Reading, Verdict
 from agent.mail.message import Email, Mail
 from agent.mail.outgoing import reply_address
-from agent.mail.senders.fraud import fails_dmarc
+from agent.mail.senders.fraud import is_own
 from agent.mail.triage.corrections import correction_for, reason_from
 from agent.mail.triage.excerpts import excerpt
 from agent.mail.triage.labels import labels_for
@@ -35,8 +35,7 @@ OWN_MAIL = Verdict(classification="ignore", reason="You wrote this to someone el
 def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
     """The fields that sorting gives a mail."""
     mail = mail.model_copy(update={"vector": pack(mail_vector(mail, context.embed))})
-    is_own = mail.sender in context.settings.own_addresses and mail.sender not in " ".join(mail.to).lower()
-    first, verdict = (OWN_MAIL, OWN_MAIL) if is_own and not fails_dmarc(mail) else _verdicts(context, mail)
+    first, verdict = (OWN_MAIL, OWN_MAIL) if is_own(context, mail) else _verdicts(context, mail)
     reading = verdict if isinstance(verdict, Reading) else None
     return {
         "classification": verdict.classification,
