@@ -7,9 +7,12 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/python -m agent $(if $(PORT),--port $(PORT))
 
+# Dev containers often run as root, and a classroom may have no network for Jupyter's news, updates and extensions.
 course: .venv/installed-course
 	$(BIN)/python -c 'from agent.models.embedder import load_embedder; load_embedder("$(STEWARD_EMBEDDER_FOLDER)")'
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --notebook-dir=course $(if $(PORT),--port $(PORT)) course/1_triage.ipynb
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --notebook-dir=course $(if $(PORT),--port $(PORT)) --allow-root \
+		--LabApp.news_url=None --LabApp.extension_manager=readonly \
+		--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate course/1_triage.ipynb
 
 test: .venv/installed
 	$(BIN)/python -m pytest -m "not slow" $(TESTS)
