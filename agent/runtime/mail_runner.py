@@ -18,7 +18,6 @@ from agent.mail.attachments import keep_received
 from agent.mail.case import Case, case_of, open_call
 from agent.mail.decisions import Decision
 from agent.mail.follow_ups.tracking import message_table
-from agent.mail.graph import MailState
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.threads import OVERTAKEN, has_draft, is_copy, overtaken, rivals
@@ -99,7 +98,9 @@ class MailRunner:
 
     def case(self, mail: Mail) -> Case:
         """A waiting mail with the steps taken so far."""
-        return case_of(self.context, mail, mail.run, self._pause(mail)[0].get("steps", []))
+        snapshot: Any = self.graph.get_state(thread(mail.run), subgraphs=True)
+        state = snapshot.tasks[0].state.values if snapshot.tasks else {}
+        return case_of(self.context, mail, mail.run, state.get("steps", []))
 
     def advance(self, mail_id: str, steps: Sequence[AnyMessage] = ()) -> Mail:
         """Run a working mail to its next pause or its end. A failure is kept on the mail, for Retry.
@@ -194,11 +195,8 @@ class MailRunner:
             given = Command(resume={mail.approval.interrupt_id: [decision.as_answer()]})
         else:
             return {"status": "waiting"}
-        update: Any = execute(self.graph, self.context, run, given)
-        if "outcome" in update:
-            return {"status": "done", "approval": None, "outcome": update["outcome"]}
-        state, interrupt_id = (update, update[PAUSE][0].id) if PAUSE in update else self._pause(mail)
-        if not interrupt_id:  # it had ended just before a crash
+        state = execute(self.graph, self.context, run, given)
+        if PAUSE not in state:
             return {"status": "done", "approval": None, "outcome": state.get("outcome", "")}
         call_id, call = open_call(state["steps"])
         approval = Approval(
@@ -207,18 +205,10 @@ class MailRunner:
             action=call["name"],
             args=call["args"],
             details=state.get("details", {}),
-            interrupt_id=interrupt_id,
+            interrupt_id=state[PAUSE][0].id,
             order=time.time_ns(),
         )
         return {"status": "waiting", "approval": approval}
-
-    def _pause(self, mail: Mail) -> tuple[MailState, str]:
-        """The mail subgraph's state and the id of its interrupt, or the final state if it has ended."""
-        snapshot: Any = self.graph.get_state(thread(mail.run), subgraphs=True)
-        if not snapshot.tasks:
-            return snapshot.values, ""
-        inner = snapshot.tasks[0].state
-        return inner.values, inner.interrupts[0].id
 
     def supersede(self, mail: Mail) -> Mail:
         """Withdraw drafts that a newer message in this mail's thread has overtaken."""

@@ -3,7 +3,10 @@
 from contextlib import suppress
 from typing import Literal, TypedDict
 
+from langchain_core.callbacks import dispatch_custom_event
 from langgraph.config import get_stream_writer
+
+NOTE = "steward_note"  # the name of the callback event
 
 # "progress" is a short sentence for someone who is waiting; "token" is the next piece of a streamed answer.
 NoteKind = Literal["progress", "token", "memory read", "memory written", "prompt", "reply"]
@@ -16,6 +19,8 @@ class Note(TypedDict):
 
 
 def note(kind: NoteKind, text: str, tokens: int = 0) -> None:
-    """Put a note on the graph's custom stream. Outside a graph run this does nothing."""
+    """Give a note to the run's callbacks, and to anyone who reads its custom stream. Outside a run, do nothing."""
+    said = Note(kind=kind, text=text, tokens=tokens)
     with suppress(RuntimeError, KeyError):
-        get_stream_writer()(Note(kind=kind, text=text, tokens=tokens))
+        get_stream_writer()(said)
+        dispatch_custom_event(NOTE, said)

@@ -2,18 +2,22 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, Literal
+from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.constants import TAG_HIDDEN
+from langgraph.errors import GraphInterrupt
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
 from pydantic import BaseModel
 
 from agent.context import Context
-from agent.runtime.notes import Note
+from agent.runtime.notes import NOTE, Note
 from agent.storage.records import Record
 
 RECURSION_LIMIT = 60
@@ -52,70 +56,69 @@ def execute(
     run: Run,
     given: Any,
     on_note: Callable[[Note], None] = lambda _: None,
-    callbacks: list[BaseCallbackHandler] | None = None,
+    callbacks: Sequence[BaseCallbackHandler] = (),
 ) -> dict[str, Any]:
     """Run to the next pause or the end, and add the steps to the run's trace.
 
-    Gives the last update, or at a pause the subgraph's state with its interrupts under `PAUSE`.
+    Gives the graph's state. At a pause it has the interrupts under `PAUSE`, and the paused subgraph's state too.
     """
-    runs, trace = context.storage.table("runs", Run), _Trace(context.settings.redact)
-    # A checkpoint at each pause is enough: steps are safe to repeat, and this saves most of the graph's cost.
-    events: Any = graph.stream(
-        given,
-        {**thread(run.id), "callbacks": callbacks},
-        context=context,
-        stream_mode=["tasks", "custom", "values"],
-        subgraphs=True,
-        durability="exit" if graph.checkpointer else None,
-    )
-    paused: dict[str, Any] = {}
+    runs, tracer = context.storage.table("runs", Run), _Tracer(context.settings.redact, on_note)
+    config: RunnableConfig = {**thread(run.id), "callbacks": [tracer, *callbacks]}
     try:
-        for namespace, mode, event in events:
-            if mode == "custom":
-                trace.note(event)
-                on_note(event)
-            elif mode == "values":
-                if namespace and PAUSE in event:
-                    paused = event
-            else:
-                trace.task(namespace, event)
-    except Exception as error:
-        trace.fail(error)
-        raise
+        # A checkpoint at each pause is enough: steps are safe to repeat, and this saves most of the graph's cost.
+        state = graph.invoke(given, config, context=context, durability="exit" if graph.checkpointer else None)
+        return state | tracer.paused_state
     finally:
         earlier = runs.get(run.id) or run
-        runs.put(earlier.model_copy(update={"steps": [*earlier.steps, *trace.steps]}))
-    return paused or trace.last_update
+        runs.put(earlier.model_copy(update={"steps": [*earlier.steps, *tracer.steps]}))
 
 
-class _Trace:
-    def __init__(self, redact: Callable[[str], str]) -> None:
+class _Tracer(BaseCallbackHandler):
+    """Records each node that runs. Streaming would tell the same, but it makes LangGraph hop between threads."""
+
+    raise_error = True
+
+    def __init__(self, redact: Callable[[str], str], on_note: Callable[[Note], None]) -> None:
         self.steps: list[TraceStep] = []
-        self.last_update: dict[str, Any] = {}
-        self._open: dict[str, tuple[TraceStep, float]] = {}
-        self._shown: Callable[[str], str] = lambda text: redact(text)[:MAX_SHOWN]
+        self.paused_state: dict[str, Any] = {}
+        self._running: dict[UUID, tuple[TraceStep, float, Any]] = {}
+        self._redact, self._on_note = redact, on_note
 
-    def task(self, namespace: tuple[str, ...], event: dict[str, Any]) -> None:
-        if "result" not in event:
-            around = [name for part in namespace if not (name := part.partition(":")[0]).isdigit()]
-            self.steps.append(TraceStep(node=":".join([*around, event["name"]])))
-            self._open[event["id"]] = self.steps[-1], time.perf_counter()
-        elif event["id"] in self._open:
-            step, started = self._open.pop(event["id"])
-            step.seconds, step.paused = time.perf_counter() - started, bool(event["interrupts"])
-            step.error = self._shown(str(event["error"] or "")) if not step.paused else ""
-            self.last_update = event["result"] or {}
-            step.change = self._shown(json.dumps(self.last_update, default=_plain, ensure_ascii=False))
+    def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: UUID, **about: Any) -> None:
+        tags = about.get("tags") or []
+        if TAG_HIDDEN not in tags and any(tag.startswith("graph:step:") for tag in tags):
+            path = [part.partition(":")[0] for part in about["metadata"]["langgraph_checkpoint_ns"].split("|")]
+            self.steps.append(TraceStep(node=":".join(name for name in path if not name.isdigit())))
+            self._running[run_id] = self.steps[-1], time.perf_counter(), inputs
 
-    def note(self, note: Note) -> None:
-        if self._open and note["kind"] != "token":
-            step, _ = next(reversed(self._open.values()))
-            step.notes.append((note["kind"], self._shown(note["text"])))
-            step.tokens += note["tokens"]
+    def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
+        if run_id in self._running:
+            update = outputs.update if isinstance(outputs, Command) else outputs
+            self._finish(run_id).change = self._shown(json.dumps(update or {}, default=_plain, ensure_ascii=False))
 
-    def fail(self, error: Exception) -> None:
-        for step, started in self._open.values():
-            step.seconds, step.error = time.perf_counter() - started, self._shown(str(error))
+    def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        if run_id in self._running and isinstance(error, GraphInterrupt):
+            self.paused_state = self.paused_state or self._running[run_id][2]  # the innermost node reports first
+            self._finish(run_id).paused = True
+        elif run_id in self._running:
+            self._finish(run_id).error = self._shown(str(error))
+
+    def on_custom_event(self, name: str, data: Any, **_: Any) -> None:
+        if name != NOTE:
+            return
+        self._on_note(data)
+        if self._running and data["kind"] != "token":
+            step = next(reversed(self._running.values()))[0]
+            step.notes.append((data["kind"], self._shown(data["text"])))
+            step.tokens += data["tokens"]
+
+    def _finish(self, run_id: UUID) -> TraceStep:
+        step, started, _ = self._running.pop(run_id)
+        step.seconds = time.perf_counter() - started
+        return step
+
+    def _shown(self, text: str) -> str:
+        return self._redact(text)[:MAX_SHOWN]
 
 
 def _plain(value: Any) -> Any:
