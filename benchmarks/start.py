@@ -19,7 +19,7 @@ def measure() -> list[Row]:
         tab.wait_for("Sorting:", shown=False)
         done = time.perf_counter() - start
     heading, inbox = (
-        next(at for at, data in tab.received if text in data) - start for text in (b"Built-in", b"Compose")
+        next(at for at, data in tab.received if text in data) - start for text in (b"Built-in", b"Test mail")
     )
     was_loading = any(b"Loading the local model" in data for _, data in tab.received)
     return [

@@ -37,6 +37,7 @@ class Tab:
         self.received: list[tuple[float, bytes]] = []  # every message, with the time at which it came
         self._place = ClientState()
         self._elements: dict[tuple[int, ...], Element] = {}
+        self._fragments: dict[tuple[int, ...], str] = {}  # that drew each element, if one did
         self._timers: dict[str, float] = {}  # the fragments that redraw themselves, and how often
 
     def go(self, page: str, **query: str) -> None:
@@ -54,7 +55,9 @@ class Tab:
             WidgetState(id=next(field.id for field in fields if f"-{key}-" in field.id), string_value=text)
             for key, text in typed.items()
         ]
-        self.redraw(*texts, WidgetState(id=button.id, trigger_value=True))
+        path = next(path for path, element in self._elements.items() if element.button.id == button.id)
+        pressed = WidgetState(id=button.id, trigger_value=True)
+        self._run(widget_states={"widgets": [*texts, pressed]}, fragment_id=self._fragments[path])
 
     def button(self, label: str) -> Button:
         """Wait for the button itself, since its label may stand in other text while the page is still working."""
@@ -108,6 +111,7 @@ class Tab:
                 self._timers.clear()
             case "delta" if message.delta.HasField("new_element"):
                 self._elements[tuple(message.metadata.delta_path)] = message.delta.new_element
+                self._fragments[tuple(message.metadata.delta_path)] = message.delta.fragment_id
             case "navigation":
                 self._place.page_script_hash = message.navigation.page_script_hash
             case "page_info_changed":

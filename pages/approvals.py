@@ -63,7 +63,7 @@ def show_waiting() -> None:
             st.error(plain(mail.outcome), icon=":material/error:")
             st.button("Retry", type="primary", on_click=in_background, args=(assistant.retry, mail.id))
         elif mail.status == "waiting" and mail.approval:
-            show_card(assistant, mail, mail.approval)
+            show_card(mail.id, mail.approval.id)
             if mail.approval.action == "notify":
                 offer_to_clear()
         else:

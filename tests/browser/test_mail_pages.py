@@ -49,7 +49,7 @@ def test_from_upload_to_outbox(browser, app):
 
 def test_a_refresh_or_deep_link_keeps_state_and_another_browser_has_none(browser, app):
     page = open_inbox(browser, app)
-    press(page, "Compose")
+    press(page, "Test mail")
     page.get_by_label("Subject").fill("A private matter")
     page.get_by_label("Text").fill("Could you review the lease by Friday?")
     press(page, "Receive it")

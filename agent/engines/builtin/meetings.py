@@ -61,7 +61,7 @@ REFUSES = re.compile(
 def requested_meeting(context: "Context", mail: Mail) -> MeetingRequest | None:
     meetings = meetings_with(context, mail)
     in_thread = [it for it in meetings if it.is_in_thread_of(mail) and it.mail.id != mail.id]
-    words = outline_times(mail.own_text, mail.sent_at)
+    words = outline_times(mail.own_text, mail.sent_at) if meetings or mail.references else ""
     is_change = (in_thread and not ONE_MORE.search(words)) or (meetings and MOVES.search(words))
     agreed = (in_thread or meetings)[0].event if is_change else None
     request = _read(mail, context, agreed)

@@ -18,7 +18,7 @@ from agent.ui.approvals.fields import kept
 from agent.ui.approvals.question import ask
 from agent.ui.approvals.related import show_related
 from agent.ui.approvals.tool_form import any_tool
-from agent.ui.shell.session import errors_shown, in_background
+from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.text import plain
 
 # For each action: the label of the feedback box, its hint, and its button.
@@ -31,7 +31,18 @@ SCRIPT = Path(__file__).with_name("card.js").read_text()
 APPROVE = {"outbox": "Approve", "drafts": "Approve and save to Drafts", "send": "Approve and send"}
 
 
-def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
+@st.fragment
+def show_card(mail_id: str, approval_id: str) -> None:
+    """An edit redraws the card alone. The whole page is redrawn once the approval has been answered or replaced."""
+    with errors_shown():
+        assistant = current_assistant()
+        mail = assistant.context.mails.get(mail_id)
+        if not (mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval_id):
+            st.rerun()
+        _draw(assistant, mail, mail.approval)
+
+
+def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     try:
         tool = tool_named(assistant.context, approval.action)
     except InputError as missing:
@@ -67,10 +78,9 @@ def show_card(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     show_related(assistant, mail, approval)
 
     if answer:
-        with errors_shown():
-            in_background(assistant.start_deciding(approval.id, answer, just_once=once))
-            st.session_state["just_decided"] = mail.id
-            st.rerun()
+        in_background(assistant.start_deciding(approval.id, answer, just_once=once))
+        st.session_state["just_decided"] = mail.id
+        st.rerun()
 
 
 def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any]:

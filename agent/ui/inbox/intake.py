@@ -1,4 +1,4 @@
-"""Bringing mail in: by upload, by the compose form, or as samples."""
+"""Bringing mail in: by upload, as a test mail, or as samples."""
 
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -40,8 +40,8 @@ def show_intake(assistant: Assistant) -> None:
             if files := st.file_uploader(label, accept_multiple_files=True, key=f"upload-{_intake().round}"):
                 _bring(assistant, [(file.name, file.getvalue()) for file in files])
         new_mail_button(assistant)
-        if st.button("Compose", icon=":material/edit:", help="Write a mail to yourself and see what Steward does"):
-            _compose(assistant)
+        if st.button("Test mail", icon=":material/science:", help="Make up a mail to you, and see what Steward does"):
+            _test_mail(assistant)
         import_button(assistant)
         if has_samples(assistant):
             st.button("Remove samples", icon=":material/mop:", on_click=remove_samples, args=(assistant,))
@@ -122,9 +122,9 @@ def _show_report(assistant: Assistant) -> None:
         st.button("Close", key="close-intake", type="tertiary", on_click=setattr, args=(intake, "job", None))
 
 
-@st.dialog("A mail to you", width="medium")
-def _compose(assistant: Assistant) -> None:
-    with st.form("compose", border=False, enter_to_submit=False):
+@st.dialog("A test mail to you", width="medium")
+def _test_mail(assistant: Assistant) -> None:
+    with st.form("test-mail", border=False, enter_to_submit=False):
         author = st.text_input("From", "Jo Bennett <jo@example.com>")
         subject = st.text_input("Subject")
         text = st.text_area("Text", height=180, placeholder="Could we meet on Thursday afternoon for half an hour?")
