@@ -1,13 +1,10 @@
 """The public API. docs/api.md lists the methods that will stay; the others serve Steward's own pages."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from concurrent.futures import Future
 from datetime import datetime
 from email.message import EmailMessage
 from functools import partial
-from itertools import islice
-from pathlib import Path
 from typing import Any, Literal, Self
 
 from langchain_core.language_models import BaseChatModel
@@ -19,14 +16,13 @@ from agent.context import Context, real_time
 from agent.dining.findings import Source as RestaurantSource
 from agent.dining.places import Recommendation
 from agent.engines import Engine
-from agent.errors import InputError, ServiceError, describe
+from agent.errors import ServiceError, describe
 from agent.graph import builder
 from agent.mail.case import Case
 from agent.mail.follow_ups import FollowUp, follow_ups
 from agent.mail.follow_ups.nudges import start_nudge
 from agent.mail.follow_ups.tracking import track_received
 from agent.mail.message import Approval, Email, Mail, MailOrigin
-from agent.mail.reading.files import read_mails
 from agent.mail.senders.bulk import start_ignoring, start_unsubscribing
 from agent.mail.senders.known import trust
 from agent.mail.triage.labels import relabel
@@ -34,15 +30,16 @@ from agent.mail.writing.draft import Draft
 from agent.memory.conversation import Entry
 from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
-from agent.models.waiting import stopping
 from agent.plugins import Action, Plugins
 from agent.runtime.background import Background
+from agent.runtime.batches import Source, admit_source, advance_all, cancel_all
 from agent.runtime.deleting import delete_mail, finish_deleting
 from agent.runtime.forgetting import forget
 from agent.runtime.history import ImportedHistory, import_history
-from agent.runtime.mail_runner import MailRunner, too_many
+from agent.runtime.mail_runner import MailRunner
 from agent.runtime.moves import move_too, undo_lesson
 from agent.runtime.retention import drop_old_traces
+from agent.runtime.superseding import supersede
 from agent.runtime.traces import Run, execute
 from agent.runtime.turns import WINDOW, LiveTurn, stream_turn, take_turn
 from agent.settings import Settings
@@ -51,9 +48,6 @@ from agent.storage.records import new_id
 from agent.storage.workspace import open_storage
 
 RECENT = 500  # mails to which a new lesson is offered
-CANCELLED = "You cancelled the work. Retry takes it up again."
-
-Source = bytes | Path | dict[str, Any]
 
 
 class Assistant:
@@ -113,60 +107,21 @@ class Assistant:
 
     def admit(self, source: Source, name: str = "", origin: MailOrigin = "upload") -> list[Mail]:
         """Read a source into the inbox, without sorting it yet."""
-        limit = self.context.settings.max_mails
-        found = list(islice(read_mails(source, name, self.context.settings.zone), limit + 1))
-        if len(found) > limit:
-            raise too_many(limit)
-        admitted = iter(self.runner.admit([email for email in found if isinstance(email, Email)], origin))
-        return [
-            next(admitted)
-            if isinstance(item, Email)
-            else Mail(author="", subject=item.name, reason=item.reason, status="unreadable", received_at=self._now())
-            for item in found
-        ]
+        return admit_source(self.runner, source, name, origin)
 
     def advance(self, mails: Sequence[Mail]) -> list[Mail]:
-        """Run each mail with the status "working" to its next pause.
-
-        If the model server is down, the rest fail at once.
-        """
-        working, model = [mail for mail in mails if mail.status == "working"], self.context.model
-        with (
-            self.background.in_hand(),
-            self.runner.watching(mail.id for mail in working),
-            ExitStack() as stops,
-            ThreadPoolExecutor(self.context.settings.concurrency, "steward-mail") as pool,
-        ):
-            stopped = False
-
-            def run(mail: Mail) -> Mail:
-                nonlocal stopped
-                with suppress(InputError):  # it was deleted while it waited its turn
-                    mail = self.runner.advance(mail.id)
-                if self.runner.met_outage(mail) and not stopped:
-                    stopped = True
-                    stops.enter_context(stopping(self._storage.store, (other.run for other in working), mail.outcome))
-                return mail
-
-            each = pool.map if model else map  # only waiting for a server gains from threads
-            # Results come in order, so an earlier mail's draft is there by the time that a later one withdraws it.
-            advanced = {mail.id: self.runner.supersede(mail) for mail in each(run, working)}
-        return [advanced.get(mail.id, mail) for mail in mails]
+        """Run each mail with the status "working" to its next pause."""
+        with self.background.in_hand():
+            return advance_all(self.runner, mails)
 
     def cancel(self) -> None:
         """Stop the work on mail. Each unfinished mail is kept as failed, for `retry`."""
-        mails = self.context.mails
-        working = mails.where(status="working")
-        with stopping(self._storage.store, (mail.run for mail in working), CANCELLED):
-            for mail in reversed(working):  # those still in the queue come first
-                with self._storage.lock(f"mail-{mail.id}"):
-                    if (latest := mails.get(mail.id)) and latest.status == "working":
-                        mails.update(mail.id, status="failed", outcome=CANCELLED)
+        cancel_all(self.context)
 
     def take_in(self, email: Email, origin: MailOrigin) -> Mail:
         """Receive one mail from a mailbox. After a crash the mailbox hands it over again, which is harmless."""
         [mail] = self.runner.admit([email], origin)
-        return self.runner.supersede(self.runner.advance(mail.id))
+        return supersede(self.runner, self.runner.advance(mail.id))
 
     def withdraw(self, mail_id: str, why: str) -> bool:
         return self.runner.withdraw(mail_id, why)

@@ -14,8 +14,9 @@ def word_set(text: str) -> frozenset[str]:
 
 def words(text: str) -> list[str]:
     """The words in lower case and without accents."""
-    letters = unicodedata.normalize("NFKD", text)
-    return WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)).casefold())
+    if not text.isascii():
+        text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return WORD.findall(text.casefold())
 
 
 def simple(text: str) -> str:

@@ -9,7 +9,7 @@ from agent.mail.errands import errand_step
 from agent.mail.meeting import latest_request, meeting_to_change
 from agent.mail.message import Mail
 from agent.mail.senders.fraud import find_warnings
-from agent.mail.threads import overtaken, rivals, with_open_requests
+from agent.mail.threads import overtaken, rivals, taken_over, with_open_requests
 from agent.mail.tools.answer_invitation import AnswerInvitation
 from agent.mail.tools.cancel_meeting import CancelMeeting
 from agent.mail.tools.check_calendar import CheckCalendar
@@ -28,37 +28,25 @@ MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want
 
 def next_call(case: Case) -> tuple[Case, Tool]:
     """Return the case and the next tool call. If the mail had to be read first, the case includes that reading."""
-    if case.mail.warnings:
-        return case, _wary_step(case)
-    if call := Done.suggest(case) or ConfirmTool.suggest(case) or errand_step(case) or _plugin_step(case):
-        return case, call
-    if not case.mail.calendar and meetings_with(case.context, case.mail):
-        case = with_reading(case)  # a change to a meeting often reads like news, so its class does not decide
-    own = without_plugins(case)
-    notify = None if latest_request(case) and meeting_to_change(case) else Notify.suggest(own)
-    if call := CancelMeeting.suggest(own) or notify or AnswerInvitation.suggest(own):
-        return case, call
-    if case.done(CancelMeeting.name) and not _asks_more(case):
-        return case, Done()
-    case = with_reading(case)
-    if case.mail.warnings:
-        return case, _wary_step(case)
-    if _steps_alone(case) >= MAX_STEPS_ALONE:
-        return case, Question(content="I could not work out a reply to this mail. What should it say?")
-    return case, CheckCalendar.suggest(case) or case.context.engine.next_step(case)
+    if not case.mail.warnings:
+        if call := Done.suggest(case) or ConfirmTool.suggest(case) or errand_step(case) or _plugin_step(case):
+            return case, call
+        if not case.mail.calendar and meetings_with(case.context, case.mail):
+            case = with_reading(case)  # a change to a meeting often reads like news, so its class does not decide
+        if call := _step_without_a_reply(case):
+            return case, call
+        case = with_reading(case)  # which may add a warning
+    return case, _wary_step(case) if case.mail.warnings else _step_towards_a_reply(case)
 
 
 def with_earlier_mail(context: "Context", mail: Mail) -> Mail:
     """Have a newly sorted follow-up answer its sender's waiting mail too, so that its reply is written only once."""
-    is_follow_up = mail.references and mail.classification == "respond" and not mail.calendar
-    if not is_follow_up or mail.sender in context.settings.own_addresses:
+    if not mail.references or mail.classification != "respond" or mail.sender in context.settings.own_addresses:
         return mail
     pairs = overtaken(mail.model_copy(update={"status": "waiting"}), rivals(context.mails, mail))
-    olders = [it for it, newer in pairs if newer.id == mail.id and it.sender == mail.sender]
-    owed = [id for it in olders if not (it.calendar or it.opening) for id in (*it.takes_over, it.id)]
-    if not owed:
+    if not (owed := taken_over(mail, (older for older, newer in pairs if newer.id == mail.id))):
         return mail
-    mail = context.mails.update(mail.id, takes_over=list(dict.fromkeys(owed)))
+    mail = context.mails.update(mail.id, takes_over=owed)
     return context.mails.update(mail.id, reading=mail.reading and with_open_requests(context, mail, mail.reading))
 
 
@@ -72,6 +60,21 @@ def with_reading(case: Case) -> Case:
     return replace(
         case, mail=context.mails.update(case.mail.id, reading=reading, warnings=case.mail.warnings or warnings)
     )
+
+
+def _step_without_a_reply(case: Case) -> Tool | None:
+    """Cancel a meeting, notify the owner or answer a calendar invitation."""
+    own = without_plugins(case)
+    notify = None if latest_request(case) and meeting_to_change(case) else Notify.suggest(own)
+    if call := CancelMeeting.suggest(own) or notify or AnswerInvitation.suggest(own):
+        return call
+    return Done() if case.done(CancelMeeting.name) and not _asks_more(case) else None
+
+
+def _step_towards_a_reply(case: Case) -> Tool:
+    if _steps_alone(case) >= MAX_STEPS_ALONE:
+        return Question(content="I could not work out a reply to this mail. What should it say?")
+    return CheckCalendar.suggest(case) or case.context.engine.next_step(case)
 
 
 def _wary_step(case: Case) -> Tool:

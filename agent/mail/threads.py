@@ -1,6 +1,6 @@
 """Finds the earlier messages of a thread, and decides which message in a thread is the newest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC
 from email.utils import getaddresses
 from functools import lru_cache
@@ -49,6 +49,14 @@ def people_in(email: Email) -> set[str]:
 def unanswered_before(context: "Context", mail: Mail) -> list[Mail]:
     """The sender's earlier mail that the reply to this one must answer too, oldest first."""
     return [earlier for id in mail.takes_over if (earlier := context.mails.get(id))]
+
+
+def taken_over(newer: Mail, overtaken_mails: Iterable[Mail]) -> list[str]:
+    """The ids of all the mail that the reply to `newer` must answer too, or none if it takes over none of these."""
+    olders = [it for it in overtaken_mails if it.sender == newer.sender and not (it.calendar or it.opening)]
+    if newer.calendar or not olders:
+        return []
+    return list(dict.fromkeys([*newer.takes_over, *(id for it in olders for id in (*it.takes_over, it.id))]))
 
 
 def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Reading:

@@ -23,14 +23,14 @@ class Background:
     def __init__(self) -> None:
         widths: dict[Lane, int] = {"batch": 1, "click": 4, "learning": 1}
         self._lanes = {lane: ThreadPoolExecutor(width, f"steward-{lane}") for lane, width in widths.items()}
-        self._running: set[Future[Any]] = set()
+        self._running: dict[Future[Any], Lane] = {}
         self._calls: set[Future[None]] = set()  # under way on the callers' own threads
         self._guard = threading.Lock()
 
     def start(self, lane: Lane, work: Callable[..., T], *args: Any) -> Future[T]:
         future = self._lanes[lane].submit(work, *args)
         with self._guard:
-            self._running.add(future)
+            self._running[future] = lane
         future.add_done_callback(self._finished)
         return future
 
@@ -55,6 +55,12 @@ class Background:
         while unfinished := self._unfinished():  # one piece of work may start another
             wait(unfinished)
 
+    def give_time(self, lane: Lane, seconds: float) -> None:
+        """Wait for the work in one lane, but no longer than this."""
+        with self._guard:
+            futures = [future for future, its_lane in self._running.items() if its_lane == lane]
+        wait(futures, seconds)
+
     def close(self) -> None:
         while unfinished := [*self._calls.copy(), *self._unfinished()]:
             wait(unfinished)
@@ -67,6 +73,6 @@ class Background:
 
     def _finished(self, future: Future[Any]) -> None:
         with self._guard:
-            self._running.discard(future)
+            del self._running[future]
         if (error := future.exception()) and not isinstance(error, StewardError):
             log.error("Background work failed", exc_info=error)

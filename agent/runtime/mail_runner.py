@@ -17,10 +17,9 @@ from agent.mail.approvals import read_answer
 from agent.mail.attachments import keep_received
 from agent.mail.case import Case, case_of, open_call
 from agent.mail.decisions import Decision
-from agent.mail.follow_ups.tracking import message_table
 from agent.mail.learning.lessons import record
 from agent.mail.message import Approval, Email, Mail, MailOrigin
-from agent.mail.threads import OVERTAKEN, has_draft, is_copy, overtaken, rivals
+from agent.mail.threads import has_draft, is_copy
 from agent.mail.tools.registry import tool_named
 from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import Classification
@@ -209,39 +208,6 @@ class MailRunner:
             order=time.time_ns(),
         )
         return {"status": "waiting", "approval": approval}
-
-    def supersede(self, mail: Mail) -> Mail:
-        """Withdraw drafts that a newer message in this mail's thread has overtaken."""
-        if not (mail.references or mail.calendar or has_draft(mail)):
-            return mail
-        for older, newer in list(overtaken(mail, rivals(self.context.mails, mail))):
-            older, newer = self.context.mails.get(older.id), self.context.mails.get(newer.id)
-            if not (older and newer and has_draft(older)) or newer.outcome.endswith(OVERTAKEN):
-                continue
-            if older.opening or newer.opening:  # a nudge is not yet sent, and goes only for a real answer
-                if older.opening and message_table(self.context).get(newer.id):
-                    self.withdraw(older.id, OVERTAKEN)
-            elif (older.calendar and newer.calendar) or newer.sender in self.context.settings.own_addresses:
-                self.withdraw(older.id, OVERTAKEN)
-            elif not self.context.decisions.count(mail_id=newer.id):
-                self._follow_up(older, newer)
-        return self.context.mails.get(mail.id) or mail  # it may have been deleted meanwhile
-
-    def _follow_up(self, older: Mail, newer: Mail) -> None:
-        """Handle a newer mail in a thread that has a waiting draft.
-
-        If it has the same sender, one reply answers both. Otherwise it is at least shown to the owner.
-        """
-        reason = "It follows a mail that still waits for your answer."
-        if newer.sender == older.sender and not (older.calendar or newer.calendar):
-            owed = list(dict.fromkeys([*newer.takes_over, *older.takes_over, older.id]))
-            if owed != newer.takes_over or newer.classification != "respond":  # in a batch, it was planned too early
-                self.restart(newer.id, classification="respond", reason=reason, reading=None, takes_over=owed)
-            with self.watching([newer.id]):
-                self.withdraw(older.id, OVERTAKEN)
-        elif newer.classification == "ignore":
-            self.restart(newer.id, classification="notify", reason=reason)
-        self.advance(newer.id)
 
     def _lock(self, mail_id: str) -> Any:
         return self.context.storage.lock(f"mail-{mail_id}")

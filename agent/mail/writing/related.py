@@ -22,6 +22,7 @@ MAX_ASKS, MAX_FIGURES = 3, 20
 COVERED, CLOSE = 0.4, 0.3  # the share of a question's words, and the similarity to it, that a passage needs
 HOLDERS = 50  # mails with one figure that are looked through
 OPERATORS = str.maketrans(dict.fromkeys('":“”„', " "))  # a mail may ask a question, and may not steer the search
+SHOWS_RELATED = ("Question", "write_email")  # the cards from which the owner can take an answer
 FIGURE = re.compile(r"[$€£¥]?[^\W_]{0,20}\d[^\W_]{0,20}(?:[.,/-][^\W_]{0,20}\d[^\W_]{0,20}){0,6}")
 YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -92,7 +93,7 @@ def leaks(case: Case, to: str, content: str) -> str:
     """An objection to each fact in a draft that comes from a thread which a recipient was not on."""
     recipients, archive, words = _addresses([to]), case.context.archive, set(stems(content))
     facts = {f"“{it}”": archive.search(f'"{it}"', HOLDERS) for it in _new_figures(case, recipients, content)}
-    said = " ".join(step.feedback for step in case.steps if step.feedback)
+    said = " ".join(step.feedback for step in case.steps if step.feedback and step.tool in SHOWS_RELATED)
     for it in related_mail(case) if said else []:
         # The owner took this answer from the card, and a model may have put it in other words.
         is_used = it.answer in said and 2 * len(words.intersection(stems(it.answer))) >= len(set(stems(it.answer)))

@@ -5,6 +5,7 @@ from streamlit.navigation.page import Page
 
 from agent.assistant import Assistant
 from agent.errors import StewardError
+from agent.models.embedder import is_loaded
 from agent.runtime.connections import LAST_WORKSPACE, is_workspace, last_workspace
 from agent.ui.shell.cookie import keep_in_cookie
 from agent.ui.shell.embedder_setup import require_embedder
@@ -24,7 +25,10 @@ BUSY_REDRAW, IDLE_REDRAW = 0.7, 5.0  # seconds
 
 def count_waiting() -> int:
     try:
-        return len(until_changed("pending", current_assistant().pending))
+        assistant = current_assistant()
+        if is_loaded(assistant.context.settings.embedder_folder):
+            _welcome()
+        return len(until_changed("pending", assistant.pending))
     except StewardError:  # `show` says why
         return 0
 
@@ -44,7 +48,8 @@ def show(page: Page) -> None:
         if not require_embedder():
             return
         assistant.release_stranded()
-        _welcome()
+        if _welcome() and assistant.pending():
+            st.rerun()  # the model had to be loaded first, so the navigation has not counted the samples
         _keep_fresh(assistant)
         page.run()
 
@@ -87,12 +92,13 @@ def _warn_of_lost_connections(assistant: Assistant) -> None:
         )
 
 
-def _welcome() -> None:
-    if (visitor := current_visitor()).needs_samples:
-        with st.spinner("Loading the samples…"):
-            visitor.load_samples(visitors().samples)
-        if current_assistant().pending():
-            st.rerun()  # the navigation, which counts them, has been drawn already
+def _welcome() -> bool:
+    """Give a newcomer the samples. False if they need none."""
+    if not (visitor := current_visitor()).needs_samples:
+        return False
+    with st.spinner("Loading the samples…"):
+        visitor.load_samples(visitors().samples)
+    return True
 
 
 def _keep_fresh(assistant: Assistant) -> None:

@@ -1,5 +1,6 @@
 """Finding the visitor's Assistant. A cookie names the browser, so that a refresh or a deep link keeps its state."""
 
+import gc
 import secrets
 import threading
 import time
@@ -19,12 +20,14 @@ from agent.ui.shell.cookie import COOKIE
 from agent.ui.widgets.text import plain
 
 CLICK_PATIENCE = 1.5  # seconds that a click waits for its work, before the page shows progress instead
+LESSON_PATIENCE = 0.2  # and then for its lesson, which saves drawing the page again to show it
 
 T = TypeVar("T")
 
 
 @st.cache_resource(show_spinner=False)
 def visitors() -> Visitors:
+    gc.freeze()  # or each full collection would search all the libraries, and stall every visitor meanwhile
     st.secrets.load_if_toml_exists()  # which puts them in the environment
     is_local = not is_exposed(st.get_option("server.address") or "", {})
     everyone = Visitors(with_last_workspace(Settings.load()) if is_local else Settings.load())
@@ -72,7 +75,9 @@ def until_changed(key: str, scan: Callable[[], T]) -> T:
 
 def in_background(work: Callable[..., object], *args: Any) -> None:
     """Run on a worker thread, which a later click cannot abandon. Quick work is done before the page redraws."""
-    wait([current_assistant().background.start("click", work, *args)], CLICK_PATIENCE)
+    background = current_assistant().background
+    wait([background.start("click", work, *args)], CLICK_PATIENCE)
+    background.give_time("learning", LESSON_PATIENCE)
 
 
 def start_job(key: str, work: Callable[..., object], *args: Any) -> None:

@@ -1,0 +1,70 @@
+"""Takes in many mails at once, runs them side by side, and stops them."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from agent.context import Context
+from agent.errors import InputError
+from agent.mail.message import Email, Mail, MailOrigin
+from agent.mail.reading.files import read_mails
+from agent.models.waiting import stopping
+from agent.runtime.mail_runner import MailRunner, too_many
+from agent.runtime.superseding import supersede
+
+CANCELLED = "You cancelled the work. Retry takes it up again."
+
+Source = bytes | Path | dict[str, Any]
+
+
+def admit_source(runner: MailRunner, source: Source, name: str, origin: MailOrigin) -> list[Mail]:
+    """Read a source into the inbox. A message that cannot be read is returned with the reason, and is not kept."""
+    settings, now = runner.context.settings, runner.context.now()
+    found = list(islice(read_mails(source, name, settings.zone), settings.max_mails + 1))
+    if len(found) > settings.max_mails:
+        raise too_many(settings.max_mails)
+    admitted = iter(runner.admit([email for email in found if isinstance(email, Email)], origin))
+    return [
+        next(admitted)
+        if isinstance(item, Email)
+        else Mail(author="", subject=item.name, reason=item.reason, status="unreadable", received_at=now)
+        for item in found
+    ]
+
+
+def advance_all(runner: MailRunner, mails: Sequence[Mail]) -> list[Mail]:
+    """Run each working mail to its next pause. Once the model server is plainly down, the rest fail at once."""
+    context, working = runner.context, [mail for mail in mails if mail.status == "working"]
+    with (
+        runner.watching(mail.id for mail in working),
+        ExitStack() as stops,
+        ThreadPoolExecutor(context.settings.concurrency, "steward-mail") as pool,
+    ):
+        stopped = False
+
+        def run(mail: Mail) -> Mail:
+            nonlocal stopped
+            with suppress(InputError):  # it was deleted while it waited its turn
+                mail = runner.advance(mail.id)
+            if runner.met_outage(mail) and not stopped:
+                stopped = True
+                stops.enter_context(stopping(context.storage.store, (other.run for other in working), mail.outcome))
+            return mail
+
+        each = pool.map if context.model else map  # only waiting for a server gains from threads
+        # Results come in order, so an earlier mail's draft is there by the time that a later one withdraws it.
+        advanced = {mail.id: supersede(runner, mail) for mail in each(run, working)}
+    return [advanced.get(mail.id, mail) for mail in mails]
+
+
+def cancel_all(context: Context) -> None:
+    """Stop the work on every mail, and mark each one as failed."""
+    working = context.mails.where(status="working")
+    with stopping(context.storage.store, (mail.run for mail in working), CANCELLED):
+        for mail in reversed(working):  # those still in the queue come first
+            with context.storage.lock(f"mail-{mail.id}"):
+                if (latest := context.mails.get(mail.id)) and latest.status == "working":
+                    context.mails.update(mail.id, status="failed", outcome=CANCELLED)
