@@ -1,9 +1,8 @@
 """Reading and writing a CalDAV calendar."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,9 +11,9 @@ from icalendar import Component
 from agent.errors import InputError, ServiceError, needs_extra
 from agent.oauth.google import calendar_url
 from agent.oauth.tokens import access_token
+from agent.scheduling.blocks import BlockCache
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
 from agent.scheduling.ical import (
-    BLOCK_DAYS,
     BusyCalendar,
     Event,
     address_of,
@@ -36,16 +35,14 @@ class DavCalendar:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._urls: list[str] = []
-        self._blocks: dict[int, tuple[float, BusyCalendar | None]] = {}
+        self._cache = BlockCache(self._read, CACHE_SECONDS)
 
     def forget(self) -> None:
-        self._blocks = {}
+        self._cache.forget()
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
-        first, last = (moment.astimezone(UTC).toordinal() // BLOCK_DAYS for moment in (start, end))
         try:
-            calendars = filter(None, map(self._block, range(first, last + 1)))
-            return list(dict.fromkeys(event for calendar in calendars for event in calendar.between(start, end)))
+            return self._cache.between(start, end)
         except InputError as error:
             raise ServiceError(f"The CalDAV calendar could not be read. {error} Fix it, then try again.") from None
 
@@ -106,17 +103,12 @@ class DavCalendar:
         for owner in owner_among(event, self._settings.owner) if status else []:
             owner.params["PARTSTAT"] = status
 
-    def _block(self, block: int) -> BusyCalendar | None:
-        read_at, busy = self._blocks.get(block, (None, None))
-        if read_at is None or time.monotonic() - read_at > CACHE_SECONDS:
-            first = datetime.combine(date.fromordinal(block * BLOCK_DAYS), datetime.min.time(), UTC)
-            span = {"start": first - timedelta(2), "end": first + timedelta(BLOCK_DAYS + 2)}
-            with self._calendars() as calendars:
-                found = [it for calendar in calendars for it in calendar.search(event=True, post_filter=False, **span)]
-                data = "\r\n".join(item.data.strip() for item in found).encode()
-            busy = BusyCalendar(data, self._settings.zone, self._settings.owner_address) if data else None
-            self._blocks[block] = time.monotonic(), busy
-        return busy
+    def _read(self, first: date, last: date) -> list[Event]:
+        span = {"start": datetime.combine(first, time(), UTC), "end": datetime.combine(last, time(), UTC)}
+        with self._calendars() as calendars:
+            found = [it for calendar in calendars for it in calendar.search(event=True, post_filter=False, **span)]
+            data = "\r\n".join(item.data.strip() for item in found).encode()
+        return BusyCalendar(data, self._settings.zone, self._settings.owner_address).expand(first, last) if data else []
 
     @contextmanager
     def _calendars(self) -> Iterator[list[Any]]:

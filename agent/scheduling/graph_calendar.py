@@ -1,9 +1,8 @@
 """Reading a Microsoft calendar through Graph. Steward does not write to it."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 import httpx
@@ -11,8 +10,9 @@ import httpx
 from agent.errors import ServiceError
 from agent.oauth.provider import MISSING_SCOPE
 from agent.oauth.tokens import access_token
+from agent.scheduling.blocks import BlockCache
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
-from agent.scheduling.ical import BLOCK_DAYS, Event
+from agent.scheduling.ical import Event
 from agent.settings import Settings
 
 FIELDS = "subject,start,end,isAllDay,isCancelled,showAs,responseStatus,iCalUId,location"
@@ -23,28 +23,21 @@ FOREIGN_UID = b"vCal-Uid\x01\0\0\0"  # Exchange wraps the UID of another program
 class GraphCalendar:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._server = settings, settings.oauth_url or "https://graph.microsoft.com"
-        self._blocks: dict[int, tuple[float, list[Event]]] = {}
+        self._cache = BlockCache(self._read, CACHE_SECONDS)
 
     def forget(self) -> None:
-        self._blocks = {}
+        self._cache.forget()
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
-        first, last = (moment.astimezone(UTC).toordinal() // BLOCK_DAYS for moment in (start, end))
-        events = (event for block in range(first, last + 1) for event in self._block(block))
-        return list(dict.fromkeys(event for event in events if event.overlaps(start, end)))
+        return self._cache.between(start, end)
 
-    def _block(self, block: int) -> list[Event]:
-        read_at, events = self._blocks.get(block, (None, []))
-        if read_at is None or time.monotonic() - read_at > CACHE_SECONDS:
-            first = datetime.fromordinal(block * BLOCK_DAYS).replace(tzinfo=UTC)
-            try:
-                items = self._view(first - timedelta(2), first + timedelta(BLOCK_DAYS + 2))
-                events = [self._event(item) for item in items if _takes_time(item)]
-            except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
-                cause = type(error).__name__
-                raise ServiceError(f"Your Microsoft calendar could not be read ({cause}). Try again.") from None
-            self._blocks[block] = time.monotonic(), events
-        return events
+    def _read(self, first: date, last: date) -> list[Event]:
+        try:
+            items = self._view(datetime.combine(first, time(), UTC), datetime.combine(last, time(), UTC))
+            return [self._event(item) for item in items if _takes_time(item)]
+        except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+            cause = type(error).__name__
+            raise ServiceError(f"Your Microsoft calendar could not be read ({cause}). Try again.") from None
 
     def _view(self, start: datetime, end: datetime) -> Iterator[dict[str, Any]]:
         """Graph lists each occurrence of a series by itself, a page at a time."""

@@ -13,10 +13,10 @@ from icalendar import Calendar, Component, vRecur
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from agent.errors import InputError
+from agent.scheduling.blocks import BlockCache
 from agent.scheduling.zones import with_unique_zones
 
 MAX_BYTES = 20 * 2**20
-BLOCK_DAYS = 28  # recurrences are worked out, and kept, for this many days at a time
 TIME_FIELDS = ("DTSTART", "DTEND", "DURATION", "RECURRENCE-ID", "RRULE", "RDATE", "EXDATE")
 FOLD = re.compile(rb"(?:\r?\n|\r)[ \t]")
 FREE_MARKS = ("STATUS", "TRANSP", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-INTENDEDSTATUS")
@@ -58,26 +58,19 @@ class BusyCalendar:
 
     def __init__(self, data: bytes, zone: tzinfo, owner_address: str) -> None:
         self._zone, self._owner = zone, owner_address
-        self._blocks: dict[int, list[Event]] = {}
+        self._cache = BlockCache(self.expand)
         calendars = parse_calendars(data)
         with readable():
             self._queries = [recurring_ical_events.of(calendar) for calendar in calendars]
             self._periods = [event for calendar in calendars for event in self._busy_periods(calendar)]
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
-        first, last = (moment.astimezone(UTC).toordinal() // BLOCK_DAYS for moment in (start, end))
-        found: dict[Event, None] = {}  # a long event is in several blocks
-        for block in range(first, last + 1):
-            if block not in self._blocks:
-                self._blocks[block] = self._expand(block)
-            found.update((event, None) for event in self._blocks[block] if event.overlaps(start, end))
-        return list(found)
+        return self._cache.between(start, end)
 
-    def _expand(self, block: int) -> list[Event]:
-        first = date.fromordinal(block * BLOCK_DAYS)
-        span = first - timedelta(2), first + timedelta(BLOCK_DAYS + 2)  # wide enough for any zone
+    def expand(self, first: date, last: date) -> list[Event]:
+        """Work out the events and recurrences between two days. Free/busy periods are all given."""
         with readable():
-            occurrences = [occurrence for query in self._queries for occurrence in query.between(*span)]
+            occurrences = [occurrence for query in self._queries for occurrence in query.between(first, last)]
             return [*self._periods, *(as_event(it, self._zone) for it in occurrences if takes_time(it, self._owner))]
 
     def _busy_periods(self, calendar: Component) -> Iterator[Event]:
