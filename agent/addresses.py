@@ -1,7 +1,7 @@
 """People's names and mail addresses."""
 
 import re
-from email.utils import parseaddr, quote
+from email.utils import getaddresses, parseaddr, quote
 
 import idna
 
@@ -19,6 +19,12 @@ def in_ascii(address: str) -> str:
     except UnicodeError:
         pass
     return ""
+
+
+def addresses_in(*headers: str) -> list[str]:
+    """The bare addresses in headers or typed lists of people, as they were written."""
+    named = (pair for header in headers for pair in getaddresses([header.replace(";", ",").strip(", ")]))
+    return [address for _, address in named if address]
 
 
 def as_header(typed: str) -> str:

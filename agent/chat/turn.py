@@ -103,3 +103,8 @@ class Reply:
 def details_of(message: AnyMessage) -> dict[str, Any]:
     """What was recorded beside an answer: its tools, its memories and what it learned."""
     return message.additional_kwargs.get("details") or {}
+
+
+def previous_details(history: list[AnyMessage]) -> dict[str, Any]:
+    """The details of the answer that came before the owner's latest message, if there was one."""
+    return details_of(history[-2]) if len(history) > 1 else {}

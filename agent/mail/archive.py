@@ -9,15 +9,16 @@ from agent.mail.history import PastMail, history_table
 from agent.mail.message import Email, Mail
 from agent.mail.outbox import Outgoing
 from agent.mail.reading.mime import read_message
+from agent.mail.thread_order import in_thread_order
 from agent.mail.triage.sorting import mail_vector
-from agent.memory.conversation import storable
-from agent.memory.words import plain_words, stems
+from agent.memory.words import as_phrase, plain_words, stems
 from agent.models.embedder import Vector, pack, unpack
 from agent.search.following import Source, index_of
 from agent.search.index import Document, Query, SearchIndex
 from agent.search.syntax import parse
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.text import storable
 
 MAX_INDEXED = 100_000  # characters of one body
 ENOUGH = 0.3  # the share of a query's words that finds a mail whose opening is about something else
@@ -55,7 +56,7 @@ class Archive:
     def search(self, query: str, limit: int = 10, keep: Callable[[Mail], bool] | None = None) -> list[Mail]:
         """The mails that match, best first. With only phrases, `from:` or `to:`, the newest come first."""
         typed = parse(storable(query))
-        phrases = [_spaced(phrase) for phrase in typed.phrases if plain_words(phrase)]
+        phrases = [as_phrase(phrase) for phrase in typed.phrases if plain_words(phrase)]
         people = [(field, self._owner if who.lower() == "me" else who) for field, who in typed.people]
         required = [tag for field, who in people for tag in _tags(field, [who])] + stems(" ".join(typed.phrases))
         has_words = bool(plain_words(typed.words))
@@ -67,7 +68,7 @@ class Archive:
                 return True
             if not (mail := self._by_key(key)) or (keep and not keep(mail)):
                 return False
-            return not phrases or all(phrase in _spaced(_text(mail)) for phrase in phrases)
+            return not phrases or all(phrase in as_phrase(_text(mail)) for phrase in phrases)
 
         asked = " ".join([typed.words, *typed.phrases])
         vector = self._embed(asked) if has_words else None
@@ -92,7 +93,8 @@ class Archive:
             asked |= ids
             found = {it.id: it for it in self._naming(ids, set(found))[::-1]} | found
         found |= {it.id: it for it in self._naming(set(), set(found))}  # a reply to a mail that has no Message-ID
-        return _in_order(self._distinct(found.values(), len(found)))
+        mails = self._distinct(found.values(), len(found))
+        return in_thread_order(sorted(mails, key=lambda mail: (mail.sent_at, mail.origin == "sent")))
 
     def _naming(self, ids: set[str], answered: set[str]) -> list[Mail]:
         """The mails that have or refer to one of these Message-IDs, and the owner's answers to these mails."""
@@ -125,16 +127,6 @@ class Archive:
                 if self._outbox.get(outgoing.id):
                     self._outbox.update(outgoing.id, vector=mail.vector)
         return _document(mail)
-
-
-def _in_order(mails: list[Mail]) -> list[Mail]:
-    """Oldest first. Clocks are often wrong, so a reply goes after its mail whatever its date."""
-    left, ordered = sorted(mails, key=lambda mail: (mail.sent_at, mail.origin == "sent")), []
-    while left:
-        unplaced = {mail.message_id for mail in left}
-        ready = (place for place, mail in enumerate(left) if unplaced.isdisjoint(mail.references))
-        ordered.append(left.pop(next(ready, 0)))
-    return ordered
 
 
 def _words(index: SearchIndex, text: str) -> list[str]:
@@ -173,7 +165,3 @@ def _text(mail: Email) -> str:
 
 def _tags(field: str, people: list[str]) -> list[str]:
     return [f"{field}:{word}" for word in plain_words(" ".join(people))]
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(plain_words(text))} "

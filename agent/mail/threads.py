@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from agent.engines import Reading
 from agent.mail.message import Email, Mail
 from agent.mail.reading.mime import read_message
+from agent.mail.thread_order import in_thread_order
 from agent.scheduling.invitations import read_invitation
 from agent.storage.records import Table
 
@@ -34,12 +35,8 @@ def earlier_messages(context: "Context", mail: Mail) -> list[Email]:
     outbox += context.outbox.table.where(message_id={id.strip("<>") for id in ids})
     sent = [read_message(outgoing.eml) for outgoing in outbox if outgoing.is_settled]
     found = {it.message_id: it for it in (*sent, *received) if it.id != mail.id and mail.sender in people_in(it)}
-    ordered: list[Email] = []
-    for message in sorted(found.values(), key=lambda message: message.date or mail.sent_at):
-        if not _replies_to(message, mail):  # clocks are often wrong, so a reply goes after its mail whatever its date
-            replies = (place for place, other in enumerate(ordered) if _replies_to(other, message))
-            ordered.insert(next(replies, len(ordered)), message)
-    return ordered
+    earlier = [message for message in found.values() if not _replies_to(message, mail)]
+    return in_thread_order(sorted(earlier, key=lambda message: message.date or mail.sent_at))
 
 
 def people_in(email: Email) -> set[str]:

@@ -14,6 +14,7 @@ from agent.search.index import Document, Query
 from agent.search.syntax import MAX_QUERY
 from agent.storage import Storage
 from agent.storage.records import Record
+from agent.text import storable
 
 MAX_CONTENT = 20_000  # characters in one entry
 FORGOTTEN = "This answer drew on something that you have since asked me to forget."
@@ -36,11 +37,6 @@ class Entry(Record):
 
 
 Filter = Callable[[Entry], bool]
-
-
-def storable(text: str) -> str:
-    """The text as the log keeps it. Neither a database nor the embedder takes a NUL or half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _document(entry: Entry) -> Document:

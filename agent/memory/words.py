@@ -36,6 +36,11 @@ def plain_words(text: str) -> list[str]:
     return WORD.findall(CONTRACTION.sub("", text))
 
 
+def as_phrase(text: str) -> str:
+    """The plain words with a space around each, so that `in` between two phrases matches only whole words."""
+    return f" {' '.join(plain_words(text))} "
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     # A stemmer may not be shared between threads, and one without a cache costs nothing to make.

@@ -13,10 +13,11 @@ from langgraph.graph.state import CompiledStateGraph
 from agent.chat.recorder import ConversationRecorder
 from agent.context import Context
 from agent.errors import InputError
-from agent.memory.conversation import Entry, storable
+from agent.memory.conversation import Entry
 from agent.runtime.background import Background
 from agent.runtime.notes import Note
 from agent.runtime.traces import Run, execute
+from agent.text import storable
 
 WINDOW = 12  # earlier messages given to a turn; older ones are reached by search
 MAX_MESSAGE = 8000

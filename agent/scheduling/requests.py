@@ -102,7 +102,7 @@ class MeetingRequest(BaseModel):
         Unless it names new ones, it keeps the length, the day, and the hour if that is free.
         """
         start = start.astimezone(read_zone(self.zone))
-        at = start.hour * HOUR + start.minute
+        at = minute_of_day(start)
         old = Choice(days=[start.date()], hours=[Hours(at, at + minutes, exact=True)])
         wanted = [Choice(days=it.days or old.days, hours=it.hours) for it in self.wanted]
         same_hour = [Choice(days=it.days, hours=old.hours) for it in wanted if not it.hours]
@@ -145,6 +145,10 @@ def read_zone(name: str) -> tzinfo:
 def may_be_misdated(sent_at: datetime, zone: tzinfo) -> bool:
     """Exchange Online dates mail in UTC wherever its writer is, so their "today" may be the owner's instead."""
     return sent_at.utcoffset() == timedelta() and sent_at.date() != sent_at.astimezone(zone).date()
+
+
+def minute_of_day(clock: time | datetime) -> int:
+    return clock.hour * HOUR + clock.minute
 
 
 def days_from(first: date, last: date) -> list[date]:

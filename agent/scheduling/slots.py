@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from agent.memory.rules import MeetingHabits
-from agent.scheduling.requests import DAY, HOUR, Hours, MeetingRequest, Window, days_from
+from agent.scheduling.requests import DAY, HOUR, Hours, MeetingRequest, Window, days_from, minute_of_day
 from agent.settings import WEEKDAYS, Settings
 
 USUAL_MINUTES = 30
@@ -48,7 +48,7 @@ def meeting_minutes(request: MeetingRequest, habits: MeetingHabits) -> int:
 
 
 def working_hours(settings: Settings) -> Hours:
-    return Hours(_minutes(settings.day_start), _minutes(settings.day_end))
+    return Hours(minute_of_day(settings.day_start), minute_of_day(settings.day_end))
 
 
 def gaps(start: datetime, end: datetime, taken: Iterable[Span]) -> Iterator[Span]:
@@ -134,7 +134,8 @@ class SlotFinder:
         if not meal or (is_workday and meal in ("coffee", "lunch")):
             limits.append(working_hours(self._settings))
         if is_workday and meal != "dinner":
-            limits.append(Hours(_minutes(habits.earliest or time()), _minutes(habits.latest or time()) or DAY))
+            earliest, latest = (minute_of_day(clock or time()) for clock in (habits.earliest, habits.latest))
+            limits.append(Hours(earliest, latest or DAY))
         return Hours(max(limit.start for limit in limits), min(limit.end for limit in limits)) if limits else None
 
     def _is_named_day_off(self, day: date) -> bool:
@@ -184,7 +185,3 @@ class SlotFinder:
 
     def _end(self, start: datetime) -> datetime:
         return (start.astimezone(UTC) + self._length).astimezone(self._zone)
-
-
-def _minutes(clock: time) -> int:
-    return clock.hour * HOUR + clock.minute

@@ -5,7 +5,7 @@ from email.utils import parseaddr
 from typing import Any
 
 from agent.addresses import in_ascii
-from agent.chat.turn import Call, ToolResult, Turn, details_of
+from agent.chat.turn import Call, ToolResult, Turn, previous_details
 from agent.mail.case import Case
 from agent.mail.errands import new_errand, no_slot, start_errand
 from agent.mail.message import Email, Mail
@@ -13,6 +13,7 @@ from agent.mail.people import people_called
 from agent.mail.tools.check_calendar import CheckCalendar
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.requests import Hours, MeetingRequest
+from agent.scheduling.wording import day_in_words
 
 MAX_PEOPLE = 10
 
@@ -41,7 +42,7 @@ def schedule_meeting(turn: Turn, call: Call) -> ToolResult:
         title = call.query or f"{call.meal.capitalize() or 'Meeting'}: {' and '.join(names)}"
         errand = start_errand(context, _words(turn, call), CheckCalendar(), people, request, title)
         start = plan.slot.astimezone(context.settings.zone)
-        when = f"{start:%A} {start.day} {start:%B} at {start:%H:%M}"
+        when = f"{day_in_words(start)} at {start:%H:%M}"
         return ready(errand, f"An invitation to {_named(people)}, for {plan.minutes} minutes on {when},")
 
     return _with_people(turn, call, invite)
@@ -90,7 +91,7 @@ def _request(turn: Turn, call: Call) -> MeetingRequest:
 
 def _words(turn: Turn, call: Call) -> str:
     """The owner's message, after those that it completes."""
-    match details_of(turn.history[-2]) if turn.history[1:] else None:
+    match previous_details(turn.history):
         case {"unfinished": {"call": {"tool": call.tool, "query": call.query}}, "words": str(earlier)}:
             return f"{earlier}\n{turn.text}"
     return turn.text

@@ -6,6 +6,7 @@ from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.follow_ups import FollowUp, add_reminder, follow_ups
 from agent.mail.follow_ups.items import MAX_WHAT
+from agent.scheduling.wording import day_in_words
 
 SHOWN = 5
 # For each kind: the list's heading, and what is said when it is empty.
@@ -26,7 +27,8 @@ def list_follow_ups(turn: Turn, call: Call) -> ToolResult:
     def line(item: FollowUp) -> str:
         who = " ".join(filter(None, ["" if kind else LABELS[item.kind], item.who[:60]])) or "Reminder"
         since = item.since.astimezone(turn.context.settings.zone).date()
-        return f"{who}: “{item.what[:100]}” ({f'by {_day(item.due)}' if item.due else f'since {_day(since)}'})"
+        when = f"by {day_in_words(item.due)}" if item.due else f"since {day_in_words(since)}"
+        return f"{who}: “{item.what[:100]}” ({when})"
 
     if not items:
         return ToolResult(text=empty)
@@ -42,14 +44,10 @@ def set_reminder(turn: Turn, call: Call) -> ToolResult:
         return ToolResult(text=f"Say what to remind you of, in at most {MAX_WHAT} characters.", final=True)
     if due and due < context.now().astimezone(context.settings.zone).date():
         return ToolResult(
-            text=f"{_day(due)} has passed, so I set no reminder. Say it again with a later day.", final=True
+            text=f"{day_in_words(due)} has passed, so I set no reminder. Say it again with a later day.", final=True
         )
     item = add_reminder(context, call.query[:1].upper() + call.query[1:], due)
-    text = f"“{item.what}” is on the Today page{f', due on {_day(due)}' if due else ', with no day'}."
+    text = f"“{item.what}” is on the Today page{f', due on {day_in_words(due)}' if due else ', with no day'}."
     if any(hours.exact for choice in call.times for hours in choice.hours):
         text += " A reminder has a day, and does not ring at an hour."
     return ToolResult(text=text, details={"reminder": item.id, "words": turn.text}, final=True)
-
-
-def _day(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"

@@ -9,6 +9,7 @@ from agent.memory.words import stems
 from agent.scheduling.agenda import Booking, Event
 from agent.scheduling.requests import Window
 from agent.scheduling.slots import USUAL_MINUTES
+from agent.scheduling.wording import day_in_words
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -46,19 +47,21 @@ def find_meetings(turn: Turn, call: Call) -> ToolResult:
 
     def line(pair: tuple[Event, str]) -> str:
         event = pair[0]
-        return f"{_day(event.start)}: {_events([event])}" + f", at {event.location[:80]}" * bool(event.location)
+        return f"{day_in_words(event.start)}: {_events([event])}" + f", at {event.location[:80]}" * bool(event.location)
 
     return page_of(call, "In your calendar:", found, MEETINGS_SHOWN, line, lambda pair: pair[1])
 
 
 def _next_meeting(context: "Context", now: datetime) -> str:
     coming = [it for it in context.agenda.events(now, now + timedelta(30)) if it.start >= now and it.state != "held"]
-    return f"Next, on {_day(coming[0].start)}: {_events(coming[:1])}." if coming else "Nothing in the next 30 days."
+    if not coming:
+        return "Nothing in the next 30 days."
+    return f"Next, on {day_in_words(coming[0].start)}: {_events(coming[:1])}."
 
 
 def _moment(context: "Context", window: Window, length: timedelta) -> str:
     start, end = window.start, max(window.end, window.start + length)
-    when = f"{_day(start)}, {_hours(start, end)}"
+    when = f"{day_in_words(start)}, {_hours(start, end)}"
     if end <= context.now():
         return f"{when} has passed."
     if events := context.agenda.conflicts(start, end):
@@ -76,7 +79,7 @@ def _stretch(context: "Context", window: Window, length: timedelta) -> str:
         free = "that has passed"
     else:
         free = "no free working hours" if events else "nothing is booked, but it is outside your working hours"
-    return f"{_day(window.start)}: {free}." + (f" Busy: {_events(events)}." if events else "")
+    return f"{day_in_words(window.start)}: {free}." + (f" Busy: {_events(events)}." if events else "")
 
 
 def _events(events: list[Event]) -> str:
@@ -85,10 +88,6 @@ def _events(events: list[Event]) -> str:
         return f"{event.title[:60] or 'busy'} ({hours}{', held for an invitation' if event.state == 'held' else ''})"
 
     return "; ".join(map(describe, events[:12])) + (f" and {len(events) - 12} more" if len(events) > 12 else "")
-
-
-def _day(moment: datetime) -> str:
-    return f"{moment:%A} {moment.day} {moment:%B}"
 
 
 def _hours(start: datetime, end: datetime) -> str:

@@ -10,7 +10,7 @@ from agent.chat.tools.free_time import find_meetings, get_free_time
 from agent.chat.tools.inbox import read_inbox, search_mail
 from agent.chat.tools.memory import get_past_picks, get_preferences, get_recent_messages, search_memory
 from agent.chat.tools.restaurants import find_restaurants
-from agent.chat.turn import Call, ToolResult, Turn, details_of
+from agent.chat.turn import Call, ToolResult, Turn, previous_details
 
 # These change something, so only the owner's own words may choose them, and never what a tool has found.
 ACTING = ("write_email", "schedule_meeting", "set_reminder")
@@ -19,7 +19,7 @@ ACTING = ("write_email", "schedule_meeting", "set_reminder")
 def show_more(turn: Turn, _: Call) -> ToolResult:
     """The next part of the list in your last answer."""
     try:
-        call = Call.model_validate(details_of(turn.history[-2]).get("more") if turn.history[1:] else None)
+        call = Call.model_validate(previous_details(turn.history).get("more"))
     except ValidationError:
         call = None
     if not call or call.tool not in TOOLS or call.tool in (*ACTING, "show_more"):

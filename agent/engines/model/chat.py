@@ -14,7 +14,7 @@ from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
 from agent.models.embedder import unpack
 from agent.models.prompts import quoted
-from agent.scheduling.requests import DAY, Choice, Hours, days_from
+from agent.scheduling.requests import DAY, Choice, Hours, days_from, minute_of_day
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -267,10 +267,7 @@ def _now(context: "Context") -> str:
 
 
 def _minutes(clock: str) -> int:
-    if clock == "24:00":
-        return DAY
-    moment = time.fromisoformat(clock.zfill(5))
-    return 60 * moment.hour + moment.minute
+    return DAY if clock == "24:00" else minute_of_day(time.fromisoformat(clock.zfill(5)))
 
 
 def _results(turn: Turn) -> list[str]:

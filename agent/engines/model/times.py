@@ -10,7 +10,8 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_time
 from pydantic import AfterValidator, BaseModel, Field
 
-from agent.scheduling.requests import DAY, HOUR, Choice, Hours, read_zone
+from agent.scheduling.requests import DAY, Choice, Hours, minute_of_day, read_zone
+from agent.scheduling.wording import zone_label
 
 WEEKS_SHOWN = 5
 MAX_PERIODS = 30
@@ -37,13 +38,11 @@ class Period(BaseModel):
     before: time | None = Field(default=None, description="and the latest end")
 
     def choice(self, zone: str) -> Choice:
-        def minutes(clock: time | None) -> int:
-            return clock.hour * HOUR + clock.minute if clock else 0
-
+        at, after, before = (minute_of_day(clock or time()) for clock in (self.at, self.after, self.before))
         if self.at is not None:
-            hours = [Hours(minutes(self.at), minutes(self.at) + 30, exact=True, zone=zone)]
+            hours = [Hours(at, at + 30, exact=True, zone=zone)]
         elif self.after is not None or self.before is not None:
-            hours = [Hours(minutes(self.after), minutes(self.before) or DAY, zone=zone)]
+            hours = [Hours(after, before or DAY, zone=zone)]
         else:
             hours = []
         return Choice(days=self.days[:62], hours=hours)
@@ -71,6 +70,6 @@ def in_words(moment: datetime, language: str) -> str:
         locale = Locale.parse(language.replace("-", "_"))
     except (UnknownLocaleError, ValueError):
         return f"{moment:%Y-%m-%d %H:%M %Z}"
-    zone = name if (name := moment.tzname() or "").isalpha() else f"UTC{moment:%z}"
-    words = f"{format_date(moment.date(), 'full', locale)}, {format_time(moment.time(), 'short', locale=locale)} {zone}"
+    day, clock = format_date(moment.date(), "full", locale), format_time(moment.time(), "short", locale=locale)
+    words = f"{day}, {clock} {zone_label(moment)}"
     return " ".join(words.split())  # Babel puts in narrow spaces, which some mail programs show as boxes

@@ -11,7 +11,8 @@ from agent.mail.reading.headers import decode_words
 from agent.mail.reading.html import html_to_text
 from agent.mail.reading.limits import CUT_MARK, MAX_BODY_BYTES, MAX_FILE_BYTES, MAX_TEXT_CHARS
 from agent.mail.reading.parts import Part, parse
-from agent.mail.reading.text import Text, decode, join, storable
+from agent.mail.reading.text import Text, decode, join
+from agent.text import storable
 
 TEXT_TYPES = ("text/plain", "text/html", "text/enriched", "text/markdown")
 MESSAGE_TYPES = ("message/rfc822", "message/global", "text/rfc822-headers")

@@ -26,7 +26,6 @@ LABELS = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso88
 CHARSET = re.compile(r"utf|iso|cp|mac|koi|euc|gb|big5|shift|hz|johab")
 
 UNDECODED = re.compile(r"[\udc80-\udcff]+")
-UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 LINE_END = re.compile(r"\r\r?\n|[\r\v\f\x85\u2028\u2029]")
 INVISIBLE = re.compile(
     r"""\x1b\[[\d;]{0,20}m                                          # terminal colours, as in a build log
@@ -67,10 +66,6 @@ def decode(data: bytes, charset: str) -> str:
 def mark_undecoded(text: str) -> str:
     """Show each byte that was not UTF-8, and was carried along undecoded, as a replacement character."""
     return UNDECODED.sub(lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text)
-
-
-def storable(text: str) -> str:
-    return UNSTORABLE.sub("", text)
 
 
 def clean_line(text: str) -> str:

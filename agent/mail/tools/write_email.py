@@ -1,6 +1,7 @@
 """The reply."""
 
 from collections.abc import Sequence
+from email.message import EmailMessage
 from typing import Any, Self
 
 from pydantic import Field, field_validator
@@ -115,26 +116,22 @@ class WriteEmail(Tool):
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         files = [(file["name"], read_file(case.context, file)) for file in self.attachments]
-        send(case, call_id, self.to, self.subject, self.content, cc=self.cc, bcc=self.bcc, files=files)
+        owner, now = case.context.settings.owner, case.now
+        mail = build_reply(case.mail, owner, self.to, self.subject, self.content, now, call_id, cc=self.cc, files=files)
+        _deliver(case, call_id, mail, parse_recipients(self.bcc) if self.bcc else ())
         return {"outcome": "Sent" if case.mail.is_errand else "Replied"}
 
 
-def send(
-    case: Case,
-    call_id: str,
-    to: str,
-    subject: str,
-    content: str,
-    ics: bytes = b"",
-    cc: str = "",
-    bcc: str = "",
-    files: Sequence[tuple[str, bytes]] = (),
-) -> None:
+def send(case: Case, call_id: str, to: str, subject: str, content: str, ics: bytes = b"") -> None:
+    """Send an approved message for another tool, such as the answer to an invitation."""
+    owner = case.context.settings.owner
+    _deliver(case, call_id, build_reply(case.mail, owner, to, subject, content, case.now, call_id, ics))
+
+
+def _deliver(case: Case, call_id: str, message: EmailMessage, bcc: Sequence[str] = ()) -> None:
     """Hand an approved message to the outbox, which takes each `call_id` once."""
-    context = case.context
-    message = build_reply(case.mail, context.settings.owner, to, subject, content, case.now, call_id, ics, cc, files)
-    note_sent(context, case.mail, context.outbox.add(call_id, case.mail, message, parse_recipients(bcc) if bcc else ()))
-    context.outbox.deliver(call_id)
+    note_sent(case.context, case.mail, case.context.outbox.add(call_id, case.mail, message, bcc))
+    case.context.outbox.deliver(call_id)
 
 
 def _stored(case: Case, file: Any) -> Any:

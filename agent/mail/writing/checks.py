@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from email.utils import getaddresses
 
+from agent.addresses import addresses_in
 from agent.mail import meeting
 from agent.mail.message import Email
 from agent.mail.writing.draft import Draft
@@ -72,7 +72,7 @@ def links_have_a_source(draft: Draft) -> str:
 
 
 def recipients_on_thread(draft: Draft) -> str:
-    if not _addresses(draft.to):
+    if not addresses_in(draft.to):
         return "The draft has no valid recipient."
     strangers = not_on_thread(draft.to, draft.mail)
     return f"{', '.join(strangers)} {'was' if len(strangers) == 1 else 'were'} not on the thread." if strangers else ""
@@ -132,13 +132,8 @@ def find_links(text: str) -> list[str]:
 
 
 def not_on_thread(recipients: str, email: Email) -> list[str]:
-    headers = (email.author, *email.reply_to, *email.to, *email.cc)
-    thread = {address.lower() for header in headers for _, address in getaddresses([header])}
-    return [address for address in _addresses(recipients) if address.lower() not in thread]
-
-
-def _addresses(typed: str) -> list[str]:
-    return [address for _, address in getaddresses([typed.replace(";", ",").strip(", ")]) if address]
+    thread = {address.lower() for address in addresses_in(email.author, *email.reply_to, *email.to, *email.cc)}
+    return [address for address in addresses_in(recipients) if address.lower() not in thread]
 
 
 def _planned_times(draft: Draft) -> list[datetime]:

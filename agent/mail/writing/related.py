@@ -5,18 +5,18 @@ recipient has already had. The owner is shown everything that was found, with wh
 """
 
 import re
-from email.utils import getaddresses
 from typing import Any
 
 from pydantic import BaseModel
 
+from agent.addresses import addresses_in
 from agent.mail.case import Case
 from agent.mail.message import Choice, Email, Mail
 from agent.mail.outgoing import reply_address
 from agent.mail.passages import Passage, find_passages, is_mailing, source_of
 from agent.mail.reply_all import usual_cc
 from agent.mail.threads import earlier_messages
-from agent.memory.words import plain_words, stems
+from agent.memory.words import as_phrase, stems
 
 MAX_ASKS, MAX_FIGURES = 3, 20
 COVERED, CLOSE = 0.4, 0.3  # the share of a question's words, and the similarity to it, that a passage needs
@@ -125,8 +125,8 @@ def _new_figures(case: Case, recipients: set[str], content: str) -> list[str]:
         return []
     thread = [] if case.mail.is_errand else [*earlier_messages(case.context, case.mail), case.mail]
     seen = " ".join(f"{it.subject} {it.text}" for it in thread if recipients <= _people(it) | _addresses(it.reply_to))
-    spaced = f" {' '.join(plain_words(seen))} "
-    return [it for it in figures if f" {' '.join(plain_words(it))} " not in spaced][:MAX_FIGURES]
+    known = as_phrase(seen)
+    return [it for it in figures if as_phrase(it) not in known][:MAX_FIGURES]
 
 
 def _people(email: Email) -> set[str]:
@@ -135,5 +135,4 @@ def _people(email: Email) -> set[str]:
 
 
 def _addresses(headers: list[str]) -> set[str]:
-    named = (pair for header in headers for pair in getaddresses([header.replace(";", ",").strip(", ")]))
-    return {address.lower() for _, address in named if address}
+    return {address.lower() for address in addresses_in(*headers)}

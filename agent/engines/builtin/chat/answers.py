@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from langchain_core.messages import AnyMessage
 
 from agent.chat.tools.memory import NOTHING, quote
-from agent.chat.turn import Call, Memory, MessageReading, Reply, ToolResult, Turn, details_of
+from agent.chat.turn import Call, Memory, MessageReading, Reply, ToolResult, Turn, previous_details
 from agent.dining.situation import on_screen
 from agent.engines.builtin.chat.clauses import is_question
 from agent.engines.builtin.chat.errands import read_errand
@@ -146,7 +146,7 @@ def answer(turn: Turn) -> Reply:
 
 def _wants(context: "Context", history: list[AnyMessage], text: str) -> list[Want]:
     """Each question in the message."""
-    after_cards = len(history) > 1 and "recommendation" in details_of(history[-2])
+    after_cards = "recommendation" in previous_details(history)
     earlier = [str(message.text) for message in history[:-1] if message.type == "human"]
     wants: list[Want] = []
     for request in filter(None, NEXT_QUESTION.split(text, maxsplit=2)):

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from agent.chat.facts import MAX_TEACHING
-from agent.engines.builtin.english import sentences
-
-pattern = partial(re.compile, flags=re.IGNORECASE | re.VERBOSE)
+from agent.engines.builtin.english import sentences, verbose
 
 SPELLED_OUT = {
     r"i'?m": "I am",
@@ -22,32 +19,32 @@ SPELLED_OUT = {
     r"name's": "name is",
 }
 OWN_VERB = r"(?:am|live|work|love|like|hate|prefer|have|do\snot|cannot|never)\b"
-JOINT = pattern(r"""
+JOINT = verbose(r"""
     (?: ,?\s(?:and|but|so)\s | ,\s | \s[-–—]\s )
     (?= (?:I|my|what|where|which|who|when|can|could|any|find|recommend|suggest|please|remember)\b )
 """)
-NO_SUBJECT = pattern(rf"(?:,?\s(?:and|but)|,)\s(?={OWN_VERB})")
-FILLER = pattern(r"""
+NO_SUBJECT = verbose(rf"(?:,?\s(?:and|but)|,)\s(?={OWN_VERB})")
+FILLER = verbose(r"""
     ^(?: (?: hi|hello|hey|steward|oh|ok|okay|well|so|and|but|also|actually|yes|sorry|correction|update|btw|fyi|please
            | no(?!\s(?:meetings|calls)\b)
            | by\sthe\sway | just\sso\syou\sknow | for\sthe\srecord | these\sdays | nowadays | now ) [,:!]?\s )+
 """)
-REMEMBER = pattern(r"""
+REMEMBER = verbose(r"""
     ^(?: (?:can|could|will|would)\syou\s(?:please\s)? | I\s(?:want|need)\syou\sto\s )?
     (?: remember(?!\s(?:when|what|where|who|how|if|whether)\b) | do\snot\sforget | (?:keep|bear)\sin\smind
       | (?:make\sa\s|take\s)?note(?=\sthat|\sdown|:) (?:\sdown)? | you\sshould\sknow )
     (?:\sthat|\sthis(?=:))? [,:]?\s
 """)
-ASKS = pattern(r"""
+ASKS = verbose(r"""
     (?: what|where|when|who|whom|whose|which|why|how|am|is|are|was|were|do(?!\snot)|does|did|have|has
       | can|could|should|would|will(?=\s(?:I|you|it|we)\b) )\b
 """)
 # What follows these is someone else's words, or is only supposed.
-QUOTATION = pattern(r""" ["“][^"“”]*["”] """)
-HANDOVER = pattern(r"""
+QUOTATION = verbose(r""" ["“][^"“”]*["”] """)
+HANDOVER = verbose(r"""
     :(?:\s|$) | ^> | \b(?:said|says|wrote|writes|told\sme|translate|pretend|imagine|suppose|role-?play)\b
 """)
-SUPPOSES = pattern(r"(?:if|unless|when|whenever|maybe|perhaps|say|assuming)\b")
+SUPPOSES = verbose(r"(?:if|unless|when|whenever|maybe|perhaps|say|assuming)\b")
 
 
 @dataclass(frozen=True)

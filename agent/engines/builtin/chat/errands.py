@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from langchain_core.messages import AnyMessage
 from pydantic import ValidationError
 
-from agent.chat.turn import Call, details_of
-from agent.engines.builtin.chat.clauses import FILLER, is_question, pattern
+from agent.chat.turn import Call, previous_details
+from agent.engines.builtin.chat.clauses import FILLER, is_question
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.intents import PLEASE
 from agent.engines.builtin.replies.composer import revised
 from agent.engines.builtin.replies.letter import Letter, as_sentence
@@ -28,21 +29,21 @@ WORD = rf"(?!(?:I|me|us|you|an?|the|about|from|address|ask|tell|say|let|{DAYS})\
 PERSON = rf"(?:{ADDRESS}|(?:my\s|the\s|dr\.?\s)?{WORD}(?:\s(?=(?-i:[^\W\d_a-z])){WORD}){{0,2}})"
 WHO = rf"(?P<who>{PERSON}(?:(?:,\s(?=(?-i:[A-Z]))|,?\sand\s){PERSON}){{0,9}})"
 A_MAIL = r"an?\s(?:\w+\s)?(?:e-?mail|mail|message|note)"
-WRITE = pattern(rf"""{PLEASE}
+WRITE = verbose(rf"""{PLEASE}
     (?P<verb>(?:write|e-?mail)\sto | (?:write|send|draft|compose)\s{A_MAIL}\sto | (?:write|send)(?=\s\S+\s{A_MAIL})
       | e-?mail | message | tell | ask )
     \s{WHO} (?:\s{A_MAIL})? [,:]? (?:\s(?P<rest>(?s:.*)))? [.?!]?$
 """)
-BOOK = pattern(rf"""{PLEASE}(?:book|schedule|arrange|set\sup)\s(?!.{{0,20}}\b(?:table|room|flight|hotel)\b).{{0,80}}?
+BOOK = verbose(rf"""{PLEASE}(?:book|schedule|arrange|set\sup)\s(?!.{{0,20}}\b(?:table|room|flight|hotel)\b).{{0,80}}?
     \bwith\s{WHO}""")
-TOPIC = pattern(
+TOPIC = verbose(
     rf"\s(?:about|to\s(?:discuss|go\sover))\s(?P<topic>.+?)(?=\s(?:on\s|this\s)?(?:{DAYS})\b|\sat\s\d|[.?!]?$)"
 )
-REMIND = pattern(rf"""{PLEASE}(?:remind\sme|set\sa\sreminder)(?!\s(?:what|who|where|when|which|how|why)\b)
+REMIND = verbose(rf"""{PLEASE}(?:remind\sme|set\sa\sreminder)(?!\s(?:what|who|where|when|which|how|why)\b)
     (?P<when>.{{0,40}}?)\s(?P<link>to|about|that)\s(?P<what>.+?)[.?!]?$""")
-LEAD_IN = pattern(r"^(?:and\s|to\s(?=say|ask|tell|thank|let))")
+LEAD_IN = verbose(r"^(?:and\s|to\s(?=say|ask|tell|thank|let))")
 AS_ORDER = {"saying": "say", "asking": "ask", "telling": "tell", "thanking": "thank", "that": "say that"}
-ABOUT = pattern(
+ABOUT = verbose(
     r"(?:about|regarding|re:?)\s(?P<topic>.+?)(?:[.?!]?$|(?:[:,]|\sand|\s(?=saying|asking))\s?(?P<more>(?s:.+)))"
 )
 
@@ -104,7 +105,7 @@ def _timed(context: "Context", call: Call, text: str) -> Call | str:
 
 def _completed(context: "Context", history: list[AnyMessage], text: str) -> Call | str | None:
     """The last answer asked for an address or a time, and this message gives it."""
-    unfinished = details_of(history[-2]).get("unfinished") if len(history) > 1 else None
+    unfinished = previous_details(history).get("unfinished")
     if not isinstance(unfinished, dict) or is_question(text):
         return None
     try:

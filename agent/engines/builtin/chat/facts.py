@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from langchain_core.messages import AnyMessage
 
 from agent.chat.turn import Facts, details_of
-from agent.engines.builtin.chat.clauses import Clause, pattern, spell_out, split_clauses
+from agent.engines.builtin.chat.clauses import Clause, spell_out, split_clauses
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.orders import read_orders
 from agent.engines.builtin.chat.statements import Fact, read_facts
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
 
 RELATED = 0.4  # the similarity from which a statement may be about the same thing as an older one
 ASKS_TO_REPLACE = "Does that replace “{}”? Say yes, and I'll go by the new one."
-CHANGE = pattern(r"\b(?:changed|moved|now|new)\b")
-NEW_VALUE = pattern(r"\b(?:changed|moved)\sto\s\w | \b(?:is\snow|new\s.*\sis)\s.*\d")
-MEANT = pattern(r"(?:\w+\W+){0,2}I\smeant?\W+(?P<value>.{1,60}?)(?:,?\snot\s.*)?[.!]*")
-YES = pattern(r"(?:yes|yeah|yep|it\sdoes|correct)(?:,?\s(?:please|it\sdoes))?\W*")
+CHANGE = verbose(r"\b(?:changed|moved|now|new)\b")
+NEW_VALUE = verbose(r"\b(?:changed|moved)\sto\s\w | \b(?:is\snow|new\s.*\sis)\s.*\d")
+MEANT = verbose(r"(?:\w+\W+){0,2}I\smeant?\W+(?P<value>.{1,60}?)(?:,?\snot\s.*)?[.!]*")
+YES = verbose(r"(?:yes|yeah|yep|it\sdoes|correct)(?:,?\s(?:please|it\sdoes))?\W*")
 
 
 def read_changes(context: "Context", history: list[AnyMessage]) -> tuple[Facts, str]:

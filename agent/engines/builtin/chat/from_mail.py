@@ -3,7 +3,7 @@
 import calendar
 import re
 
-from agent.engines.builtin.chat.clauses import pattern
+from agent.engines.builtin.english import verbose
 from agent.mail.passages import Passage
 
 COVERED = 0.6  # a mail with this share of the question's words is taken to be about it
@@ -13,22 +13,22 @@ RIVAL = 0.3  # a passage within this of the best score is quoted with it
 MAX_QUOTED = 620  # characters
 
 # These words are about the asking, and are not expected in the answer.
-ASKING = pattern(
+ASKING = verbose(
     r"\b(?:(?:e-?)?mails?|please|again|says?|said|tell|told|know|remember|anyone|anything|latest|last|now)\b"
 )
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in calendar.month_name[1:])
 DAY = "|".join([*calendar.day_name, "today", "tomorrow", "tonight"])
 # A kind of question, and what its answer looks like. The first that fits wins.
 SHAPES = [
-    (pattern(r"\b(?:phone|mobile|telephone)\b"), pattern(r"\d(?:[\s().-]{0,2}\d){7}")),
-    (pattern(r"\b(?:e-?mail\saddress)"), pattern(r"\w@\w")),
-    (pattern(r"^(?:by\s|until\s)?when\b | \b(?:what|which)\s(?:time|days?|dates?)\b"),
-     pattern(rf"\b(?:{DAY})\b | \d(?:st|nd|rd|th|\s?[ap]m|\s(?:{MONTH}))\b | \b(?:{MONTH})\s\d | \d[:/-]\d\d")),
-    (pattern(r"^(?:who|where|why)\b"), None),
-    (pattern(r"\bhow\smuch\b(?!\stime) | \b(?:price|cost|quoted?|fee|charge|pay|budget)\b"),
-     pattern(r"[$€£¥]\s?\d | \d\s?(?:[$€£¥]|k\b|usd|eur|gbp|chf|dollars|pounds) | (?:usd|eur|gbp|chf)\s?\d")),
-    (pattern(r"\bhow\s(?:many|long)\b | \b(?:number|code|reference)\b"),
-     pattern(r"\d | \b(?:two|three|four|five|six|seven|eight|nine|ten|twelve)\b")),
+    (verbose(r"\b(?:phone|mobile|telephone)\b"), verbose(r"\d(?:[\s().-]{0,2}\d){7}")),
+    (verbose(r"\b(?:e-?mail\saddress)"), verbose(r"\w@\w")),
+    (verbose(r"^(?:by\s|until\s)?when\b | \b(?:what|which)\s(?:time|days?|dates?)\b"),
+     verbose(rf"\b(?:{DAY})\b | \d(?:st|nd|rd|th|\s?[ap]m|\s(?:{MONTH}))\b | \b(?:{MONTH})\s\d | \d[:/-]\d\d")),
+    (verbose(r"^(?:who|where|why)\b"), None),
+    (verbose(r"\bhow\smuch\b(?!\stime) | \b(?:price|cost|quoted?|fee|charge|pay|budget)\b"),
+     verbose(r"[$€£¥]\s?\d | \d\s?(?:[$€£¥]|k\b|usd|eur|gbp|chf|dollars|pounds) | (?:usd|eur|gbp|chf)\s?\d")),
+    (verbose(r"\bhow\s(?:many|long)\b | \b(?:number|code|reference)\b"),
+     verbose(r"\d | \b(?:two|three|four|five|six|seven|eight|nine|ten|twelve)\b")),
 ]  # fmt: skip
 
 

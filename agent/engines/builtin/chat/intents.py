@@ -3,7 +3,8 @@
 from functools import partial
 
 from agent.dining.vectors import Embed
-from agent.engines.builtin.chat.clauses import FILLER, is_question, pattern, spell_out
+from agent.engines.builtin.chat.clauses import FILLER, is_question, spell_out
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.likeness import most_like
 from agent.engines.builtin.dining.senses import sense_of
 from agent.engines.builtin.dining.wishes import is_about_dining
@@ -11,68 +12,68 @@ from agent.engines.builtin.dining.wishes import is_about_dining
 ALIKE = 0.62  # the similarity to an example from which a message is taken to mean the same
 PLEASE = r"^(?:(?:can|could|would|will)\syou\s(?:please\s)?|help\sme\s|I\s(?:want|need)\syou\sto\s)?"
 MAIL = r"(?:e-?mails?|mails?|inbox)"
-ME = pattern(r"\b(?:I|my|me|mine|we|our)\b")
-TELLS = pattern(r"(?:I(?!\s(?:want|need|wonder|would|forg[eo]t)\b)|my|the|our|we|\w+\s(?:is|was|has))\s")
+ME = verbose(r"\b(?:I|my|me|mine|we|our)\b")
+TELLS = verbose(r"(?:I(?!\s(?:want|need|wonder|would|forg[eo]t)\b)|my|the|our|we|\w+\s(?:is|was|has))\s")
 
 # The first that fits wins. A group called `query` goes to the tool.
 WORDINGS = [
-    ("more", pattern(r"^(?:show\s(?:me\s)?)?(?:more|the\srest|go\son|continue|next(?:\spage)?)(?:,?\splease)?\W*$")),
-    ("forget", pattern(rf"{PLEASE}(?:forget|erase|delete)\b")),
-    ("recent", pattern(r"""
+    ("more", verbose(r"^(?:show\s(?:me\s)?)?(?:more|the\srest|go\son|continue|next(?:\spage)?)(?:,?\splease)?\W*$")),
+    ("forget", verbose(rf"{PLEASE}(?:forget|erase|delete)\b")),
+    ("recent", verbose(r"""
         \bwhat\s(?:did|was|were|have)\s(?:I|we|you)\s(?:just\s|been\s|last\s)?
           (?:say|said|saying|ask|asked|discuss\w*|(?:talk|chat)\w*\sabout)
           (?:\s(?:you|me|earlier|before|last|time|so|far))*\W*$
         | ^what\sdid\s(?:I|we)\s(?:say|tell\syou|discuss|talk\sabout)\s(?:yesterday|today)\W*$
         | \b(?:last|recent|previous|latest)\s(?:\w+\s)?(?:messages?|question|conversation|chat)\W*$ | ^recap\b
     """)),
-    ("about me", pattern(r"\b(?:know|remember|learne?[dt]|tell\sme)\sabout\s(?:me|myself)\b|^who\sam\sI\W*$")),
-    ("about me", pattern(r"\b(?:what\sare|show|list|tell)\b.{0,12}\bmy\s(?P<query>(?:\w+\s)?)(?:preferences|rules)\b")),
-    ("mail", pattern(rf"{PLEASE}(?:search|find|look)\s(?:\w+\s){{0,2}}{MAIL}\s(?:for|about|with)\s(?P<query>.*\S)")),
-    ("recall", pattern(r"""
+    ("about me", verbose(r"\b(?:know|remember|learne?[dt]|tell\sme)\sabout\s(?:me|myself)\b|^who\sam\sI\W*$")),
+    ("about me", verbose(r"\b(?:what\sare|show|list|tell)\b.{0,12}\bmy\s(?P<query>(?:\w+\s)?)(?:preferences|rules)\b")),
+    ("mail", verbose(rf"{PLEASE}(?:search|find|look)\s(?:\w+\s){{0,2}}{MAIL}\s(?:for|about|with)\s(?P<query>.*\S)")),
+    ("recall", verbose(r"""
         \b(?: (?:did|have)\s(?:I|we|you)\s(?:ever\s)?(?:say|said|tell|told|mention\w*|ask\w*|talk\w*|discuss\w*)
             | you\s(?:remember|recall|know(?=\sabout|\smy)) | ^remember | remind\sme(?!\sto\b)
             | search\s(?:your\s|my\s)?memory )
         (?:\s(?:you|me|anything|about|of|for))*\s(?P<query>.*\w)
     """)),
-    ("picks", pattern(r"\b(?:did\syou|you\shad|that\syou)\s(?:recommend|suggest)|\byou\s(?:recommended|suggested)")),
-    ("inbox", pattern(rf"{PLEASE}(?:summari[sz]e|sum\sup|check|read)\s(?:my\s|the\s|today's\s)?{MAIL}\W*$")),
-    ("set up", pattern(r"""
+    ("picks", verbose(r"\b(?:did\syou|you\shad|that\syou)\s(?:recommend|suggest)|\byou\s(?:recommended|suggested)")),
+    ("inbox", verbose(rf"{PLEASE}(?:summari[sz]e|sum\sup|check|read)\s(?:my\s|the\s|today's\s)?{MAIL}\W*$")),
+    ("set up", verbose(r"""
         \b(?:connect|link|add|import|upload|set\sup|sync|hook\sup)\s(?:to\s)?(?:my\s|an?\s|the\s)?(?:own\s|google\s|language\s)?
         (?:gmail|outlook|e?-?mails?|mailbox|inbox|calendar|model|api\skey|openai|ollama)(?:\saccount)?\W*$
     """)),
-    ("privacy", pattern(r"\bmy\s(?:data|e?mails?)\s(?:\w+\s)?(?:private|safe|secure|stored|kept|go)\b|^privacy\b")),
-    ("why sorted", pattern(r"^why\s(?:did\syou|was|were|is)\b.{0,60}\b(?:ignor|sort|mark|flag|hid|classif)")),
-    ("task", pattern(rf"""{PLEASE}(?: write|draft|compose|translate|summari[sz]e|explain|calculate|solve|rewrite
+    ("privacy", verbose(r"\bmy\s(?:data|e?mails?)\s(?:\w+\s)?(?:private|safe|secure|stored|kept|go)\b|^privacy\b")),
+    ("why sorted", verbose(r"^why\s(?:did\syou|was|were|is)\b.{0,60}\b(?:ignor|sort|mark|flag|hid|classif)")),
+    ("task", verbose(rf"""{PLEASE}(?: write|draft|compose|translate|summari[sz]e|explain|calculate|solve|rewrite
         | proofread|brainstorm|compare|convert|define|describe|generate|create|debug|tell\sme\sa )\b""")),
-    ("act", pattern(rf"""{PLEASE}(?: send|reply|forward|approve|accept|cancel|reschedule|remind\sme|set\s(?:a|an|up)
+    ("act", verbose(rf"""{PLEASE}(?: send|reply|forward|approve|accept|cancel|reschedule|remind\sme|set\s(?:a|an|up)
         | (?:schedule|book|arrange)\s(?:an?\s)?(?:meeting|call|appointment) )\b""")),
-    ("waiting", pattern(r"""
+    ("waiting", verbose(r"""
         \bwho\s(?:still\s)?(?:ha(?:s|ve)(?:n't|nt|\snot)|did(?:n't|\snot)|owes\sme)\s(?:\w+\s)?(?:repl|answer|respon|got|written)
         | \b(?:am\sI|I\sam)\s(?:still\s)?waiting\s(?:for|on|to\shear)\b
     """)),
-    ("promised", pattern(r"^what\s(?:did|have)\sI\spromised?\W*$|\bmy\spromises\b")),
-    ("due", pattern(r"^(?:what(?:'s|\sis)|(?:is\s)?anything)\s(?:over)?due\b|\bmy\s(?:reminders|deadlines)\b")),
-    ("open", pattern(r"\b(?:my|any|open)\sfollow-?ups\b")),
-    ("meetings", pattern(r"""
+    ("promised", verbose(r"^what\s(?:did|have)\sI\spromised?\W*$|\bmy\spromises\b")),
+    ("due", verbose(r"^(?:what(?:'s|\sis)|(?:is\s)?anything)\s(?:over)?due\b|\bmy\s(?:reminders|deadlines)\b")),
+    ("open", verbose(r"\b(?:my|any|open)\sfollow-?ups\b")),
+    ("meetings", verbose(r"""
         ^(?:when|what\stime|what\sday|where)(?:'s|\s(?:is|am|are|do))\s
         (?:(?:I|we)\s(?:meet|meeting|see|seeing)
           | (?:my|the|our)\s(?:next\s)?(?:meeting|call|lunch|dinner)\s(?:with|about))
         (?:\swith)?\s(?P<query>.*\w)
     """)),
-    ("inbox", pattern(rf"(?:\b{MAIL}|messages?|^anything|heard)\s(?:new\s|back\s)?(?:from|about)\s(?P<query>.*\w)")),
-    ("inbox", pattern(r"""
+    ("inbox", verbose(rf"(?:\b{MAIL}|messages?|^anything|heard)\s(?:new\s|back\s)?(?:from|about)\s(?P<query>.*\w)")),
+    ("inbox", verbose(r"""
         ^what\s(?:did|does)\s(?!I\b|we\b|you\b|my\b)(?P<query>.{1,40}?)\s(?:want|need|ask|write)
         (?:\s(?:from\s|to\s)?me|\sfor)*\W*$
     """)),
-    ("inbox", pattern(r"^(?:did|has)\s(?P<query>.{1,40}?)\s(?:write|written|repl(?:y|ied)|e?-?mail(?:ed)?)\b")),
-    ("inbox", pattern(rf"""
+    ("inbox", verbose(r"^(?:did|has)\s(?P<query>.{1,40}?)\s(?:write|written|repl(?:y|ied)|e?-?mail(?:ed)?)\b")),
+    ("inbox", verbose(rf"""
         \bneeds?\s(?:me|my\s(?:attention|approval|reply|answer))\b | \bwaiting\s(?:for|on)\s(?:me|my)\b | \bapprovals?\b
         | \b(?:my|the|any|new|unread|many)\s{MAIL}\b(?!\s(?:address|password)) | ^inbox\b
         | \b(?:should\sI|I\sshould|I\s(?:need|have)\sto)\s
           (?:look\sat|deal\swith|answer|reply|handle|review|do\s(?:today|now))
         | \bI\sowe\s.{{0,20}}(?:reply|answer) | ^(?:is\sthere\s)?anything\s(?:new\s)?for\sme
     """)),
-    ("free", pattern(r"""
+    ("free", verbose(r"""
         \b(?:am\sI|I\sam|I\sbe|are\swe)\s(?:still\s)?(?:free|busy|available|booked)\b
         | \b(?:my|the)\s(?:calendar|schedule|agenda|diary|availability)\b | \b(?:free|open|spare)\s(?:time|slots?)\b
         | \b(?:do|have)\sI\s(?:have|got)\s(?:any\s|a\s)?
@@ -82,13 +83,13 @@ WORDINGS = [
         | \b(?:gap|slot|squeeze|fit\sin|I\shave\sanything)\b.{0,40}(?:day|tomorrow|week)\b
         | ^what(?:'s|\sis|\sam\sI\sdoing|\sdo\sI\shave)\s(?:on\s)?(?:today|tomorrow|(?:this|next)\sweek|\w+day)\W*$
     """)),
-    ("clock", pattern(r"^what(?:'s|\sis)?\s(?:the\s|today's\s)?(?:time|date|day)(?:\s(?:is|it|now|today))*\W*$")),
-    ("recall", pattern(r"^(?:what|which)\b.{0,20}\b(?:do\sI\s(?:not\s)?(?:like|love|hate|avoid)|am\sI\sallergic)")),
-    ("recall", pattern(r"^(?:what|who|when|which)(?:'s|\sis|\swas)\smy\b|^(?:am\sI|do\sI\s(?:like|eat))\b")),
-    ("recall", pattern(r"^(?:what\scannot\sI|where\sdid\s(?:I|we))\b|^I\sforg[eo]t\s(?:what|where|who|when)\b")),
-    ("question", pattern(r"^(?:how\s(?:do|can|should|would)|should)\sI\b(?!.{0,20}\b(?:eat|get\sin))")),
-    ("thanks", pattern(r"^(?:many\s|great,?\s)?(?:thanks?|thx|cheers)\b[^?]{0,20}$")),
-    ("hello", pattern(r"^(?:steward|hi|hello|hey)\W*$")),
+    ("clock", verbose(r"^what(?:'s|\sis)?\s(?:the\s|today's\s)?(?:time|date|day)(?:\s(?:is|it|now|today))*\W*$")),
+    ("recall", verbose(r"^(?:what|which)\b.{0,20}\b(?:do\sI\s(?:not\s)?(?:like|love|hate|avoid)|am\sI\sallergic)")),
+    ("recall", verbose(r"^(?:what|who|when|which)(?:'s|\sis|\swas)\smy\b|^(?:am\sI|do\sI\s(?:like|eat))\b")),
+    ("recall", verbose(r"^(?:what\scannot\sI|where\sdid\s(?:I|we))\b|^I\sforg[eo]t\s(?:what|where|who|when)\b")),
+    ("question", verbose(r"^(?:how\s(?:do|can|should|would)|should)\sI\b(?!.{0,20}\b(?:eat|get\sin))")),
+    ("thanks", verbose(r"^(?:many\s|great,?\s)?(?:thanks?|thx|cheers)\b[^?]{0,20}$")),
+    ("hello", verbose(r"^(?:steward|hi|hello|hey)\W*$")),
 ]  # fmt: skip
 EXAMPLES = {
     "inbox": """what needs me? | anything urgent? | what should I do next? | what is pending? | catch me up
@@ -108,7 +109,7 @@ EXAMPLES = {
     "help": """help | what can you do? | who are you? | how do you work? | what is your name? | are you an AI?
         | how can you help me? | what can I ask you? | which model are you? | who built you?""",
 }
-ANYTHING_ELSE = pattern(
+ANYTHING_ELSE = verbose(
     rf"{PLEASE}(?:tell|give|show|make|find|list|plan|suggest|recommend|teach|fix|play|search|best)\b"
 )
 

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from agent.engines.builtin.chat.clauses import Clause, pattern
+from agent.engines.builtin.chat.clauses import Clause
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.statements import FOR_NOW
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Topic
@@ -10,7 +11,7 @@ from agent.memory.rules import Topic
 if TYPE_CHECKING:
     from agent.context import Context
 
-ORDER = pattern(r"""
+ORDER = verbose(r"""
     (?:from\snow\son,?\s)?
     (?:always|never|no|do\snot|only|stop|keep|make|sign|start|end|ignore|mute|I\s(?:prefer|like|do\snot\s(?:do|take)))\s
 """)
@@ -27,7 +28,7 @@ def read_orders(context: "Context", clause: Clause) -> list[Proposal]:
     if not clause.stated or not ORDER.match(text) or FOR_NOW.search(text) or len(text) > MAX_TEXT:
         return []
     for topic, words in ABOUT.items():
-        read = context.engine.read_preference(context, topic, text) if pattern(words).search(text) else []
+        read = context.engine.read_preference(context, topic, text) if verbose(words).search(text) else []
         if enforced := [proposal for proposal in read if proposal.rule]:
             return enforced
     return []

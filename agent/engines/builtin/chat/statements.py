@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from agent.dining.vectors import Embed
-from agent.engines.builtin.chat.clauses import Clause, pattern
+from agent.engines.builtin.chat.clauses import Clause
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.likeness import most_like
 from agent.memory.rules import Rule, Topic
 
@@ -41,23 +42,23 @@ WHERE = {
 DIET = "|".join(DIETS.values())
 DIET_LIST = rf"(?P<what>(?:an?\s)?(?:strict\s)?(?:{DIET})(?:(?:,|,?\sand)\s(?:{DIET}))*)(?:\sdiet|\sfood)?"
 ROLE = r"manager|boss|assistant|wife|husband|partner|doctor|dentist|landlord|accountant|lawyer|mentor|team\slead|pa"
-PEOPLE = pattern(rf"(?:{ROLE}|mother|mum|mom|father|dad|sister|brother|son|daughter|friend|colleague|dog|cat)$")
-ONE_OF = pattern(rf"(?:{ROLE})$")
-ATTRIBUTE = pattern(r"""
+PEOPLE = verbose(rf"(?:{ROLE}|mother|mum|mom|father|dad|sister|brother|son|daughter|friend|colleague|dog|cat)$")
+ONE_OF = verbose(rf"(?:{ROLE})$")
+ATTRIBUTE = verbose(r"""
     ^favou?rite\s | \b(?:name|birthday|anniversary|address|number|title|role|job|team|employer|company|pronouns
     |hometown|time\s?zone|size)$
 """)
-EMPHASIS = pattern(r"""
+EMPHASIS = verbose(r"""
     (?:(?<=\bI\s)|(?<=\bwe\s))(?:(?:really|absolutely|just|also|still|now|actually|usually|generally|currently|recently)\s)+
     | (?<=\sam\s|ave\s|not\s)(?:(?:really|also|still|now|actually|just|recently|very|severely|strictly)\s)+
     | (?<=^my\s)(?:new|current)\s
     | ,?\s(?:now|any\s?more|these\sdays|too|as\swell|at\sall|a\slot|very\smuch|by\sthe\sway|btw|though|actually)$
 """)
-FOR_NOW = pattern(r"\b(?:today|tonight|tomorrow|this\s(?:week|weekend|month|evening|time)|for\snow|until|sometimes)\b")
-NOT_A_THING = pattern(r"(?:it|that|this|these|those|them|you|your|him|her|what|how|when|the|a|an|to|one|something)\b")
-AFTER_TOWN = pattern(r",|\s(?:with|and|but|since|for|in|near|last|this|because|an?|\d+|two|three|recently)\b")
-LIST_JOINT = pattern(r",?\s(?:and|or|nor)\s|,\s")
-PLACE_OR_TIME = pattern(r"(?P<where>(?:in|under|behind|inside|at|on)\s(?:the|my|a|our)\b)|(?P<when>.*(?:\d|day\b))")
+FOR_NOW = verbose(r"\b(?:today|tonight|tomorrow|this\s(?:week|weekend|month|evening|time)|for\snow|until|sometimes)\b")
+NOT_A_THING = verbose(r"(?:it|that|this|these|those|them|you|your|him|her|what|how|when|the|a|an|to|one|something)\b")
+AFTER_TOWN = verbose(r",|\s(?:with|and|but|since|for|in|near|last|this|because|an?|\d+|two|three|recently)\b")
+LIST_JOINT = verbose(r",?\s(?:and|or|nor)\s|,\s")
+PLACE_OR_TIME = verbose(r"(?P<where>(?:in|under|behind|inside|at|on)\s(?:the|my|a|our)\b)|(?P<when>.*(?:\d|day\b))")
 
 
 @dataclass(frozen=True)
@@ -189,47 +190,47 @@ def _sentence(text: str) -> str:
 NO = r"(?P<no>(?:do\s)?not\s|no\slonger\s)?"
 SINCE = r"(?:,?\s(?:for|since|in|from|looking|visiting|living|not|but)\s.*)?"
 SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Embed], list[Fact]]]] = [
-    (pattern(rf"(?:I\sam|I\shave\s(?:been|gone|become)|I\s(?:went|became|turned))\s{NO}{DIET_LIST}{SINCE}"), _diet),
-    (pattern(rf"I\s{NO}(?:only\s)?(?:eat|keep|follow|have|am\son)\s(?:only\s)?{DIET_LIST}(?:\sonly)?"), _diet),
-    (pattern(rf"I\s(?:have\s)?(?P<no>stopped|quit|gave\sup)\sbeing\s{DIET_LIST}"), _diet),
-    (pattern(rf"(?:as|being)\s{DIET_LIST}"), _diet),
-    (pattern(r"I\s(?:eat|can\seat|am\s(?:not|no\slonger)\sallergic\sto)\s(?P<what>.+?)(?:\sagain)?"), _eats),
+    (verbose(rf"(?:I\sam|I\shave\s(?:been|gone|become)|I\s(?:went|became|turned))\s{NO}{DIET_LIST}{SINCE}"), _diet),
+    (verbose(rf"I\s{NO}(?:only\s)?(?:eat|keep|follow|have|am\son)\s(?:only\s)?{DIET_LIST}(?:\sonly)?"), _diet),
+    (verbose(rf"I\s(?:have\s)?(?P<no>stopped|quit|gave\sup)\sbeing\s{DIET_LIST}"), _diet),
+    (verbose(rf"(?:as|being)\s{DIET_LIST}"), _diet),
+    (verbose(r"I\s(?:eat|can\seat|am\s(?:not|no\slonger)\sallergic\sto)\s(?P<what>.+?)(?:\sagain)?"), _eats),
     (
-        pattern(r"""I\s(?: (?:like|prefer|only\swant)\s
+        verbose(r"""I\s(?: (?:like|prefer|only\swant)\s
             (?: (?P<cheap>cheap|inexpensive|budget) | (?P<mid>mid.range) | (?P<splurge>fancy|upscale|expensive|fine) )
             \s(?:places|restaurants|food|eats|dining) )"""),
         _budget,
     ),
-    (pattern(r"I\sam\s(?:always\s)?on\sa\s(?P<cheap>(?:tight\s|student\s)?budget)"), _budget),
+    (verbose(r"I\sam\s(?:always\s)?on\sa\s(?P<cheap>(?:tight\s|student\s)?budget)"), _budget),
     (
-        pattern(r"""I\s(?P<verb> like|love|enjoy|adore|prefer|hate|dislike|avoid|cannot\sstand|do\snot\s(?:like|enjoy)
+        verbose(r"""I\s(?P<verb> like|love|enjoy|adore|prefer|hate|dislike|avoid|cannot\sstand|do\snot\s(?:like|enjoy)
             | (?:do\snot|cannot|never|no\slonger)\seat | no\slonger\slike | am\sallergic\sto | am\snot\sa\sfan\sof
             )\s(?P<what>.+)"""),
         _taste,
     ),
     (
-        pattern(
+        verbose(
             r"I\shave\s(?:got\s)?(?:an?\s)?(?:(?:severe|serious|mild|bad)\s)?(?!no\s)(?:allerg\w+\sto\s(?P<to>.+)|(?P<what>.+)\sallerg(?:y|ies))"
         ),
         _allergy,
     ),
-    (pattern(r"my\sfavou?rite\s(?:food|cuisine|dish)\sis\s(?P<what>.+)"), _favourite_food),
-    (pattern(rf"(?:I|we)\s(?:am\s)?{NO}(?:live|living|based)\sin\s(?P<what>.+)"), _home),
-    (pattern(r"(?:I|we)\s(?:have\s)?(?:moved|relocated)\s(?:from\s\S+\s|back\s)?to\s(?P<what>.+)"), _home),
-    (pattern(r"my\s(?:home|home\scity|city)\sis\s(?:in\s)?(?P<what>.+)"), _home),
+    (verbose(r"my\sfavou?rite\s(?:food|cuisine|dish)\sis\s(?P<what>.+)"), _favourite_food),
+    (verbose(rf"(?:I|we)\s(?:am\s)?{NO}(?:live|living|based)\sin\s(?P<what>.+)"), _home),
+    (verbose(r"(?:I|we)\s(?:have\s)?(?:moved|relocated)\s(?:from\s\S+\s|back\s)?to\s(?P<what>.+)"), _home),
+    (verbose(r"my\s(?:home|home\scity|city)\sis\s(?:in\s)?(?P<what>.+)"), _home),
     (
-        pattern(
+        verbose(
             rf"(?:my|our)\s(?P<thing>\S+(?:\s\S+){{0,2}}?)\s(?:is|are)\s{NO}(?:now\s|called\s|named\s)?(?P<what>.+)"
         ),
         _mine,
     ),
-    (pattern(rf"(?P<what>\S+(?:\s\S+)?)\sis\s{NO}(?:now\s)?my\s(?:new\s)?(?P<thing>{ROLE})"), _mine),
-    (pattern(rf"I\s{NO}work\s(?:at|for)\s(?P<what>(?-i:[A-Z]).*)"), _employer),
-    (pattern(r"I\swork\sas\s.+"), _as_said("job")),
-    (pattern(r"(?:you\scan\s)?call\sme\s(?P<what>(?-i:[A-Z][a-z]+))"), _name),
-    (pattern(r"I\sam\s\d+\syears\sold"), _as_said("age")),
-    (pattern(r"I\s(?:am|come)\sfrom\s.+"), _as_said("origin")),
-    (pattern(r"I\shave\s\w+\s(?:kids?|child|children)\b.*"), _as_said("children")),
-    (pattern(r"I\shave\s\w+\s(?:sons?|daughters?|dogs?|cats?|sisters?|brothers?)\b.*"), _as_said()),
-    (pattern(r"I\s(?:speak\s(?-i:[A-Z])|was\sborn\s|work\s(?:remotely|from\shome|part.time)).*"), _as_said()),
+    (verbose(rf"(?P<what>\S+(?:\s\S+)?)\sis\s{NO}(?:now\s)?my\s(?:new\s)?(?P<thing>{ROLE})"), _mine),
+    (verbose(rf"I\s{NO}work\s(?:at|for)\s(?P<what>(?-i:[A-Z]).*)"), _employer),
+    (verbose(r"I\swork\sas\s.+"), _as_said("job")),
+    (verbose(r"(?:you\scan\s)?call\sme\s(?P<what>(?-i:[A-Z][a-z]+))"), _name),
+    (verbose(r"I\sam\s\d+\syears\sold"), _as_said("age")),
+    (verbose(r"I\s(?:am|come)\sfrom\s.+"), _as_said("origin")),
+    (verbose(r"I\shave\s\w+\s(?:kids?|child|children)\b.*"), _as_said("children")),
+    (verbose(r"I\shave\s\w+\s(?:sons?|daughters?|dogs?|cats?|sisters?|brothers?)\b.*"), _as_said()),
+    (verbose(r"I\s(?:speak\s(?-i:[A-Z])|was\sborn\s|work\s(?:remotely|from\shome|part.time)).*"), _as_said()),
 ]

@@ -8,6 +8,7 @@ from agent.engines.builtin.replies.asks import find_asks, written
 from agent.engines.builtin.times.requests import find_times, outline_times
 from agent.mail.case import Case
 from agent.mail.message import Email
+from agent.scheduling.wording import zone_label
 from agent.settings import WEEKDAYS
 
 ANY_DAY = datetime(2030, 1, 1, tzinfo=UTC)  # for when it matters only that a time is named, and not which
@@ -62,8 +63,7 @@ def day_words(day: date, now: datetime) -> str:
 
 
 def moment_words(moment: datetime, case: Case) -> str:
-    zone = name if (name := moment.tzname() or "").isalpha() else f"UTC{moment:%z}"
-    return f"{day_words(moment.date(), case.now)} at {_clock_words(moment, case.mail)} {zone}"
+    return f"{day_words(moment.date(), case.now)} at {_clock_words(moment, case.mail)} {zone_label(moment)}"
 
 
 def length_words(minutes: int) -> str:

@@ -11,7 +11,7 @@ from agent.engines.builtin.times.occasion import find_meal, find_venue
 from agent.engines.builtin.times.scanner import MONTH, MOVE, Outline, Scan, any_of, tidy
 from agent.engines.builtin.times.stances import SENTENCE, Mention, read_mentions
 from agent.scheduling.ical import Event
-from agent.scheduling.requests import DAY, HOUR, Choice, Hours, Meal, MeetingRequest
+from agent.scheduling.requests import DAY, HOUR, Choice, Hours, Meal, MeetingRequest, minute_of_day
 from agent.scheduling.slots import USUAL_MINUTES
 
 PHRASES = [
@@ -87,7 +87,7 @@ def find_meeting_request(
 
 
 def _exactly(moment: datetime) -> Choice:
-    start = moment.hour * HOUR + moment.minute
+    start = minute_of_day(moment)
     return Choice(days=[moment.date()], hours=[Hours(start, start + 30, exact=True)])
 
 
@@ -151,7 +151,7 @@ def _in_the_week_asked_for(request: MeetingRequest, said: Choice, feedback: str)
 def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
     if not (shift := SHIFT.search(text)):
         return
-    start, sign = slot.hour * HOUR + slot.minute, 1 if shift["way"] == "later" else -1
+    start, sign = minute_of_day(slot), 1 if shift["way"] == "later" else -1
     if shift["other"]:
         hours = [Hours(start, start + HOUR)] if shift["what"] == "time" else []
         said.refused.append(Choice(days=[slot.date()], hours=hours))
