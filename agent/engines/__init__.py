@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from agent.mail.tools.tool import Tool
     from agent.mail.tools.write_email import WriteEmail
     from agent.mail.writing.draft import Draft
-    from agent.memory.preferences import Proposal
 
 
 class SentText(BaseModel):

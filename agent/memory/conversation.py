@@ -50,14 +50,7 @@ class ConversationLog:
         self._embed, self._now = embed, now
         self._source = Source(self.table, lambda entry: entry.vector or None, _document)  # a blanked one has none
 
-    def add(
-        self,
-        role: str,
-        text: str,
-        conversation_id: str = "",
-        details: dict[str, Any] | None = None,
-        timestamp: datetime | None = None,
-    ) -> Entry:
+    def add(self, role: str, text: str, conversation_id: str = "", details: dict[str, Any] | None = None) -> Entry:
         if role not in get_args(Role):
             raise InputError('The role must be "user" or "assistant".')
         text = storable(text)
@@ -66,7 +59,7 @@ class ConversationLog:
         if len(text) > MAX_CONTENT:
             raise InputError(f"A message can have at most {MAX_CONTENT:,} characters. Send a shorter one.")
         fields = {"role": role, "content": text, "conversation_id": conversation_id, "details": details or {}}
-        fields |= {"timestamp": timestamp or self._now(), "vector": pack(self._embed(text))}
+        fields |= {"timestamp": self._now(), "vector": pack(self._embed(text))}
         return self.table.put(Entry.model_validate(fields))
 
     def search(self, query: str, limit: int = 5, keep: Filter | None = None) -> list[Entry]:

@@ -7,19 +7,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 from pydantic_core import from_json
 
 from agent.errors import InputError, explain
-from agent.memory.answers import Answer, Answers
-from agent.memory.conversation import FORGOTTEN, MAX_CONTENT, ConversationLog, Entry, Role
+from agent.memory.answers import Answer
+from agent.memory.conversation import FORGOTTEN, MAX_CONTENT, Entry, Role
 from agent.memory.merging import merge_preferences
-from agent.memory.preferences import MAX_TEXT, Preference, Preferences
-from agent.models.embedder import DIMENSIONS, Vector, pack, unpack
-from agent.settings import Settings
+from agent.memory.preferences import MAX_TEXT, Preference
+from agent.models.embedder import DIMENSIONS, pack, unpack
+
+if TYPE_CHECKING:
+    from agent.context import Context
 
 FORMAT, VERSION = "steward-memory", 1
 MAX_BYTES = 50 * 2**20
@@ -30,19 +32,6 @@ NOT_SAID = ("system", "developer", "tool", "function")  # roles that the log nev
 EXPECTED = "Use a file that Steward exported, or a JSON list of objects with role, content and timestamp."
 
 Model = TypeVar("Model", bound=BaseModel)
-
-
-class MemoryContext(Protocol):
-    @property
-    def settings(self) -> Settings: ...
-    @property
-    def preferences(self) -> Preferences: ...
-    @property
-    def conversation(self) -> ConversationLog: ...
-    @property
-    def answers(self) -> Answers: ...
-    def now(self) -> datetime: ...
-    def embed(self, text: str, /) -> Vector: ...
 
 
 @dataclass(frozen=True)
@@ -98,7 +87,7 @@ class _Answer(Answer):
     id: str = Field(default="", pattern=ID, validate_default=True)
 
 
-def export_memory(context: MemoryContext) -> bytes:
+def export_memory(context: "Context") -> bytes:
     """Vectors of texts are left out, so that the file can be read and edited. An import makes them again."""
     tables = {
         "preferences": context.preferences.table,
@@ -110,7 +99,7 @@ def export_memory(context: MemoryContext) -> bytes:
     return json.dumps(memory, ensure_ascii=False, indent=1).encode()
 
 
-def import_memory(context: MemoryContext, data: bytes) -> Imported:
+def import_memory(context: "Context", data: bytes) -> Imported:
     """Add what the file holds and memory lacks."""
     parts = _read(data)
     preferences = [Preference(**dict(it)) for it in _checked(_Preference, "Preference", parts["preferences"])]
@@ -186,7 +175,7 @@ def _is_unsaid(message: dict[str, Any]) -> bool:
     return message["role"] in NOT_SAID or not str(message.get("content", "?") or "").strip()
 
 
-def _new_entries(context: MemoryContext, messages: list[_Message]) -> list[Entry]:
+def _new_entries(context: "Context", messages: list[_Message]) -> list[Entry]:
     held = context.conversation.table.all()
     ids = {entry.id for entry in held}
     copies: Counter[tuple[str, str, datetime | None]] = Counter((it.role, it.content, it.timestamp) for it in held)

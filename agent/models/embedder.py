@@ -48,18 +48,14 @@ class Embedder:
         options.intra_op_num_threads = 1  # visitors share the cores; a spinning pool would slow them all
         self._session = onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])
 
-    def embed_tokens(self, text: str) -> Vector:
-        """One row for each token of the text, including the start and end marks."""
-        ids = np.array([self._tokenizer.encode(text[: MAX_TOKENS * 12]).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return np.asarray(self._session.run(None, inputs)[0])[0]
-
     def embed(self, text: str) -> Vector:
         """A unit vector, so that the dot product of two is their similarity.
 
         Texts go one at a time, because in a quantised model a batch's other members change each result.
         """
-        mean = self.embed_tokens(text).mean(axis=0)
+        ids = np.array([self._tokenizer.encode(text[: MAX_TOKENS * 12]).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean = np.asarray(self._session.run(None, inputs)[0])[0].mean(axis=0)  # of the vectors of all its tokens
         return mean / np.linalg.norm(mean)
 
 

@@ -46,10 +46,6 @@ class Invitation(BaseModel):
     repeats: bool = False  # start and end are then those of the next meeting
     occurrence: datetime | None = None  # if it is about one meeting of a series, when that was first to start
 
-    @property
-    def is_occurrence(self) -> bool:
-        return self.occurrence is not None
-
     def key(self, sender: str) -> str:
         """An id that is the same for each update and cancellation of this meeting from one sender."""
         return f"{self.series_key(sender)}{self.occurrence.date() if self.occurrence else ''}"

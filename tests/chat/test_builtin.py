@@ -199,8 +199,9 @@ def test_a_changed_fact_is_replaced_when_that_is_plain_or_the_owner_agrees(stewa
 )
 def test_related_statements_are_shown_newest_first(steward, old, new, question):
     assistant = steward()
-    assistant.context.conversation.add("user", new)
-    assistant.context.conversation.add("user", old, timestamp=datetime(2030, 1, 2, tzinfo=UTC))  # as an import does
+    log = assistant.context.conversation
+    log.add("user", new)
+    log.table.update(log.add("user", old).id, timestamp=datetime(2030, 1, 2, tzinfo=UTC))  # as an import does
     answer = assistant.chat(question)
     assert answer.index(new) < answer.index(f"On 2 January 2030 you said: “{old}”")
 

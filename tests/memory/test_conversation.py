@@ -92,7 +92,7 @@ def test_forgetting_blanks_the_reply_and_every_answer_that_drew_on_it(embed):
 
 def test_recent_is_in_order_of_time(embed):
     log = new_log(embed, ["first", "second"])
-    log.add("user", "imported", "old", timestamp=NOW - timedelta(1))
+    log.table.update(log.add("user", "imported", "old").id, timestamp=NOW - timedelta(1))
     assert contents(log.recent(2)) == ["first", "second"]
     assert contents(log.recent(5, "old")) == ["imported"]
     assert log.recent(0) == log.search("first", 0) == []

@@ -42,12 +42,12 @@ def test_reading_a_series_with_a_changed_occurrence():
     changed = "UID:u1 RECURRENCE-ID:20270312T090000Z DTSTART:20270312T120000Z"
     read = read_invitation(incoming(changed, f"{INVITED} RRULE:FREQ=WEEKLY"), BERLIN)
     assert (read.method, read.start, read.end) == ("REQUEST", march(5, 10), march(5, 11))
-    assert (read.organizer, read.repeats, read.is_occurrence) == ("ida@norvale.example", True, False)
+    assert (read.organizer, read.repeats, read.occurrence) == ("ida@norvale.example", True, None)
 
 
 def test_reading_a_cancelled_occurrence():
     read = read_invitation(incoming("UID:u1 RECURRENCE-ID:20270312T090000Z", method="CANCEL"), BERLIN)
-    assert (read.method, read.start, read.is_occurrence) == ("CANCEL", march(12, 10), True)
+    assert (read.method, read.start, read.occurrence) == ("CANCEL", march(12, 10), march(12, 10))
 
 
 @pytest.mark.parametrize(

@@ -25,8 +25,8 @@ def test_reopening_keeps_everything_and_embeds_nothing_again(workspace, make_ass
         first.remember("user", "The ladder is behind the boathouse.")
         first.wait()
         before = first.pending(), first.preferences(), [bytes(message) for message in first.sent()]
-    embedded, embed_tokens = [], Embedder.embed_tokens
-    monkeypatch.setattr(Embedder, "embed_tokens", lambda self, text: embedded.append(text) or embed_tokens(self, text))
+    embedded, embed = [], Embedder.embed
+    monkeypatch.setattr(Embedder, "embed", lambda self, text: embedded.append(text) or embed(self, text))
     again = make_assistant(workspace=workspace)
     again.receive(MEETING)
     again.wait()

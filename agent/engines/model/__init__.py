@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from agent.dining.places import Place
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
     from agent.mail.follow_ups import FollowUp
-    from agent.memory.preferences import Proposal
 
 
 class ModelEngine(Engine):

@@ -92,7 +92,7 @@ def invitation_has_passed(case: Case) -> bool:
 
 
 def _is_outdated(case: Case, invitation: Invitation) -> bool:
-    if invitation.is_occurrence or not invitation.uid:
+    if invitation.occurrence or not invitation.uid:
         return False
     return invitation.sequence < case.context.agenda.sequence(invitation.key(case.mail.sender), invitation.uid)
 
