@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agent.mail.passages import Passage
 from agent.memory.preferences import Proposal
-from agent.scheduling.requests import Choice, Meal
+from agent.scheduling.requests import TimeChoice, Meal
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -21,7 +21,7 @@ class Call(BaseModel):
     tool: str
     query: str = ""
     limit: int = 5
-    times: list[Choice] = []  # the days and hours that are asked about
+    times: list[TimeChoice] = []  # the days and hours that are asked about
     minutes: int | None = None
     people: list[str] = []  # names or addresses
     meal: Meal = ""

@@ -3,13 +3,13 @@
 import tomllib
 from pathlib import Path
 
-from agent.dining.words import stems
+from agent.dining.words import stem_text
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 def _terms(text: str) -> list[str]:
-    return [stems(term) for term in text.split(",") if term.strip()]
+    return [stem_text(term) for term in text.split(",") if term.strip()]
 
 
 _SAME = {term: terms for terms in map(_terms, _TABLES["same"]) for term in terms}
@@ -17,7 +17,7 @@ _SAME = {term: terms for terms in map(_terms, _TABLES["same"]) for term in terms
 
 def canonical(term: str) -> str:
     """One stemmed name for a thing, whichever of its names is given."""
-    return _SAME.get(stems(term), [stems(term)])[0]
+    return _SAME.get(stem_text(term), [stem_text(term)])[0]
 
 
 def _things(text: str) -> frozenset[str]:

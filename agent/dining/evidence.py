@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from agent.dining.places import Place
-from agent.dining.words import holds, stems
+from agent.dining.words import holds, stem_text
 from agent.memory.words import WORD
 
 CLAUSE_END = re.compile(r"[,;:.!?()]|\bbut\b", re.IGNORECASE)
@@ -44,12 +44,12 @@ def find(place: Place, terms: frozenset[str]) -> Match:
 def names_any(place: Place, terms: frozenset[str]) -> bool:
     """Whether a listing mentions any excluded term. Every mention counts, except a plain negation such as "no pork"."""
     text = " ".join([place.name, place.area, place.heading, place.description, *(said.text for said in place.mentions)])
-    stemmed = stems(text)
+    stemmed = stem_text(text)
     return any(not holds(stemmed, f"no {term}") and not holds(stemmed, f"{term} free") for term in _among(text, terms))
 
 
 def _among(text: str, terms: frozenset[str]) -> list[str]:
-    stemmed = stems(text)
+    stemmed = stem_text(text)
     return sorted(term for term in terms if term in stemmed and holds(stemmed, term))
 
 
@@ -61,4 +61,4 @@ def _affirmed(text: str) -> str:
 def _as_written(term: str, text: str) -> str:
     said, size = WORD.findall(text), len(term.split())
     phrases = (" ".join(said[start : start + size]) for start in range(len(said)))
-    return next((phrase for phrase in phrases if stems(phrase) == term), term)
+    return next((phrase for phrase in phrases if stem_text(phrase) == term), term)

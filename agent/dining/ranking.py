@@ -10,13 +10,13 @@ from agent.dining.places import Place, name_key
 from agent.dining.prices import lowest_price, with_budgets
 from agent.dining.vectors import Embed, vector_of
 from agent.dining.wishes import Wish
-from agent.dining.words import listed, stems, word_set
+from agent.dining.words import listed, stem_text, word_set
 
 SHOWN = 5
 SHORTLIST = 24  # only these are embedded
 MEANING_WEIGHT = 2.0
-PRAISE = word_set(stems("best excellent great superb delicious favourite favorite famous outstanding amazing"))
-CRITICISM = word_set(stems("overrated overpriced mediocre disappointing bland rude"))
+PRAISE = word_set(stem_text("best excellent great superb delicious favourite favorite famous outstanding amazing"))
+CRITICISM = word_set(stem_text("overrated overpriced mediocre disappointing bland rude"))
 BUDGET_WORDS = {"cheap": "cheap", "mid": "mid-range", "splurge": "upmarket"}
 
 

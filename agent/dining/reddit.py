@@ -9,7 +9,7 @@ from agent.dining.cache import Cache
 from agent.dining.findings import Comment, Findings, Thread
 from agent.dining.guide_words import ASKING, EATING
 from agent.dining.wishes import Wish
-from agent.dining.words import holds, simple, stems, words
+from agent.dining.words import holds, simple, stem_text, words
 from agent.errors import ServiceError
 from agent.settings import Settings
 
@@ -110,7 +110,7 @@ def _relevance(post: "Submission", wish: Wish) -> float:
     forum = simple(str(post.subreddit))
     here = any(holds(simple(text), name) or name.replace(" ", "") in forum for name in names)
     wanted = {name for food in wish.foods + wish.diet for name in cuisines.kinds(food)}
-    on_food = any(holds(stems(text), name) for name in wanted)
+    on_food = any(holds(stem_text(text), name) for name in wanted)
     asks = len(title & ASKING) + ("?" in post.title) + bool(title & {"favourite", "favorite", "guide", "list"})
     if post.over_18 or not (here and asks and (on_food or set(words(text)) & EATING)):
         return 0

@@ -23,12 +23,12 @@ def simple(text: str) -> str:
     return " ".join(words(text))
 
 
-def stems(text: str) -> str:
+def stem_text(text: str) -> str:
     return " ".join(map(stem, words(text)))
 
 
 def holds(text: str, phrase: str) -> bool:
-    """Whether the phrase is in the text as whole words. Both come from `simple`, or both from `stems`."""
+    """Whether the phrase is in the text as whole words. Both come from `simple`, or both from `stem_text`."""
     return bool(phrase) and f" {phrase} " in f" {text} "
 
 

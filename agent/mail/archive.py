@@ -13,8 +13,8 @@ from agent.mail.thread_order import in_thread_order
 from agent.mail.triage.sorting import mail_vector
 from agent.memory.words import as_phrase, plain_words, stems
 from agent.models.embedder import Vector, pack, unpack
-from agent.search.following import Source, index_of
-from agent.search.index import Document, Query, SearchIndex
+from agent.search.following import IndexedTable, index_of
+from agent.search.index import Document, SearchQuery, SearchIndex
 from agent.search.syntax import parse
 from agent.settings import Settings
 from agent.storage import Storage
@@ -32,9 +32,9 @@ class Archive:
         self._inbox, self._outbox = storage.table("mails", Mail), storage.table("outbox", Outgoing)
         self._history, self._index = history_table(storage), index_of(self._inbox)
         self._sources = [
-            Source(self._inbox, lambda mail: mail.vector if _is_mail(mail) else None, _document, "inbox:"),
-            Source(self._outbox, lambda it: "" if it.is_settled else None, self._sent_document, "outbox:"),
-            Source(self._history, lambda past: past.vector, lambda past: _document(_imported(past)), "history:"),
+            IndexedTable(self._inbox, lambda mail: mail.vector if _is_mail(mail) else None, _document, "inbox:"),
+            IndexedTable(self._outbox, lambda it: "" if it.is_settled else None, self._sent_document, "outbox:"),
+            IndexedTable(self._history, lambda past: past.vector, lambda past: _document(_imported(past)), "history:"),
         ]
 
     @property
@@ -75,7 +75,7 @@ class Archive:
         with self._index.fresh(self._sources) as index:
             words = [word for word in _words(index, asked) if word in index]  # any other counts by its meaning alone
             keys = index.search(
-                Query(words, vector, required, ENOUGH, MEANING), 3 * limit, fits
+                SearchQuery(words, vector, required, ENOUGH, MEANING), 3 * limit, fits
             )  # each source may hold a copy
         return self._distinct(filter(None, map(self._by_key, keys)), limit)
 

@@ -8,7 +8,7 @@ from agent.mail import meeting
 from agent.mail.case import Case, Step, changed_args
 from agent.mail.message import Approval
 from agent.mail.tools.tool import Tool
-from agent.scheduling.requests import HOUR, Choice, Hours, MeetingRequest
+from agent.scheduling.requests import HOUR, TimeChoice, Hours, MeetingRequest
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -64,5 +64,5 @@ def _edited_request(case: Case, step: Step) -> MeetingRequest | None:
     if "start" in edits:
         start = meeting.local_time(case, edits["start"])
         minute = start.hour * HOUR + start.minute
-        said.wanted = [Choice(days=[start.date()], hours=[Hours(minute, minute + 30, exact=True)])]
+        said.wanted = [TimeChoice(days=[start.date()], hours=[Hours(minute, minute + 30, exact=True)])]
     return request.amended(said)

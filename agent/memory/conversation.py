@@ -9,8 +9,8 @@ from pydantic import AwareDatetime, Field
 from agent.errors import InputError
 from agent.memory.words import stems
 from agent.models.embedder import Vector, pack, unpack
-from agent.search.following import Source, index_of
-from agent.search.index import Document, Query
+from agent.search.following import IndexedTable, index_of
+from agent.search.index import Document, SearchQuery
 from agent.search.syntax import MAX_QUERY
 from agent.storage import Storage
 from agent.storage.records import Record
@@ -48,7 +48,7 @@ class ConversationLog:
     def __init__(self, storage: Storage, embed: Callable[[str], Vector], now: Callable[[], datetime]) -> None:
         self.table = storage.table("conversation", Entry)
         self._embed, self._now = embed, now
-        self._source = Source(self.table, lambda entry: entry.vector or None, _document)  # a blanked one has none
+        self._source = IndexedTable(self.table, lambda entry: entry.vector or None, _document)  # a blanked one has none
 
     def add(self, role: str, text: str, conversation_id: str = "", details: dict[str, Any] | None = None) -> Entry:
         if role not in get_args(Role):
@@ -68,7 +68,7 @@ class ConversationLog:
             return []
         vector, get = self._embed(storable(query)), self.table.get
         with index_of(self.table).fresh([self._source]) as index:
-            wanted = Query(stems(query[:MAX_QUERY]), vector)
+            wanted = SearchQuery(stems(query[:MAX_QUERY]), vector)
             ids = index.search(wanted, limit, lambda id: not keep or bool((it := get(id)) and keep(it)))
         return [entry for id in ids if (entry := get(id))]
 

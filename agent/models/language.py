@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FAILURES_OF_AN_OUTAGE = 2  # a single failure may be caused by that one request
 
-Reply = TypeVar("Reply", bound=BaseModel)
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class LanguageModel:
@@ -53,7 +53,7 @@ class LanguageModel:
         latest = self._failures[-FAILURES_OF_AN_OUTAGE:]
         return latest[-1].advice if len(latest) == FAILURES_OF_AN_OUTAGE else ""
 
-    def ask(self, schema: type[Reply], system: str, user: str, check: Callable[[Reply], object] | None = None) -> Reply:
+    def ask(self, schema: type[Shape], system: str, user: str, check: Callable[[Shape], object] | None = None) -> Shape:
         """One reply in the shape of `schema`. `check` may raise ValueError to reject it.
 
         A bad reply is sent back once with its fault. A second one raises ServiceError.
@@ -144,7 +144,7 @@ class LanguageModel:
         return connect(self._settings, self.name) if self._chat_model is None else Client(self._chat_model)
 
 
-def _read(answer: AIMessage, schema: type[Reply]) -> Reply:
+def _read(answer: AIMessage, schema: type[Shape]) -> Shape:
     if ending(answer) == "length":
         raise ValueError("It was cut off at the length limit.")
     # Some models think aloud first, and some wrap the object in a code fence or a sentence.

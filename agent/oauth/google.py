@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
-from agent.oauth.provider import TIMEOUT, Answer, Finish, Provider, Purpose
+from agent.oauth.provider import TIMEOUT, TokenResponse, Finish, Provider, Purpose
 from agent.settings import Settings
 
 SCOPES = ["https://mail.google.com/", "https://www.googleapis.com/auth/calendar"]
@@ -22,13 +22,13 @@ class Google(Provider):
         url, _ = flow.authorization_url(state=state, access_type="offline", prompt="consent")
         return url, lambda result: self._ask(lambda: flow.fetch_token(code=result["code"], timeout=TIMEOUT))
 
-    def refresh(self, refresh_token: str, purpose: Purpose) -> Answer:
+    def refresh(self, refresh_token: str, purpose: Purpose) -> TokenResponse:
         flow = self._flow(None)
         client = {name: flow.client_config[name] for name in ("client_id", "client_secret")}
         renew, url = flow.oauth2session.refresh_token, flow.client_config["token_uri"]
         return self._ask(lambda: renew(url, refresh_token, timeout=TIMEOUT, **client))
 
-    def account(self, answer: Answer) -> tuple[str, str]:
+    def account(self, answer: TokenResponse) -> tuple[str, str]:
         # It came straight from Google over TLS, so its signature would prove nothing more.
         claims = json.loads(base64.urlsafe_b64decode(answer["id_token"].split(".")[1] + "=="))
         return claims.get("name", ""), claims["email"]
@@ -45,7 +45,7 @@ class Google(Provider):
         }
         return Flow.from_client_config({"installed": client}, scopes, autogenerate_code_verifier=True, **options)
 
-    def _ask(self, request: Callable[[], Answer]) -> Answer:
+    def _ask(self, request: Callable[[], TokenResponse]) -> TokenResponse:
         from oauthlib.oauth2 import OAuth2Error
 
         try:

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from agent.oauth.provider import TIMEOUT, Answer, Finish, Provider, Purpose
+from agent.oauth.provider import TIMEOUT, TokenResponse, Finish, Provider, Purpose
 
 SCOPES: dict[Purpose, list[str]] = {
     "mail": ["https://outlook.office.com/IMAP.AccessAsUser.All", "https://outlook.office.com/SMTP.Send"],
@@ -18,15 +18,15 @@ class Microsoft(Provider):
         app, everything = self._app(), [*SCOPES["mail"], *SCOPES["calendar"]]
         flow = app.initiate_auth_code_flow(everything, redirect_uri, state, "select_account", response_mode="form_post")
 
-        def finish(result: dict[str, str]) -> Answer:
+        def finish(result: dict[str, str]) -> TokenResponse:
             return self.checked(app.acquire_token_by_auth_code_flow(flow, result, SCOPES["mail"]), SCOPES["mail"])
 
         return flow["auth_uri"], finish
 
-    def refresh(self, refresh_token: str, purpose: Purpose) -> Answer:
+    def refresh(self, refresh_token: str, purpose: Purpose) -> TokenResponse:
         return self.checked(self._app().acquire_token_by_refresh_token(refresh_token, SCOPES[purpose]), SCOPES[purpose])
 
-    def account(self, answer: Answer) -> tuple[str, str]:
+    def account(self, answer: TokenResponse) -> tuple[str, str]:
         claims = answer["id_token_claims"]
         return claims.get("name", ""), claims["preferred_username"]
 

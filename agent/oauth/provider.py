@@ -9,8 +9,8 @@ from agent.errors import ServiceError, needs_extra
 from agent.settings import Settings
 
 Purpose = Literal["mail", "calendar"]
-Answer = dict[str, Any]  # the token endpoint's JSON
-Finish = Callable[[dict[str, str]], Answer]  # takes the parameters that the browser brought back
+TokenResponse = dict[str, Any]  # the token endpoint's JSON
+Finish = Callable[[dict[str, str]], TokenResponse]  # takes the parameters that the browser brought back
 
 TIMEOUT = 30  # seconds
 AGAIN = "Connect again in Settings, or run `steward connect`."
@@ -45,18 +45,18 @@ class Provider(ABC):
         """The address of the consent page, and the function that turns its result into tokens."""
 
     @abstractmethod
-    def refresh(self, refresh_token: str, purpose: Purpose) -> Answer: ...
+    def refresh(self, refresh_token: str, purpose: Purpose) -> TokenResponse: ...
 
     @abstractmethod
-    def account(self, answer: Answer) -> tuple[str, str]:
+    def account(self, answer: TokenResponse) -> tuple[str, str]:
         """The name and address of whoever signed in."""
 
-    def refusal(self, answer: Answer) -> ServiceError:
+    def refusal(self, answer: TokenResponse) -> ServiceError:
         words = " ".join(f"{answer.get('error', '')} {answer.get('error_description', '')}".split())
         known = next((text.format(name=self.name) for code, text in REFUSALS.items() if code in words), "")
         return ServiceError(known or f"{self.name} refused the sign-in: {self.settings.redact(words)[:300]}")
 
-    def checked(self, answer: Answer, needed: Iterable[str]) -> Answer:
+    def checked(self, answer: TokenResponse, needed: Iterable[str]) -> TokenResponse:
         """A consent page may let the owner untick a permission. The last part of a scope's address is compared."""
         if "access_token" not in answer:
             raise self.refusal(answer)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.dav import DavCalendar
 from agent.scheduling.feeds import Feed
-from agent.scheduling.graph_calendar import GraphCalendar
+from agent.scheduling.microsoft import MicrosoftCalendar
 from agent.scheduling.ical import BusyCalendar, Event
 from agent.scheduling.requests import MeetingRequest, days_from
 from agent.scheduling.slots import Plan, SlotFinder, Span, gaps, working_hours
@@ -43,7 +43,7 @@ class KeptCalendar(Record):
         return SAMPLE_CALENDAR in self.text[:200]
 
 
-class Source(NamedTuple):
+class BusySource(NamedTuple):
     """Something that makes time busy."""
 
     name: str
@@ -62,9 +62,9 @@ class Agenda:
         self._bookings = storage.table("bookings", Booking)
         self._kept = storage.table("calendars", KeptCalendar)
         self._server = DavCalendar(settings) if settings.caldav_url or settings.sign_in == "google" else None
-        self._graph = GraphCalendar(settings) if settings.sign_in == "microsoft" else None
+        self._microsoft = MicrosoftCalendar(settings) if settings.sign_in == "microsoft" else None
         feed = Feed(settings) if settings.calendar else None
-        self._sources = [source for source in (feed, self._server, self._graph) if source]
+        self._sources = [source for source in (feed, self._server, self._microsoft) if source]
 
     def events(self, start: datetime, end: datetime, ignoring: str = "") -> list[Event]:
         """The events between two moments, in order of start. The hold or booking with the id `ignoring` is left out."""
@@ -161,16 +161,16 @@ class Agenda:
     def remove_busy(self, id: str) -> None:
         self._kept.delete(id)
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[BusySource]:
         """Everything that counts as busy time now."""
         connected = {"The calendar file or address": self._settings.calendar, "The CalDAV calendar": self._server}
-        connected["Your Microsoft calendar"] = self._graph
+        connected["Your Microsoft calendar"] = self._microsoft
         kept = [
-            Source("The sample calendar" if it.is_sample else f"The uploaded file {it.name}".strip(), it.id)
+            BusySource("The sample calendar" if it.is_sample else f"The uploaded file {it.name}".strip(), it.id)
             for it in self._kept_in_use()
         ]
-        own = Source("Meetings approved here, and times held for invitations that wait")
-        return [*(Source(name) for name, is_set in connected.items() if is_set), *kept, own]
+        own = BusySource("Meetings approved here, and times held for invitations that wait")
+        return [*(BusySource(name) for name, is_set in connected.items() if is_set), *kept, own]
 
     def check(self) -> str:
         """Read every calendar now, and say what was found."""

@@ -17,7 +17,7 @@ from agent.scheduling.ical import (
     BusyCalendar,
     Event,
     address_of,
-    listed,
+    values_of,
     main_event,
     parse_calendars,
     time_in,
@@ -98,7 +98,7 @@ class DavCalendar:
         self.forget()
 
     def _answer(self, event: Component, status: str) -> None:
-        for person in (*listed(event, "ORGANIZER"), *listed(event, "ATTENDEE")):
+        for person in (*values_of(event, "ORGANIZER"), *values_of(event, "ATTENDEE")):
             person.params["SCHEDULE-AGENT"] = "CLIENT"  # or the server would send mail too (RFC 6638)
         for owner in owner_among(event, self._settings.owner) if status else []:
             owner.params["PARTSTAT"] = status
@@ -206,7 +206,7 @@ def _counterpart(held: Component, event: Component) -> Component | None:
 
 
 def _uid_alone(occurrence: Component) -> str:
-    return f"{occurrence['UID']}-{listed(occurrence, 'RECURRENCE-ID')[0].to_ical().decode()}"
+    return f"{occurrence['UID']}-{values_of(occurrence, 'RECURRENCE-ID')[0].to_ical().decode()}"
 
 
 def _occurrence(event: Component) -> date | None:

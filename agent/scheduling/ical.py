@@ -76,7 +76,7 @@ class BusyCalendar:
     def _busy_periods(self, calendar: Component) -> Iterator[Event]:
         """A calendar shared as free/busy has periods in place of events."""
         for component in calendar.walk("VFREEBUSY"):
-            for period in listed(component, "FREEBUSY"):
+            for period in values_of(component, "FREEBUSY"):
                 if str(period.params.get("FBTYPE")).upper() != "FREE":
                     yield Event(start=as_moment(period.start, self._zone), end=as_moment(period.end, self._zone))
 
@@ -105,7 +105,7 @@ def parse_calendars(data: bytes) -> list[Component]:
         for calendar in calendars:
             for event in calendar.walk("VEVENT"):
                 _check_times(event)
-                if rules := listed(event, "RRULE"):
+                if rules := values_of(event, "RRULE"):
                     del event["RRULE"]
                     for rule in (rule for rule in rules if _ever_applies(rule, time_in(event, "DTSTART"))):
                         event.add("RRULE", rule)
@@ -133,7 +133,7 @@ def _ever_applies(rule: vRecur, start: date) -> bool:
 
 def takes_time(event: Component, owner_address: str) -> bool:
     marks = {str(event.get(name, "")).strip().upper() for name in FREE_MARKS}
-    answers = {str(it.params.get("PARTSTAT")).upper() for it in listed(event, "ATTENDEE") if is_same(it, owner_address)}
+    answers = {str(it.params.get("PARTSTAT")).upper() for it in values_of(event, "ATTENDEE") if is_same(it, owner_address)}
     return not marks & {"CANCELLED", "TRANSPARENT", "FREE", "WORKINGELSEWHERE"} and "DECLINED" not in answers
 
 
@@ -146,7 +146,7 @@ def _check_times(event: Component) -> None:
     for field, error in event.errors:
         if any(time_field in (field or error).upper() for time_field in TIME_FIELDS):
             raise InputError(f"{name} has a {field or 'line'} that cannot be read.")
-    for value in (*listed(event, "DTSTART"), *listed(event, "DTEND")):
+    for value in (*values_of(event, "DTSTART"), *values_of(event, "DTEND")):
         if "TZID" in value.params and isinstance(value.dt, datetime) and not value.dt.tzinfo:
             raise InputError(f"{name} is in an unknown time zone, {value.params['TZID'][:60]}.")
 
@@ -181,14 +181,14 @@ def main_event(calendar: Component) -> Component:
     return min(calendar.walk("VEVENT"), key=lambda event: "RECURRENCE-ID" in event)
 
 
-def listed(component: Component, name: str) -> list[Any]:
+def values_of(component: Component, name: str) -> list[Any]:
     """A property's values; the library gives a list only when there are several."""
     values = component.get(name, [])
     return values if isinstance(values, list) else [values]
 
 
 def time_in(component: Component, name: str) -> date:
-    return listed(component, name)[0].dt
+    return values_of(component, name)[0].dt
 
 
 def address_of(person: object) -> str:

@@ -18,7 +18,7 @@ from agent.scheduling.ical import (
     as_event,
     as_moment,
     is_same,
-    listed,
+    values_of,
     main_event,
     parse_calendars,
     readable,
@@ -109,7 +109,7 @@ def reply_ics(text: str, owner: str, accepted: bool, now: datetime) -> bytes:
     calendar, invited = _parse(text)
     if "UID" not in invited or "ORGANIZER" not in invited:
         raise InputError("This event names no organizer or has no UID, so it cannot be answered. Reply by mail.")
-    event = VEvent({name: invited[name] for name in ECHOED if listed(invited, name)})
+    event = VEvent({name: invited[name] for name in ECHOED if values_of(invited, name)})
     event.add("DTSTAMP", now.astimezone(UTC))
     name, address = parseaddr(owner)
     alias = next((address_of(it) for it in owner_among(invited, owner)), address)
@@ -125,7 +125,7 @@ def reply_ics(text: str, owner: str, accepted: bool, now: datetime) -> bytes:
 
 def owner_among(event: Component, owner: str) -> list[vCalAddress]:
     """The owner as an attendee: under their own address, or else with a "+tag", or else under their name."""
-    (name, address), people = parseaddr(owner), listed(event, "ATTENDEE")
+    (name, address), people = parseaddr(owner), values_of(event, "ATTENDEE")
     named = [it for it in people if name and it.params.get("CN") == name]
     exact = [it for it in people if address_of(it) == address.lower()]
     return exact or [it for it in people if is_same(it, address)] or (named if len(named) == 1 else [])

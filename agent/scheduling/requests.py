@@ -48,7 +48,7 @@ class Hours(NamedTuple):
         return Hours(start, end, zone=self.zone) if start < end else None
 
 
-class Choice(BaseModel):
+class TimeChoice(BaseModel):
     """Any of these hours on any of these days. An empty list leaves that side open."""
 
     days: list[date] = []
@@ -60,8 +60,8 @@ class Choice(BaseModel):
 
 class MeetingRequest(BaseModel):
     wish: Literal["meet", "move", "cancel", "none"] = "meet"  # "none" if the owner says that it asks for no meeting
-    wanted: list[Choice] = []  # in the order they were named
-    refused: list[Choice] = []
+    wanted: list[TimeChoice] = []  # in the order they were named
+    refused: list[TimeChoice] = []
     zone: str = "UTC"  # the owner's
     minutes: int | None = None
     meal: Meal = ""
@@ -103,9 +103,9 @@ class MeetingRequest(BaseModel):
         """
         start = start.astimezone(read_zone(self.zone))
         at = minute_of_day(start)
-        old = Choice(days=[start.date()], hours=[Hours(at, at + minutes, exact=True)])
-        wanted = [Choice(days=it.days or old.days, hours=it.hours) for it in self.wanted]
-        same_hour = [Choice(days=it.days, hours=old.hours) for it in wanted if not it.hours]
+        old = TimeChoice(days=[start.date()], hours=[Hours(at, at + minutes, exact=True)])
+        wanted = [TimeChoice(days=it.days or old.days, hours=it.hours) for it in self.wanted]
+        same_hour = [TimeChoice(days=it.days, hours=old.hours) for it in wanted if not it.hours]
         is_exact = any(hours.exact for it in wanted for hours in it.hours)
         refused = self.refused if is_exact else [*self.refused, old]
         return self.model_copy(
@@ -120,20 +120,20 @@ class MeetingRequest(BaseModel):
         return [window for choice in self.refused for window in choice.windows(read_zone(self.zone), around)]
 
 
-def _amended(request: MeetingRequest, said: Choice) -> list[Choice]:
+def _amended(request: MeetingRequest, said: TimeChoice) -> list[TimeChoice]:
     """A new day keeps the old hours if it can. New hours narrow the old ones if they can, and else replace them."""
     if said.days and said.hours:
         return [said]
     if said.days:
         same_day = [it for it in request.wanted if set(it.days) & set(said.days)]
         hours = list(dict.fromkeys(hours for it in same_day or request.wanted for hours in it.hours))
-        return [Choice(days=said.days, hours=hours), said] if hours else [said]
+        return [TimeChoice(days=said.days, hours=hours), said] if hours else [said]
     narrowed = [
-        Choice(days=old.days, hours=both)
+        TimeChoice(days=old.days, hours=both)
         for old in request.wanted
         if (both := [it for one in old.hours for other in said.hours if (it := one.overlap(other))])
     ]
-    return [*narrowed, *(Choice(days=old.days, hours=said.hours) for old in request.wanted)] or [said]
+    return [*narrowed, *(TimeChoice(days=old.days, hours=said.hours) for old in request.wanted)] or [said]
 
 
 def read_zone(name: str) -> tzinfo:

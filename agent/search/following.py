@@ -10,7 +10,7 @@ from agent.search.index import Document, SearchIndex
 from agent.storage.records import Table
 
 
-class Source(NamedTuple):
+class IndexedTable(NamedTuple):
     table: Table[Any]
     version: Callable[[Any], str | None]  # a record is indexed again when this changes, and left out while it is None
     document: Callable[[Any], Document]
@@ -34,13 +34,13 @@ class FollowingIndex:
         return bool(self._revisions)
 
     @contextmanager
-    def fresh(self, sources: Sequence[Source]) -> Iterator[SearchIndex]:
+    def fresh(self, sources: Sequence[IndexedTable]) -> Iterator[SearchIndex]:
         with self._lock:
             for source in sources:
                 self._catch_up(source)
             yield self._index
 
-    def _catch_up(self, source: Source) -> None:
+    def _catch_up(self, source: IndexedTable) -> None:
         table, known = source.table, self._versions.setdefault(source.prefix, {})
         revision, ids = table.changes_since(self._revisions.get(source.prefix, 0))
         if ids is None or source.prefix not in self._revisions:

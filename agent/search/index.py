@@ -37,7 +37,7 @@ class Document(NamedTuple):
     asks: bool = False
 
 
-class Query(NamedTuple):
+class SearchQuery(NamedTuple):
     words: list[str]
     vector: Vector | None  # with none, every text that has the required words is found, the latest first
     required: Sequence[str] = ()  # words and tags
@@ -94,7 +94,7 @@ class SearchIndex:
             if not rows:
                 del self._postings[term]
 
-    def search(self, query: Query, limit: int, keep: Keep) -> list[str]:
+    def search(self, query: SearchQuery, limit: int, keep: Keep) -> list[str]:
         """The best matching ids that pass `keep`.
 
         Texts that do not pass also add nothing to their neighbours' scores.

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent import InputError
-from agent.search.index import Document, Query, SearchIndex
+from agent.search.index import Document, SearchQuery, SearchIndex
 from agent.search.syntax import parse
 from tests.support.mail import ACCEPT, NOW, OWNER, QUESTION, raw_mail, respond
 from tests.support.past_mail import with_past_mail
@@ -82,7 +82,7 @@ def test_an_index_that_was_changed_finds_what_its_texts_hold(changes):
         elif held.pop(id, None):
             index.remove(id)
     for word in "xyz":
-        found = index.search(Query([], None, [word]), 10, lambda _: True)
+        found = index.search(SearchQuery([], None, [word]), 10, lambda _: True)
         assert sorted(found) == sorted(id for id, words in held.items() if word in words)
 
 

@@ -14,7 +14,7 @@ from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
 from agent.models.embedder import unpack
 from agent.models.prompts import quoted
-from agent.scheduling.requests import DAY, Choice, Hours, days_from, minute_of_day
+from agent.scheduling.requests import DAY, TimeChoice, Hours, days_from, minute_of_day
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -72,7 +72,7 @@ class ToolChoice(BaseModel):
         query, people = self.query.strip()[:500], [name.strip() for name in self.people if name.strip()]
         return Call(tool=self.tool, query=query, limit=limit, times=self._times(), people=people, minutes=minutes)
 
-    def _times(self) -> list[Choice]:
+    def _times(self) -> list[TimeChoice]:
         if not self.first_day:
             return []
         first, last = date.fromisoformat(self.first_day), date.fromisoformat(self.last_day or self.first_day)
@@ -81,7 +81,7 @@ class ToolChoice(BaseModel):
             raise ValueError("The days and the times must be real, and each span must start before it ends.")
         is_moment = bool(self.start) and self.end in ("", self.start)
         days = days_from(first, min(last, first + timedelta(MAX_DAYS)))
-        return [Choice(days=days, hours=[Hours(start, start, exact=True) if is_moment else Hours(start, end)])]
+        return [TimeChoice(days=days, hours=[Hours(start, start, exact=True) if is_moment else Hours(start, end)])]
 
 
 def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:

@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_time
 from pydantic import AfterValidator, BaseModel, Field
 
-from agent.scheduling.requests import DAY, Choice, Hours, minute_of_day, read_zone
+from agent.scheduling.requests import DAY, TimeChoice, Hours, minute_of_day, read_zone
 from agent.scheduling.wording import zone_label
 
 WEEKS_SHOWN = 5
@@ -37,7 +37,7 @@ class Period(BaseModel):
     after: time | None = Field(default=None, description="or else the earliest start")
     before: time | None = Field(default=None, description="and the latest end")
 
-    def choice(self, zone: str) -> Choice:
+    def choice(self, zone: str) -> TimeChoice:
         at, after, before = (minute_of_day(clock or time()) for clock in (self.at, self.after, self.before))
         if self.at is not None:
             hours = [Hours(at, at + 30, exact=True, zone=zone)]
@@ -45,12 +45,12 @@ class Period(BaseModel):
             hours = [Hours(after, before or DAY, zone=zone)]
         else:
             hours = []
-        return Choice(days=self.days[:62], hours=hours)
+        return TimeChoice(days=self.days[:62], hours=hours)
 
 
-def choices(periods: list[Period], zone: str = "") -> list[Choice]:
+def choices(periods: list[Period], zone: str = "") -> list[TimeChoice]:
     """A period that names neither a day nor an hour says nothing."""
-    return [choice for period in periods[:MAX_PERIODS] if (choice := period.choice(zone)) != Choice()]
+    return [choice for period in periods[:MAX_PERIODS] if (choice := period.choice(zone)) != TimeChoice()]
 
 
 def date_table(today: date) -> str:

@@ -17,7 +17,7 @@ SMTP_AUTH_IS_OFF = (
 )
 
 
-class Provider(NamedTuple):
+class MailProvider(NamedTuple):
     imap_host: str = ""
     smtp_host: str = ""
     password_advice: str = "Check the user name and password."
@@ -27,25 +27,25 @@ class Provider(NamedTuple):
 
 
 PROVIDERS = {
-    "gmail": Provider(
+    "gmail": MailProvider(
         "imap.gmail.com",
         "smtp.gmail.com",
         "Gmail needs an app password, made at myaccount.google.com/apppasswords.",
         files_sent_mail=True,
     ),
-    "fastmail": Provider(
+    "fastmail": MailProvider(
         "imap.fastmail.com",
         "smtp.fastmail.com",
         "Fastmail needs an app password, made under Settings, Privacy & Security.",
         smtp_port=465,
     ),
-    "icloud": Provider(
+    "icloud": MailProvider(
         "imap.mail.me.com",
         "smtp.mail.me.com",
         "iCloud needs an app-specific password, made at account.apple.com.",
         short_imap_name=True,
     ),
-    "outlook": Provider(
+    "outlook": MailProvider(
         "outlook.office365.com",
         "smtp.office365.com",
         "Microsoft takes no passwords for this. Use Connect Microsoft in Settings.",
@@ -118,10 +118,10 @@ class Server:
         return ServiceError(self.settings.redact(f"The {self.protocol} server {self.host}:{self.port} {what}"))
 
 
-def provider(settings: Settings) -> Provider:
+def provider(settings: Settings) -> MailProvider:
     """The chosen preset, or the one whose server was typed in."""
     typed = (preset for preset in PROVIDERS.values() if preset.smtp_host == settings.smtp_host.lower())
-    return PROVIDERS.get(settings.mail_provider) or next(typed, Provider())
+    return PROVIDERS.get(settings.mail_provider) or next(typed, MailProvider())
 
 
 def imap_server(settings: Settings) -> Server:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from agent.mail.message import Email
 
 MAX_PEOPLE = 50
-PREFIXES = re.compile(r"(?:\w{2,3} ?: ?)*")  # Re:, Fwd:, AW: and their like
+REPLY_MARKS = re.compile(r"(?:\w{2,3} ?: ?)*")  # Re:, Fwd:, AW: and their like
 
 
 class Envelope(BaseModel):
@@ -40,7 +40,7 @@ class Envelope(BaseModel):
 
     @property
     def topic(self) -> str:
-        return PREFIXES.sub("", self.subject.casefold(), count=1).strip()
+        return REPLY_MARKS.sub("", self.subject.casefold(), count=1).strip()
 
     def follows(self, earlier: "Envelope") -> bool:
         """Whether this is a later message of the same conversation. Some programs keep only the subject."""

@@ -13,7 +13,7 @@ MOST_HEADER_LINES = 40
 # Outlook gives a reply and a forward the same heading, so only the subject tells them apart.
 REPLY = re.compile(r"(?:\[[^\]]+\] ?)*(?:res?|r|rif|aw|antw|sv|vs|odp|ynt|[回答][复覆])\W?\d*\W?[:：]", re.I)
 FORWARD = re.compile(r"(?:\[[^\]]+\] ?)*\[?(?:fwd?|wg|tr|rv|enc|i|vb|doorst|pd|转发|転送) ?[:：]", re.I)
-PREFIXES = re.compile(r"^(?:\w{1,12} ?[:：] ?|\[[^\]]+\] ?)+")
+SUBJECT_LABELS = re.compile(r"^(?:\w{1,12} ?[:：] ?|\[[^\]]+\] ?)+")  # any "Word:" or "[tag]" before the topic
 
 FIELD = re.compile(r"\*{0,2}([^\W\d][\w-]{0,15}(?: \w{1,10})?) ?\*{0,2}[:：](?!//)\**(.*)")
 ADDRESS = re.compile(r"(?:<|\[mailto:) ?[^\s<>@]+@[^\s<>@]+ ?[>\]]")
@@ -106,8 +106,8 @@ def _are_headers(fields: dict[str, str], subject: str, is_under_banner: bool) ->
     labels, values = list(fields), list(fields.values())
     if len(values) < 3:
         return False
-    topic, is_dated = PREFIXES.sub("", subject), any(map(_is_stamp, values))
-    topics = [PREFIXES.sub("", value) for value in values] if topic and topic != subject else []
+    topic, is_dated = SUBJECT_LABELS.sub("", subject), any(map(_is_stamp, values))
+    topics = [SUBJECT_LABELS.sub("", value) for value in values] if topic and topic != subject else []
     return (
         (labels[0] == "from" and "subject" in labels)  # the names that the mail standard gives them
         or topic in topics[1 if "@" in values[0] else 3 :]

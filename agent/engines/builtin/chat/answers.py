@@ -29,7 +29,7 @@ from agent.engines.builtin.times.requests import find_times
 from agent.mail.passages import find_passages
 from agent.memory.words import stems
 from agent.models.embedder import unpack
-from agent.scheduling.requests import Choice
+from agent.scheduling.requests import TimeChoice
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -193,7 +193,7 @@ def _call(context: "Context", intent: str, query: str, request: str) -> Call | s
         return Call(tool=tool, query=intent)
     if intent == "recent":
         count = re.search(r"\blast ([1-9])\b", request)
-        times = [Choice(days=[today - timedelta(1)])] if "yesterday" in request.lower() else []
+        times = [TimeChoice(days=[today - timedelta(1)])] if "yesterday" in request.lower() else []
         return Call(tool=tool, limit=int(count[1]) if count else 2 if " just " in request else 5, times=times)
     if intent != "free" or "next meeting" in request.lower():
         return Call(tool=tool, query=query, limit=1 if intent == "picks" else 5)
@@ -201,7 +201,7 @@ def _call(context: "Context", intent: str, query: str, request: str) -> Call | s
     if asked.doubt:
         return f"I'm not sure which time you mean. {asked.doubt}"
     soon = [today, today + timedelta(1)]
-    times = [Choice(days=choice.days or soon, hours=choice.hours) for choice in asked.wanted or [Choice()]]
+    times = [TimeChoice(days=choice.days or soon, hours=choice.hours) for choice in asked.wanted or [TimeChoice()]]
     return Call(tool=tool, times=times, minutes=asked.minutes)
 
 

@@ -9,7 +9,7 @@ from agent.engines.builtin.english import NEGATION
 from agent.engines.builtin.times.dates import Days, coming, monday_of
 from agent.engines.builtin.times.scanner import any_of
 from agent.engines.builtin.times.stances import Mention
-from agent.scheduling.requests import HOUR, Choice, Hours, days_from
+from agent.scheduling.requests import HOUR, TimeChoice, Hours, days_from
 
 # "I can't make the 10th. Friday?" means the Friday of that week, but "I'm away on the 10th. Friday?" need not.
 TURNS_DOWN = any_of(NEGATION, "instead|after all")
@@ -35,9 +35,9 @@ class Choices:
             if mention.value.weekdays:
                 mention.value = mention.value._replace(dates=self._settled(mention))
 
-    def read(self) -> tuple[list[Choice], list[Choice]]:
+    def read(self) -> tuple[list[TimeChoice], list[TimeChoice]]:
         """What is wanted, and what is refused."""
-        found: dict[str, list[Choice]] = {"proposed": [], "refused": [], "crowded": [], "aside": []}
+        found: dict[str, list[TimeChoice]] = {"proposed": [], "refused": [], "crowded": [], "aside": []}
         timely = [it for it in self._mentions if it.letter in "DH" and not self._is_narrowed(it)]
         for (_, stance), run in groupby(timely, key=lambda it: (it.clause, it.stance)):
             for group in self._groups(list(run)):
@@ -154,12 +154,12 @@ class Choices:
             group = [*group, *part]
         yield group
 
-    def _choice(self, group: list[Mention]) -> Choice | None:
+    def _choice(self, group: list[Mention]) -> TimeChoice | None:
         named = [it for it in group if it.letter == "D"] or self._borrowed_days(group[0])
         days = [day for it in named for day in it.value.dates if day >= self._today]
         if named and not days:
             return None
-        return Choice(days=list(dict.fromkeys(days)), hours=self._hours([it for it in group if it.letter == "H"]))
+        return TimeChoice(days=list(dict.fromkeys(days)), hours=self._hours([it for it in group if it.letter == "H"]))
 
     def _borrowed_days(self, hours: Mention) -> list[Mention]:
         """Hours alone are on the day just spoken of: "I'm busy on Monday morning, but free after 2"."""
@@ -192,14 +192,14 @@ class Choices:
         return hours
 
 
-def _combined(choices: list[Choice]) -> list[Choice]:
+def _combined(choices: list[TimeChoice]) -> list[TimeChoice]:
     """Hours named apart from any day hold for the days that were named: "Thursday? Any time after 2 works"."""
     dated = [choice for choice in choices if choice.days]
     loose: list[Hours] = []
     for hours in (choice.hours for choice in choices if not choice.days and choice.hours != [Hours()]):
         loose = [both for one in loose for other in hours if (both := one.overlap(other))] or [*loose, *hours]
     if not dated:
-        return [Choice(hours=loose)] if loose else []
+        return [TimeChoice(hours=loose)] if loose else []
     timed = {day for choice in dated if choice.hours not in ([], [Hours()]) for day in choice.days}
     combined = []
     for choice in dated:
@@ -207,23 +207,23 @@ def _combined(choices: list[Choice]) -> list[Choice]:
         days = [day for day in choice.days if not (is_open and day in timed)]
         narrowed = [both for one in choice.hours or [Hours()] for other in loose if (both := one.overlap(other))]
         further = [hours for hours in loose if hours.exact and len(dated) == 1]  # "Monday at 2? 4pm works too."
-        new = Choice(days=days, hours=narrowed or [*choice.hours, *further])
+        new = TimeChoice(days=days, hours=narrowed or [*choice.hours, *further])
         if days and new not in combined:
             combined.append(new)
     return combined
 
 
-def _lasting(choice: Choice) -> Choice:
+def _lasting(choice: TimeChoice) -> TimeChoice:
     """Widen an exact time that is ruled out to an hour, since someone who is busy at 2 is probably busy until 3."""
     hours = [it._replace(end=it.start + HOUR) if it.exact else it for it in choice.hours]
-    return Choice(days=choice.days, hours=hours)
+    return TimeChoice(days=choice.days, hours=hours)
 
 
-def _still_crowded(crowded: list[Choice], wanted: list[Choice]) -> Iterator[Choice]:
+def _still_crowded(crowded: list[TimeChoice], wanted: list[TimeChoice]) -> Iterator[TimeChoice]:
     for choice in crowded:
         if choice.hours not in ([], [Hours()]):
             yield choice
             continue
         narrower = [it for it in wanted if len(it.days) < len(choice.days) or (it.hours and it.days == choice.days)]
         if days := [day for day in choice.days if not any(day in it.days for it in narrower)]:
-            yield Choice(days=days)
+            yield TimeChoice(days=days)

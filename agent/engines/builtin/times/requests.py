@@ -11,7 +11,7 @@ from agent.engines.builtin.times.occasion import find_meal, find_venue
 from agent.engines.builtin.times.scanner import MONTH, MOVE, Outline, Scan, any_of, tidy
 from agent.engines.builtin.times.stances import SENTENCE, Mention, read_mentions
 from agent.scheduling.ical import Event
-from agent.scheduling.requests import DAY, HOUR, Choice, Hours, Meal, MeetingRequest, minute_of_day
+from agent.scheduling.requests import DAY, HOUR, TimeChoice, Hours, Meal, MeetingRequest, minute_of_day
 from agent.scheduling.slots import USUAL_MINUTES
 
 PHRASES = [
@@ -63,7 +63,7 @@ def find_meeting_request(
     if not (agreed or _days(request)) and _days(heading) and not any(choice.days for choice in request.refused):
         hours = request.wanted[0].hours if request.wanted else []
         if hours or not is_reply:
-            request.wanted = [Choice(days=it.days, hours=hours or it.hours) for it in heading.wanted]
+            request.wanted = [TimeChoice(days=it.days, hours=hours or it.hours) for it in heading.wanted]
             request.doubt, request.quotes = request.doubt or heading.doubt, [*heading.quotes, *request.quotes]
     has_a_day = (_days(request) or agreed) and not _is_only_a_horizon(body, proposals)
     how = asks_to_meet(title.text, body.text, (proposals or [0]) if has_a_day else [])
@@ -86,9 +86,9 @@ def find_meeting_request(
     return request
 
 
-def _exactly(moment: datetime) -> Choice:
+def _exactly(moment: datetime) -> TimeChoice:
     start = minute_of_day(moment)
-    return Choice(days=[moment.date()], hours=[Hours(start, start + 30, exact=True)])
+    return TimeChoice(days=[moment.date()], hours=[Hours(start, start + 30, exact=True)])
 
 
 def outline_times(text: str, sent_at: datetime) -> str:
@@ -133,7 +133,7 @@ def revise(
     return request.amended(said)
 
 
-def _in_the_week_asked_for(request: MeetingRequest, said: Choice, feedback: str) -> Choice:
+def _in_the_week_asked_for(request: MeetingRequest, said: TimeChoice, feedback: str) -> TimeChoice:
     """If the sender asked for next week, the owner's plain "Thursday" is the Thursday of that week."""
     asked = [day for choice in request.wanted for day in choice.days]
     if not asked or DATED.search(feedback.lower()) or len(said.days) > 2:
@@ -145,7 +145,7 @@ def _in_the_week_asked_for(request: MeetingRequest, said: Choice, feedback: str)
         min(pair, key=lambda day: min(abs(day - it) for it in asked))
         for pair in zip(in_that_week, said.days, strict=True)
     ]
-    return Choice(days=days, hours=said.hours)
+    return TimeChoice(days=days, hours=said.hours)
 
 
 def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
@@ -154,11 +154,11 @@ def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
     start, sign = minute_of_day(slot), 1 if shift["way"] == "later" else -1
     if shift["other"]:
         hours = [Hours(start, start + HOUR)] if shift["what"] == "time" else []
-        said.refused.append(Choice(days=[slot.date()], hours=hours))
+        said.refused.append(TimeChoice(days=[slot.date()], hours=hours))
     elif minutes := find_times(text[: shift.start()], slot, UTC).minutes:
         said.wanted = [_exactly(slot + sign * timedelta(minutes=minutes))]
     else:
-        said.wanted = [Choice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])]
+        said.wanted = [TimeChoice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])]
 
 
 def _outline(text: str, sent_at: datetime, zone: tzinfo, meal: Meal, old_hours: Hours | None = None) -> Outline:
@@ -231,5 +231,5 @@ def _today_if_no_day(request: MeetingRequest, text: str, outline: Outline, sent_
         and "D" not in outline.text
         and not IN_GENERAL.search(text.lower())
     ):
-        request.wanted = [Choice(days=[sent_at.date()], hours=request.wanted[0].hours)]
+        request.wanted = [TimeChoice(days=[sent_at.date()], hours=request.wanted[0].hours)]
     return request

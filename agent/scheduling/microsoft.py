@@ -1,4 +1,4 @@
-"""Reading a Microsoft calendar through Graph. Steward does not write to it."""
+"""Reading a Microsoft calendar through the Microsoft Graph API. Steward does not write to it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,7 +20,7 @@ PAGE_SIZE, MAX_PAGES = 200, 100
 FOREIGN_UID = b"vCal-Uid\x01\0\0\0"  # Exchange wraps the UID of another program's event in an id of its own
 
 
-class GraphCalendar:
+class MicrosoftCalendar:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._server = settings, settings.oauth_url or "https://graph.microsoft.com"
         self._cache = BlockCache(self._read, CACHE_SECONDS)
