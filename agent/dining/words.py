@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from agent.memory.words import WORD, stem
+from agent.memory.words import WORD, stem_all
 
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[^a-z\s])|\n")  # but not after "St."
 
@@ -24,7 +24,7 @@ def simple(text: str) -> str:
 
 
 def stem_text(text: str) -> str:
-    return " ".join(map(stem, words(text)))
+    return " ".join(stem_all(words(text)))
 
 
 def holds(text: str, phrase: str) -> bool:

@@ -2,16 +2,14 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from Stemmer import Stemmer
 
 WORD = re.compile(r"[^\W_]+")
 CONTRACTION = re.compile(r"(?<=\w)['’](?:s|m|d|ll|re|ve|t)\b")
 ACCENT = re.compile("[\u0300-\u036f]")
-STROKED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}
-)  # Unicode leaves these whole
+# Unicode does not split these into a letter and an accent.
+STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # Japanese and Chinese
 _COMMON = """
     a about after again all also am an and any are as at be been before being but by can could did didn do does doesn
@@ -24,7 +22,7 @@ STOP_WORDS = frozenset(_COMMON.split())
 
 
 def stems(text: str) -> list[str]:
-    return [stem(word) for word in plain_words(text) if word not in STOP_WORDS]
+    return stem_all([word for word in plain_words(text) if word not in STOP_WORDS])
 
 
 def plain_words(text: str) -> list[str]:
@@ -41,7 +39,6 @@ def as_phrase(text: str) -> str:
     return f" {' '.join(plain_words(text))} "
 
 
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
+def stem_all(words: list[str]) -> list[str]:
     # A stemmer may not be shared between threads, and one without a cache costs nothing to make.
-    return Stemmer("english", 0).stemWord(word)
+    return Stemmer("english", 0).stemWords(words)

@@ -22,6 +22,7 @@ __all__ = ["Agenda", "Booking", "Event", "Plan"]
 
 SAMPLE_CALENDAR = "Steward's sample calendar"  # its PRODID
 
+# Parsing is slow, and every sandbox and every visitor has an agenda of its own, so they share the parsed calendars.
 _read_kept = lru_cache(maxsize=256)(BusyCalendar)
 
 
@@ -160,6 +161,7 @@ class Agenda:
 
     def remove_busy(self, id: str) -> None:
         self._kept.delete(id)
+        _read_kept.cache_clear()  # or the removed calendar would stay in memory
 
     def sources(self) -> list[BusySource]:
         """Everything that counts as busy time now."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal
 
 from publicsuffixlist import PublicSuffixList
@@ -19,7 +19,6 @@ Likeness = Literal["twin", "misspelt", "borrowed"]
 _suffixes = cache(PublicSuffixList)
 
 
-@lru_cache(maxsize=4096)
 def domain_of(address: str) -> str:
     """The part of an address that its owner registered: "firm.co.uk" for ana@mail.firm.co.uk."""
     host = address.rpartition("@")[2].lower()[-255:]
