@@ -28,7 +28,7 @@ UNDATED = datetime.fromtimestamp(0, UTC)  # sorts an imported mail that has no d
 
 class Archive:
     def __init__(self, storage: Storage, settings: Settings, embed: Callable[[str], Vector]) -> None:
-        self._owner, self._embed = settings.owner_address, embed
+        self._own, self._embed = settings.own_addresses, embed
         self._inbox, self._outbox = storage.table("mails", Mail), storage.table("outbox", Outgoing)
         self._history, self._index = history_table(storage), index_of(self._inbox)
         self._sources = [
@@ -57,10 +57,10 @@ class Archive:
         """The mails that match, best first. With only phrases, `from:` or `to:`, the newest come first."""
         typed = parse(storable(query))
         phrases = [as_phrase(phrase) for phrase in typed.phrases if plain_words(phrase)]
-        people = [(field, self._owner if who.lower() == "me" else who) for field, who in typed.people]
-        required = [tag for field, who in people for tag in _tags(field, [who])] + stems(" ".join(typed.phrases))
+        people = [(field, self._own if who.lower() == "me" else [who]) for field, who in typed.people]
+        filters = [tags for field, names in people if any(tags := [_tags(field, [name]) for name in names])]
         has_words = bool(plain_words(typed.words))
-        if limit < 1 or not (has_words or phrases or required):
+        if limit < 1 or not (has_words or phrases or filters):
             return []
 
         def fits(key: str) -> bool:
@@ -74,9 +74,8 @@ class Archive:
         vector = self._embed(asked) if has_words else None
         with self._index.fresh(self._sources) as index:
             words = [word for word in _words(index, asked) if word in index]  # any other counts by its meaning alone
-            keys = index.search(
-                SearchQuery(words, vector, required, ENOUGH, MEANING), 3 * limit, fits
-            )  # each source may hold a copy
+            wanted = SearchQuery(words, vector, stems(" ".join(typed.phrases)), ENOUGH, MEANING, filters)
+            keys = index.search(wanted, len(self._sources) * limit, fits)  # each table may hold a copy of a mail
         return self._distinct(filter(None, map(self._by_key, keys)), limit)
 
     def weights(self, text: str) -> dict[str, float]:
@@ -108,7 +107,7 @@ class Archive:
         """Remove duplicates. The copy that Steward received or sent is preferred to an imported one."""
         found: dict[object, Mail] = {}
         for mail in mails:
-            key = mail.message_id if mail.sender == self._owner and mail.message_id else mail.id
+            key = mail.message_id if mail.sender in self._own and mail.message_id else mail.id
             if key not in found and len(found) == limit:
                 break
             if key not in found or found[key].origin == "history":

@@ -59,7 +59,7 @@ class Agenda:
 
     def __init__(self, storage: Storage, settings: Settings, now: Callable[[], datetime]) -> None:
         self._storage, self._settings, self._now = storage, settings, now
-        self._zone, self._owner = settings.zone, settings.owner_address
+        self._zone, self._own = settings.zone, settings.own_addresses
         self._bookings = storage.table("bookings", Booking)
         self._kept = storage.table("calendars", KeptCalendar)
         self._server = DavCalendar(settings) if settings.caldav_url or settings.sign_in == "google" else None
@@ -187,7 +187,7 @@ class Agenda:
         return real if real or self._sources else kept
 
     def _read(self, text: str) -> BusyCalendar:
-        return _read_kept(text.encode(), self._zone, self._owner)
+        return _read_kept(text.encode(), self._zone, self._own)
 
     def _meetings(self, booking: Booking, start: datetime, end: datetime) -> list[Event]:
         events = self._read(booking.series).between(start, end) if booking.series else [booking.event]

@@ -100,7 +100,7 @@ class DavCalendar:
     def _answer(self, event: Component, status: str) -> None:
         for person in (*values_of(event, "ORGANIZER"), *values_of(event, "ATTENDEE")):
             person.params["SCHEDULE-AGENT"] = "CLIENT"  # or the server would send mail too (RFC 6638)
-        for owner in owner_among(event, self._settings.owner) if status else []:
+        for owner in owner_among(event, self._settings.owner, self._settings.aliases) if status else []:
             owner.params["PARTSTAT"] = status
 
     def _read(self, first: date, last: date) -> list[Event]:
@@ -108,7 +108,7 @@ class DavCalendar:
         with self._calendars() as calendars:
             found = [it for calendar in calendars for it in calendar.search(event=True, post_filter=False, **span)]
             data = "\r\n".join(item.data.strip() for item in found).encode()
-        return BusyCalendar(data, self._settings.zone, self._settings.owner_address).expand(first, last) if data else []
+        return BusyCalendar(data, self._settings.zone, self._settings.own_addresses).expand(first, last) if data else []
 
     @contextmanager
     def _calendars(self) -> Iterator[list[Any]]:

@@ -46,7 +46,7 @@ class Feed:
         if not self._calendar or version != self._version or time.monotonic() > self._expires:
             data = self._read_file() if self._is_file else _download(self._place)
             if not self._calendar or data != self._data:
-                self._calendar = BusyCalendar(data, self._settings.zone, self._settings.owner_address)
+                self._calendar = BusyCalendar(data, self._settings.zone, self._settings.own_addresses)
             self._version, self._data, self._expires = version, data, time.monotonic() + CACHE_SECONDS
         return self._calendar
 

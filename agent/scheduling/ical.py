@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, Literal
@@ -56,8 +56,8 @@ class Event(BaseModel):
 class BusyCalendar:
     """The events of some iCalendar data that take the owner's time. Raises InputError if any cannot be read."""
 
-    def __init__(self, data: bytes, zone: tzinfo, owner_address: str) -> None:
-        self._zone, self._owner = zone, owner_address
+    def __init__(self, data: bytes, zone: tzinfo, own_addresses: Sequence[str]) -> None:
+        self._zone, self._own = zone, own_addresses
         self._cache = BlockCache(self.expand)
         calendars = parse_calendars(data)
         with readable():
@@ -71,7 +71,7 @@ class BusyCalendar:
         """Work out the events and recurrences between two days. Free/busy periods are all given."""
         with readable():
             occurrences = [occurrence for query in self._queries for occurrence in query.between(first, last)]
-            return [*self._periods, *(as_event(it, self._zone) for it in occurrences if takes_time(it, self._owner))]
+            return [*self._periods, *(as_event(it, self._zone) for it in occurrences if takes_time(it, self._own))]
 
     def _busy_periods(self, calendar: Component) -> Iterator[Event]:
         """A calendar shared as free/busy has periods in place of events."""
@@ -131,9 +131,11 @@ def _ever_applies(rule: vRecur, start: date) -> bool:
     return next(iter(rrulestr(endless.to_ical().decode(), dtstart=first)), None) is not None
 
 
-def takes_time(event: Component, owner_address: str) -> bool:
+def takes_time(event: Component, own_addresses: Sequence[str] = ()) -> bool:
+    """Whether an event makes the owner busy. It does not if it is cancelled, marked as free, or declined by them."""
     marks = {str(event.get(name, "")).strip().upper() for name in FREE_MARKS}
-    answers = {str(it.params.get("PARTSTAT")).upper() for it in values_of(event, "ATTENDEE") if is_same(it, owner_address)}
+    own = [it for it in values_of(event, "ATTENDEE") if is_among(it, own_addresses)]
+    answers = {str(it.params.get("PARTSTAT")).upper() for it in own}
     return not marks & {"CANCELLED", "TRANSPARENT", "FREE", "WORKINGELSEWHERE"} and "DECLINED" not in answers
 
 
@@ -195,9 +197,10 @@ def address_of(person: object) -> str:
     return str(person).strip().lower().removeprefix("mailto:")
 
 
-def is_same(person: object, address: str) -> bool:
-    """Whether this is the address, with or without a "+tag"."""
-    return len({re.sub(r"\+[^@]*", "", address_of(it)) for it in (person, address)}) == 1
+def is_among(person: object, addresses: Sequence[str]) -> bool:
+    """Whether a person has one of these addresses, with or without a "+tag"."""
+    theirs, *others = (re.sub(r"\+[^@]*", "", address_of(it)) for it in (person, *addresses))
+    return theirs in others
 
 
 def as_moment(value: date, zone: tzinfo) -> datetime:

@@ -1,7 +1,7 @@
 """Invitations and answers to them, as iCalendar messages (RFC 5546)."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from email.utils import formataddr, parseaddr
@@ -17,7 +17,7 @@ from agent.scheduling.ical import (
     address_of,
     as_event,
     as_moment,
-    is_same,
+    is_among,
     values_of,
     main_event,
     parse_calendars,
@@ -97,14 +97,14 @@ def read_invitation(text: str, zone: tzinfo, now: datetime | None = None) -> Inv
             method="CANCEL" if is_cancelled else str(calendar.get("METHOD", "PUBLISH")).upper(),
             organizer=address_of(event.get("ORGANIZER", "")),
             sequence=sequence_of(event),
-            takes_time=takes_time(event, ""),
+            takes_time=takes_time(event),
             repeats=repeats,
             occurrence=as_moment(time_in(event, "RECURRENCE-ID"), zone) if "RECURRENCE-ID" in event else None,
         )
     return None
 
 
-def reply_ics(text: str, owner: str, accepted: bool, now: datetime) -> bytes:
+def reply_ics(text: str, owner: str, accepted: bool, now: datetime, aliases: Sequence[str] = ()) -> bytes:
     """A REPLY, which names the same event, version and occurrence, with the owner as its only attendee."""
     calendar, invited = _parse(text)
     if "UID" not in invited or "ORGANIZER" not in invited:
@@ -112,23 +112,19 @@ def reply_ics(text: str, owner: str, accepted: bool, now: datetime) -> bytes:
     event = VEvent({name: invited[name] for name in ECHOED if values_of(invited, name)})
     event.add("DTSTAMP", now.astimezone(UTC))
     name, address = parseaddr(owner)
-    alias = next((address_of(it) for it in owner_among(invited, owner)), address)
-    event.add(
-        "ATTENDEE",
-        _person(
-            formataddr((name, alias)) if alias != address else owner, PARTSTAT="ACCEPTED" if accepted else "DECLINED"
-        ),
-    )
+    invited_as = next((address_of(it) for it in owner_among(invited, owner, aliases)), address)
+    attendee = owner if invited_as == address else formataddr((name, invited_as))
+    event.add("ATTENDEE", _person(attendee, PARTSTAT="ACCEPTED" if accepted else "DECLINED"))
     with readable():
         return _message("REPLY", [*calendar.walk("VTIMEZONE"), event])
 
 
-def owner_among(event: Component, owner: str) -> list[vCalAddress]:
-    """The owner as an attendee: under their own address, or else with a "+tag", or else under their name."""
+def owner_among(event: Component, owner: str, aliases: Sequence[str]) -> list[vCalAddress]:
+    """Find the owner among the attendees: by their main address, or else by an alias or a "+tag", or else by name."""
     (name, address), people = parseaddr(owner), values_of(event, "ATTENDEE")
     named = [it for it in people if name and it.params.get("CN") == name]
     exact = [it for it in people if address_of(it) == address.lower()]
-    return exact or [it for it in people if is_same(it, address)] or (named if len(named) == 1 else [])
+    return exact or [it for it in people if is_among(it, [address, *aliases])] or (named if len(named) == 1 else [])
 
 
 def sequence_of(event: Component) -> int:

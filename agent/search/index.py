@@ -22,6 +22,7 @@ SHORTLIST = 100  # matches that are ranked with their neighbours
 
 Rows = NDArray[np.intp]
 Keep = Callable[[str], bool]
+Alternatives = Sequence[Sequence[str]]  # lists of tags; a text passes if it has every tag of any one list
 # Row 0 stands for "no such text". It is empty, and its own neighbour.
 ROW = np.dtype(
     [("before", np.intp), ("after", np.intp), ("length", np.float32), ("time", float), ("asks", bool), ("live", bool)]
@@ -31,7 +32,7 @@ ROW = np.dtype(
 class Document(NamedTuple):
     words: list[str]
     vector: Vector | None
-    tags: Sequence[str] = ()  # these can be required, and do not count towards a score
+    tags: Sequence[str] = ()  # these are for filters, and do not count towards a score
     time: float = 0  # of two equal matches, the later comes first
     sequence: str | None = None  # texts of one sequence are neighbours, in the order in which they are added
     asks: bool = False
@@ -40,9 +41,10 @@ class Document(NamedTuple):
 class SearchQuery(NamedTuple):
     words: list[str]
     vector: Vector | None  # with none, every text that has the required words is found, the latest first
-    required: Sequence[str] = ()  # words and tags
+    required: Sequence[str] = ()  # words that a text must have
     enough: float = 1  # the share of the words, by rarity, with which a text matches whatever its meaning
     meaning: float = 1  # how much meaning counts in the ranking, against words
+    filters: Sequence[Alternatives] = ()  # a text must pass each of these
 
 
 class SearchIndex:
@@ -100,6 +102,8 @@ class SearchIndex:
         Texts that do not pass also add nothing to their neighbours' scores.
         """
         allowed = self._holding(query.required)
+        for alternatives in query.filters:
+            allowed &= np.any([self._holding(tags) for tags in alternatives], axis=0)
         if query.vector is None:
             return [self._ids[row] for row in self._best(np.flatnonzero(allowed), self._table["time"], limit, keep)]
         meaning = self._vectors[: len(self._ids)] @ query.vector

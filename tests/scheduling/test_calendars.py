@@ -108,7 +108,7 @@ def test_each_calendar_has_its_own_zone_of_a_name():
         rule = f"DTSTART:16010101T000000 TZOFFSETFROM:{offset} TZOFFSETTO:{offset}"
         zone = f"BEGIN:VTIMEZONE TZID:Head~office BEGIN:STANDARD {rule} END:STANDARD END:VTIMEZONE" if offset else ""
         data = ics("DTSTART;TZID=Head~office:20270305T120000 DURATION:PT1H", head=zone)
-        return [it.start for it in ical.BusyCalendar(data, BERLIN, "").between(march(5), march(6))]
+        return [it.start for it in ical.BusyCalendar(data, BERLIN, ()).between(march(5), march(6))]
 
     assert (starts("+0400"), starts("-0300")) == ([march(5, 9)], [march(5, 16)])
     with pytest.raises(InputError, match="unknown time zone"):
@@ -212,7 +212,15 @@ def test_the_size_limit(feed):
 def test_a_damaged_calendar_is_read_or_refused(position, length, junk):
     whole = ics(WEEKLY, f"{SECOND} DTSTART:20270311T080000Z DURATION:PT1H")
     try:
-        calendar = ical.BusyCalendar(whole[:position] + junk + whole[position + length :], BERLIN, "")
+        calendar = ical.BusyCalendar(whole[:position] + junk + whole[position + length :], BERLIN, ())
         assert all(event.start <= event.end for event in calendar.between(march(1), march(31)))
     except InputError as error:
         assert str(error).endswith(".")
+
+
+def test_an_event_that_was_declined_under_an_alias_takes_no_time():
+    declined = ics(f"{HOUR} ATTENDEE;PARTSTAT=DECLINED:mailto:A.Morgan@rowing.example")
+    with_alias, without = agenda(aliases="a.morgan@rowing.example"), agenda()
+    for mine in (with_alias, without):
+        mine.add_busy(declined)
+    assert (busy(with_alias), busy(without)) == ([], ["05 10:00-05 11:00"])

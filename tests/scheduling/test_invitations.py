@@ -77,6 +77,12 @@ def test_a_reply_names_the_occurrence_and_only_the_owner(accepted, status):
     assert event["ORGANIZER"].lower() == "mailto:ida@norvale.example"
 
 
+def test_a_reply_names_the_alias_that_was_invited():
+    invited = incoming(INVITED.replace("alex@lanternworks", "a.morgan@rowing"))
+    [event] = Calendar.from_ical(reply_ics(invited, OWNER, True, NOW, ["a.morgan@rowing.example"])).walk("VEVENT")
+    assert event["ATTENDEE"] == "mailto:a.morgan@rowing.example"
+
+
 def test_an_event_without_an_organizer_cannot_be_answered():
     with pytest.raises(InputError, match="no organizer"):
         reply_ics(incoming("DTSTART:20270305T090000Z"), OWNER, True, NOW)

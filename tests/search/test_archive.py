@@ -45,6 +45,16 @@ def test_filters_and_phrases_are_strict(assistant):
     assert subjects(assistant, "kiln", 0) == []
 
 
+def test_me_stands_for_every_address_of_the_owner(make_assistant):
+    assistant = with_past_mail(make_assistant(aliases="nh@choir.example"))
+    assistant.import_history(raw_mail("Rehearsal", "We start at seven.", To="nh@choir.example"))
+    assistant.import_history(raw_mail("Scores", "I have copied them.", "nh@choir.example", To="bo@choir.example"))
+    assert subjects(assistant, "from:me") == ["Scores", "Brochure"]
+    assert subjects(assistant, "from:me to:bo") == ["Scores"]
+    to_me = subjects(assistant, "to:me")
+    assert {"Rehearsal", "New studio"} <= set(to_me) and "Scores" not in to_me
+
+
 def test_sent_mail_is_found_once_and_joins_its_thread(assistant):
     [mail] = assistant.receive(QUESTION)
     assistant.decide(assistant.pending()[0].id, respond("It runs in Frankfurt"))

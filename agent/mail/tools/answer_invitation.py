@@ -51,7 +51,7 @@ class AnswerInvitation(Tool):
         context, invitation, accepted = case.context, _invitation(case), self.answer == "accept"
         assert invitation
         outcome = "Accepted" if accepted else "Declined"
-        ics = reply_ics(case.mail.calendar, context.settings.owner, accepted, case.now)
+        ics = reply_ics(case.mail.calendar, context.settings.owner, accepted, case.now, context.settings.aliases)
         text = self.comment or f"{context.settings.owner_name} has {outcome.lower()} this invitation."
         with context.agenda.locked():
             # The owner may accept despite a conflict that the card showed, but not despite one that arose later.
