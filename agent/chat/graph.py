@@ -7,7 +7,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
 from agent.chat.facts import keep_facts
-from agent.chat.sources import sources_of
+from agent.chat.sources import fraud_warnings, sources_of
 from agent.chat.tools.plugins import use_plugin
 from agent.chat.tools.table import TOOLS
 from agent.chat.turn import Call, DraftAnswer, MessageReading, ToolResult, Turn
@@ -96,7 +96,8 @@ def answer(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     else:
         best = _drafts(state)[-1]
     details = {**sources_of(turn, best.text), "memories": best.memories, "repeats": not best.original} | details
-    return {"messages": [AIMessage(best.text, additional_kwargs={"details": details})]}
+    text = best.text + fraud_warnings(turn, details)
+    return {"messages": [AIMessage(text, additional_kwargs={"details": details})]}
 
 
 def after_choosing(state: ChatState, runtime: Runtime) -> Literal["use_tool", "write", "answer"]:

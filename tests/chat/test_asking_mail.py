@@ -6,6 +6,15 @@ from tests.support.model_server import TEXT
 from tests.support.past_mail import with_past_mail
 
 
+FRAUD = raw_mail(
+    "Clay invoice",
+    "The clay invoice comes to €930. Our bank details have changed, so please pay into the new account.",
+    "Clay Supplies <accounts@clay.example>",
+    Authentication_Results="mx.example; dmarc=fail",
+)
+WARNING = "Be careful: the mail “Clay invoice” may be a fraud. It failed the DMARC check"
+
+
 def details(assistant):
     return assistant.recent(1)[0].details
 
@@ -83,3 +92,19 @@ def test_a_model_s_list_goes_on_without_being_reworded(model_assistant, model_se
     model_server.script(TEXT, "Five mails.")
     model_assistant.chat("Mail from Ines?")
     assert model_assistant.chat("Weiter").startswith("4 to 5 of 5:") and len(linked(model_assistant)) == 2
+
+
+@pytest.mark.parametrize("question", ["How much is the clay invoice?", "What needs me?", "Any mail from Clay Supplies?"])
+def test_an_answer_that_rests_on_a_possible_fraud_says_why_it_is_suspect(assistant, question):
+    with_past_mail(assistant).receive(FRAUD)
+    assert assistant.chat(question).count(WARNING) == 1
+    assert "fraud" not in assistant.chat("What is the alarm code?")
+
+
+def test_a_model_cannot_leave_out_a_fraud_warning(model_assistant, model_server):
+    model_server.script("MailReading", {"reason": "It is a bill.", "classification": "notify"})
+    model_assistant.receive(FRAUD)
+    model_server.script("ChatReading", reading("search_mail", "clay invoice"))
+    model_server.script(TEXT, "You owe €930.")
+    answer = "".join(model_assistant.stream_chat("How much is the clay invoice?"))
+    assert answer.startswith(f"You owe €930.\n\n{WARNING}") and answer == model_assistant.recent(1)[0].content
