@@ -15,12 +15,15 @@ MAX_TEACHING = 1_000  # a longer message is taken for pasted text, and teaches n
 
 
 def learn_facts(context: "Context", history: list[AnyMessage]) -> list[str]:
-    """Keep the facts in the last message, for a turn that uses no chat tool."""
+    """Read and store the facts in the last message. Restaurant requests need this, since they skip the chat graph."""
     return keep_facts(context, str(history[-1].text), context.engine.read_changes(context, history))
 
 
 def keep_facts(context: "Context", message: str, facts: Facts) -> list[str]:
-    """Returns the ids of the preferences that changed. The lesson has the id of the message's log entry."""
+    """Store the facts, and return the ids of the preferences that changed.
+
+    The changes are recorded under the id of the message's log entry, so that forgetting the message finds them.
+    """
     if len(message) > MAX_TEACHING:
         return []
     preferences, log = context.preferences, context.conversation

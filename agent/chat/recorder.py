@@ -10,7 +10,7 @@ from agent.memory.conversation import MAX_CONTENT, ConversationLog
 
 
 class ConversationRecorder(BaseCallbackHandler):
-    """Logs what goes into the root run and what comes out, so never a tool's output, a critique or an inner call."""
+    """Logs the owner's message and the final answer. Inner runs, such as tools and critiques, are not logged."""
 
     raise_error = True  # LangChain would otherwise only warn that a message was lost
 

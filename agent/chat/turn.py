@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agent.mail.passages import Passage
 from agent.memory.preferences import Proposal
-from agent.scheduling.requests import TimeChoice, Meal
+from agent.scheduling.requests import Meal, TimeChoice
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -25,7 +25,7 @@ class Call(BaseModel):
     minutes: int | None = None
     people: list[str] = []  # names or addresses
     meal: Meal = ""
-    skip: int = 0  # the lines of a list that were given before
+    skip: int = 0  # how many items of a list were shown on earlier pages
     args: dict[str, Any] = {}  # for one of the owner's own tools
 
 
@@ -43,7 +43,7 @@ class Memory(BaseModel):
 
 
 class ToolResult(BaseModel):
-    """The text is written so that the owner can read it as it is."""
+    """What a tool found. Its text is written so that it can be shown to the owner unchanged."""
 
     text: str
     memories: list[Memory] = []

@@ -16,7 +16,7 @@ LABELLED = re.compile(r"\w+: ")  # "Metro: Red line." says nothing of the food
 
 
 def compose(situation: Situation) -> FinalAnswer:
-    """An answer that needs no engine."""
+    """Build an answer from the listings alone, without asking an engine."""
     if not situation.places:
         return FinalAnswer(answer=_without_a_pick(situation))
     pick, *others = situation.places[: 1 if situation.cards else 3]
@@ -33,7 +33,7 @@ def compose(situation: Situation) -> FinalAnswer:
 
 
 def recommendation(answer: FinalAnswer, situation: Situation) -> Recommendation:
-    """The address and the phone number come from the pick's own listing, and never from an engine."""
+    """The finished recommendation. Its address and phone number come from the listing, and never from an engine."""
     pick = next(iter(named_places(answer, situation)), None)
     text = " ".join(answer.answer.split()) + (f"\n{_contact(pick)}" if pick else "")
     return Recommendation(

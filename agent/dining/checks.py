@@ -14,7 +14,7 @@ MAX_ANSWER = 1500
 
 
 def named_places(answer: FinalAnswer, situation: Situation) -> list[Place]:
-    """The places found that the answer says it names, the pick first."""
+    """The places that the answer names and that a search really found. The recommended one comes first."""
     found = {simple(place.name): place for place in reversed(situation.places)}
     return [found[simple(name)] for name in answer.names if simple(name) in found]
 
@@ -38,7 +38,7 @@ def figures(answer: FinalAnswer, situation: Situation) -> Iterator[str]:
 
 
 def links(answer: FinalAnswer, situation: Situation) -> Iterator[str]:
-    """Anyone can edit a guide, so a link in a listing is not passed on. A place's name may look like one."""
+    """Object to any link, because anyone can put one into a guide. A place's name that looks like a link is allowed."""
     known = simple(" ".join(place.name for place in situation.places))
     yield from (f"Leave out {link}." for link in LINK.findall(answer.answer) if simple(link) not in known)
 
@@ -61,7 +61,7 @@ def _facts(answer: FinalAnswer, situation: Situation) -> list[str]:
 
 
 def _numbers(text: str) -> set[int]:
-    """Languages group thousands and pad hours in their own ways, so "1.200" is "1,200" and "9" is "09:00"."""
+    """The numbers in a text, however they are written: "1.200" equals "1,200", and "9" equals "09:00"."""
     joined = re.sub(r"(?<=\d)[,.\u00a0\u202f](?=\d{3}\b)", "", text)
     return {int(digits) for digits in re.findall(r"\d{1,18}", joined)} - {0}
 

@@ -32,7 +32,7 @@ def understand(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any
 
 
 def search(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
-    """The engine chooses the food and the place. Diet, budget and exclusions hold whatever it asks for."""
+    """Search for the food and the place that the engine chose. The owner's diet, budget and exclusions always apply."""
     context, situation = runtime.context, Situation(**state["situation"])
     situation.results.append(
         find_places(context.sources, situation.wish.model_copy(update=state.get("query")), context.embed)
@@ -51,7 +51,7 @@ def decide(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
     if isinstance(step, Search):
         allowed = _allowed(step, situation)
         return {"query": allowed and allowed.model_dump(), "draft": None}
-    # Why nothing was found is known to code, and not to the engine.
+    # If the searches found nothing, code writes the answer, because only code knows the reason.
     return {"draft": step.model_dump() if situation.places or not situation.results else None}
 
 
@@ -89,7 +89,10 @@ def after_checking(state: DiningState) -> Literal["decide", "answer"]:
 
 
 def _allowed(step: Search, situation: Situation) -> Search | None:
-    """No search is made twice, and none leaves the owner's place: a listing cannot send Steward elsewhere."""
+    """The search to make next, or None if it was made already or no more are allowed.
+
+    It is kept within the place that the owner named, so that text in a listing cannot send Steward elsewhere.
+    """
     wish = situation.wish
     step = Search(foods=step.foods, place=step.place if holds(simple(wish.place), simple(step.place)) else wish.place)
     asked = simple(f"{wish.model_copy(update=dict(step)).query} in {step.place}")

@@ -30,7 +30,7 @@ SHOWN_AS = {
 
 
 def read_listings(wikitext: str, area: str, credit: Credit) -> list[Place]:
-    """Each listing is parsed apart from the others, so that a broken one costs only itself."""
+    """The places in an article. Each listing is parsed separately, so that a broken one does not spoil the others."""
     text = COMMENT.sub("", wikitext).replace("\0", "")
     places, headings = [], {}
     for mark, following in pairwise([*LANDMARK.finditer(text), None]):

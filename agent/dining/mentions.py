@@ -109,7 +109,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def _trimmed(name: str) -> str:
-    """Without the "Try" of "Try Da Nino", which has a capital only because it opens the sentence."""
+    """Remove a first word that has a capital only because it opens the sentence, such as "Try" in "Try Da Nino"."""
     first, _, rest = name.partition(" ")
     opener = first != "The" and all(word in COMMON for word in words(first))
     return _trimmed(rest) if opener and rest else name

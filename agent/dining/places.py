@@ -73,7 +73,7 @@ def name_key(name: str) -> str:
 
 
 def merge(places: list[Place]) -> list[Place]:
-    """Join what different sources say of one place. Namesakes in one source are branches, and stay apart."""
+    """Join what different sources say about one place. Two places of one name in the same source stay separate."""
     by_name: dict[str, list[Place]] = {}
     for place in places:
         namesakes = by_name.setdefault(name_key(place.name), [])

@@ -22,7 +22,7 @@ BUDGET_WORDS = {"cheap": "cheap", "mid": "mid-range", "splurge": "upmarket"}
 
 @dataclass(frozen=True)
 class Point:
-    """One reason for or against a place. `meets` names the part of the wish that it bears out."""
+    """One reason for or against a place. `meets` names the part of the wish that it satisfies."""
 
     score: float
     why: str = ""
@@ -33,7 +33,7 @@ class Point:
 class Ranking:
     places: list[Place] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)  # where the places fall short of the wish
-    left_out: list[str] = field(default_factory=list)  # those that would be shown but for "not for me"
+    left_out: list[str] = field(default_factory=list)  # places that fit, but that the owner marked "not for me"
 
 
 def food(place: Place, wish: Wish) -> Iterator[Point]:

@@ -42,7 +42,7 @@ def read_situation(messages: list[AnyMessage], context: "Context") -> Situation:
 
 
 def on_screen(messages: list[AnyMessage]) -> Recommendation:
-    """The latest recommendation that has cards, with all that was turned down up to the latest search."""
+    """The latest recommendation that shows places, together with every pick that the owner has turned down since."""
     latest = None
     for message in reversed(messages):
         with suppress(ValidationError):  # there is none, or it comes from an imported file that was edited

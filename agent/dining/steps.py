@@ -27,7 +27,7 @@ class Search(BaseModel):
 
 
 class FinalAnswer(BaseModel):
-    """Code adds the pick's address and phone number."""
+    """An engine's answer. Code adds the address and phone number of the recommended place afterwards."""
 
     answer: str
     names: list[str] = []  # the places that the answer names, the pick first

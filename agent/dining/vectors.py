@@ -1,6 +1,6 @@
 """Texts that are compared again and again, such as listings, are embedded once.
 
-All visitors share these vectors, so a visitor's own words never belong here.
+All visitors share these vectors, so never pass a visitor's own words to `vector_of`.
 """
 
 from collections.abc import Callable

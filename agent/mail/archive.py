@@ -14,7 +14,7 @@ from agent.mail.triage.sorting import mail_vector
 from agent.memory.words import as_phrase, plain_words, stems
 from agent.models.embedder import Vector, pack, unpack
 from agent.search.following import IndexedTable, index_of
-from agent.search.index import Document, SearchQuery, SearchIndex
+from agent.search.index import Document, SearchIndex, SearchQuery
 from agent.search.syntax import parse
 from agent.settings import Settings
 from agent.storage import Storage

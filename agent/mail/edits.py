@@ -8,7 +8,7 @@ from agent.mail import meeting
 from agent.mail.case import Case, Step, changed_args
 from agent.mail.message import Approval
 from agent.mail.tools.tool import Tool
-from agent.scheduling.requests import HOUR, TimeChoice, Hours, MeetingRequest
+from agent.scheduling.requests import HOUR, Hours, MeetingRequest, TimeChoice
 
 if TYPE_CHECKING:
     from agent.context import Context

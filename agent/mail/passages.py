@@ -57,7 +57,10 @@ class _Question:
 def find_passages(
     context: "Context", question: str, keep: Callable[[Mail], bool] | None = None, least_covered: float = 0
 ) -> list[Passage]:
-    """The best passage of each mail that bears on the question, best first. A later figure joins the one it follows."""
+    """The best passage of each mail that bears on the question, best first.
+
+    If a later mail may replace what the best passage says, as a new price does, its passage comes second.
+    """
     archive, typed = context.archive, parse(question)
     text = " ".join([typed.words, *typed.phrases])
     weights = archive.weights(text)
@@ -94,7 +97,7 @@ def source_of(context: "Context", mail: Mail) -> str:
 
 
 def is_mailing(mail: Mail) -> bool:
-    """Sent to many, as an advert is. A list that its members write to is not, and may be private."""
+    """Whether a mail is a public mailing, such as an advert. A discussion list is not one, since it may be private."""
     return "list-unsubscribe" in mail.headers and "list-post" not in mail.headers
 
 
@@ -132,7 +135,7 @@ def _best_passage(context: "Context", mail: Mail, asked: _Question) -> Passage |
 
 
 def _by_form(sentence: str, asked: _Question) -> float:
-    """A sentence that has the shape of the answer gains. One that only asks, or greets, loses."""
+    """A bonus for a sentence that looks like the expected answer, or a penalty for a question or a greeting."""
     if asked.shape and asked.shape.search(sentence):
         return SHAPE
     if HAS_FIGURE.search(sentence):
@@ -141,7 +144,7 @@ def _by_form(sentence: str, asked: _Question) -> float:
 
 
 def _names(context: "Context", mail: Mail) -> set[str]:
-    """The sender's, or on the owner's own mail the recipients'."""
+    """The words of the sender's name and address. For the owner's own mail, those of the recipients are used."""
     people = mail.to[:5] if mail.sender in context.settings.own_addresses else [mail.author]
     return set(stems(" ".join(people)))
 
@@ -167,7 +170,7 @@ def _around(sentences: list[str], place: int, room: int, alone: bool = False) ->
 
 
 def _is_courtesy(sentence: str) -> bool:
-    """A greeting, a closing or a name, by its shape."""
+    """Whether a sentence looks like a greeting, a closing or a name, because it is very short and has no figure."""
     return len(sentence) < 25 and len(sentence.split()) <= 3 and not re.search(r"[\d.:。]", sentence)
 
 

@@ -19,7 +19,7 @@ def entries_holding(conversation: ConversationLog, revisions: list[Revision]) ->
 
 
 def copies_of(conversation: ConversationLog, entry: Entry) -> list[str]:
-    """The owner's other messages with the same words. A bare "yes" or "thanks" is no copy of another."""
+    """The owner's other messages with the same words. Short ones, such as "yes" or "thanks", are left out."""
     said = _words(entry.content)
     is_a_sentence = entry.role == "user" and len(said.split()) > 2
     return [
@@ -36,7 +36,7 @@ def _states(entry: Entry, revision: Revision) -> bool:
 
 
 def _cites(entry: Entry, revision: Revision) -> bool:
-    """A restaurant answer names the memory that it used in words, with no id."""
+    """Whether a restaurant answer used this revision. Such an answer records the memory's words, and not its id."""
     used = str(entry.details.get("recommendation", {}).get("memory_used") or "").casefold()
     value = revision.rule.value.casefold() if revision.rule else ""
     return bool(used and value and re.search(rf"\b{re.escape(value)}\b", used))

@@ -21,7 +21,7 @@ class Fault(NamedTuple):
 
 
 def diagnose(error: Exception, settings: Settings) -> Fault:
-    """LangChain gives the usual failures one class each, whichever provider's client raised them."""
+    """Turn a failure into advice. LangChain raises the same classes for the usual failures of every provider."""
     code, status = getattr(error, "code", None), getattr(error, "status_code", None)
     said = settings.redact(_server_words(error))[:200]
     if code == "insufficient_quota" or status == 402:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
-from agent.oauth.provider import TIMEOUT, TokenResponse, Finish, Provider, Purpose
+from agent.oauth.provider import TIMEOUT, Finish, Provider, Purpose, TokenResponse
 from agent.settings import Settings
 
 SCOPES = ["https://mail.google.com/", "https://www.googleapis.com/auth/calendar"]

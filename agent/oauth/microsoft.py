@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from agent.oauth.provider import TIMEOUT, TokenResponse, Finish, Provider, Purpose
+from agent.oauth.provider import TIMEOUT, Finish, Provider, Purpose, TokenResponse
 
 SCOPES: dict[Purpose, list[str]] = {
     "mail": ["https://outlook.office.com/IMAP.AccessAsUser.All", "https://outlook.office.com/SMTP.Send"],

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.dav import DavCalendar
 from agent.scheduling.feeds import Feed
-from agent.scheduling.microsoft import MicrosoftCalendar
 from agent.scheduling.ical import BusyCalendar, Event
+from agent.scheduling.microsoft import MicrosoftCalendar
 from agent.scheduling.requests import MeetingRequest, days_from
 from agent.scheduling.slots import Plan, SlotFinder, Span, gaps, working_hours
 from agent.settings import Settings

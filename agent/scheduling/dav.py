@@ -17,10 +17,10 @@ from agent.scheduling.ical import (
     BusyCalendar,
     Event,
     address_of,
-    values_of,
     main_event,
     parse_calendars,
     time_in,
+    values_of,
 )
 from agent.scheduling.invitations import OWN_UID, owner_among, sequence_of
 from agent.scheduling.zones import FINGERPRINT, as_written

@@ -18,12 +18,12 @@ from agent.scheduling.ical import (
     as_event,
     as_moment,
     is_among,
-    values_of,
     main_event,
     parse_calendars,
     readable,
     takes_time,
     time_in,
+    values_of,
 )
 from agent.scheduling.zones import as_written
 

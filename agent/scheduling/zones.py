@@ -17,9 +17,9 @@ DISPLAY_NAME = re.compile(r"\((?:UTC|GMT) ?(?:(?P<hours>[+-]\d\d)[:.](?P<minutes
 
 
 def with_unique_zones(calendar: str) -> str:
-    """The icalendar library keeps the first definition of each name for the whole process, and Outlook reuses names.
+    """Add a fingerprint of its definition to the name of each time zone that a calendar defines.
 
-    So a zone that a calendar defines gets its definition's fingerprint added to its name.
+    The icalendar library keeps the first definition of each name for the whole process, and Outlook reuses names.
     """
     names: dict[str, str] = {}
 

@@ -64,5 +64,5 @@ _indexes: WeakKeyDictionary[Table[Any], FollowingIndex] = WeakKeyDictionary()
 
 
 def index_of(table: Table[Any]) -> FollowingIndex:
-    """A context may be built again and again, so an index lives as long as its first table does."""
+    """The index that belongs to a table. It is kept with the table, because a context may be built many times."""
     return _indexes.setdefault(table, FollowingIndex())

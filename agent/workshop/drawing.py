@@ -21,7 +21,7 @@ def structure() -> Graph:
 
 
 def as_dot(steps: list[TraceStep], is_paused: bool) -> str:
-    """Node names come from the graph's code, so no outside text is ever in here."""
+    """The graph in the DOT language. Nothing needs escaping, because every name comes from the graph's own code."""
     nodes = structure().nodes
     path = [step for step in steps if step.node in nodes]
     marks = {step.node: VISITED for step in path}

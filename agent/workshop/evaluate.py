@@ -43,7 +43,7 @@ def evaluate(cases: Iterable[Any] | Path, make_assistant: Callable[[], Assistant
 def run_cases(
     cases: Sequence[EvalCase], setup: Context, grader: LanguageModel | None = None, always_draft: bool = False
 ) -> Evaluation:
-    """A case that expects only a class is only sorted, unless `always_draft`."""
+    """Run every case. One that expects only a class is sorted and not answered, unless `always_draft` is set."""
     rows: list[Row] = []
     pool = ContextThreadPoolExecutor(setup.settings.concurrency if setup.model or grader else 1)
     try:

@@ -73,7 +73,7 @@ def with_prompt(real: Context, name: str, text: str) -> Context:
 def compare(
     cases: Sequence[EvalCase], before: Context, after: Context, practise: bool = False, always_draft: bool = False
 ) -> Comparison:
-    """One judge grades both set-ups.
+    """Run the cases on two set-ups, with the same judge for both.
 
     With `practise`, the second is first corrected on every other mail, and only the rest are scored.
     """

@@ -5,7 +5,6 @@ from tests.support.mail import ACCEPT, MEETING, NOTICE, raw_mail
 from tests.support.model_server import TEXT
 from tests.support.past_mail import with_past_mail
 
-
 FRAUD = raw_mail(
     "Clay invoice",
     "The clay invoice comes to €930. Our bank details have changed, so please pay into the new account.",
@@ -94,7 +93,9 @@ def test_a_model_s_list_goes_on_without_being_reworded(model_assistant, model_se
     assert model_assistant.chat("Weiter").startswith("4 to 5 of 5:") and len(linked(model_assistant)) == 2
 
 
-@pytest.mark.parametrize("question", ["How much is the clay invoice?", "What needs me?", "Any mail from Clay Supplies?"])
+@pytest.mark.parametrize(
+    "question", ["How much is the clay invoice?", "What needs me?", "Any mail from Clay Supplies?"]
+)
 def test_an_answer_that_rests_on_a_possible_fraud_says_why_it_is_suspect(assistant, question):
     with_past_mail(assistant).receive(FRAUD)
     assert assistant.chat(question).count(WARNING) == 1

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent import InputError
-from agent.search.index import Document, SearchQuery, SearchIndex
+from agent.search.index import Document, SearchIndex, SearchQuery
 from agent.search.syntax import parse
 from tests.support.mail import ACCEPT, NOW, OWNER, QUESTION, raw_mail, respond
 from tests.support.past_mail import with_past_mail

@@ -54,7 +54,10 @@ def ready(errand: Mail, what: str) -> ToolResult:
 
 
 def _with_people(turn: Turn, call: Call, act: Callable[[list[str]], ToolResult]) -> ToolResult:
-    """An address comes from the owner's own words or from their mail, and never from an engine's guess."""
+    """Find an address for each person and call `act` with them, or ask the owner about one that is missing.
+
+    An address must come from the owner's own words or from their mail, and never from an engine's guess.
+    """
     if not 0 < len(call.people) <= MAX_PEOPLE:
         return _unfinished(turn, call, f"Who is it for? Give me the names or addresses of at most {MAX_PEOPLE} people.")
     typed = " ".join(str(message.text) for message in turn.history if message.type == "human").lower()
@@ -71,13 +74,13 @@ def _with_people(turn: Turn, call: Call, act: Callable[[list[str]], ToolResult])
 
 
 def _unfinished(turn: Turn, call: Call, question: str, person: int | None = None) -> ToolResult:
-    """The answer keeps the call, so that the owner need only give what was missing."""
+    """Ask for what is missing. The call is saved with the question, so that the owner need not repeat the rest."""
     details = {"unfinished": {"call": call.model_dump(mode="json"), "person": person}, "words": _words(turn, call)}
     return ToolResult(text=question, details=details, final=True)
 
 
 def _request(turn: Turn, call: Call) -> MeetingRequest:
-    """What the owner names outweighs their habits."""
+    """The meeting that the call asks for. A day, time or length that the owner named overrides their habits."""
     named = {
         "day": any(len(choice.days) == 1 for choice in call.times),
         "time": any(hours.exact for choice in call.times for hours in choice.hours),
@@ -90,7 +93,7 @@ def _request(turn: Turn, call: Call) -> MeetingRequest:
 
 
 def _words(turn: Turn, call: Call) -> str:
-    """The owner's message, after those that it completes."""
+    """The owner's message. If it completes an unfinished request, the earlier words come before it."""
     match previous_details(turn.history):
         case {"unfinished": {"call": {"tool": call.tool, "query": call.query}}, "words": str(earlier)}:
             return f"{earlier}\n{turn.text}"

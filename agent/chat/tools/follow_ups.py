@@ -1,7 +1,5 @@
 """The tools that list follow-ups and set reminders."""
 
-from datetime import date
-
 from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.follow_ups import FollowUp, add_reminder, follow_ups

@@ -14,7 +14,7 @@ from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
 from agent.models.embedder import unpack
 from agent.models.prompts import quoted
-from agent.scheduling.requests import DAY, TimeChoice, Hours, days_from, minute_of_day
+from agent.scheduling.requests import DAY, Hours, TimeChoice, days_from, minute_of_day
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -138,12 +138,12 @@ def next_tool(turn: Turn) -> Call | None:
 
 
 def _is_poor(result: ToolResult) -> bool:
-    """A search of mail always finds something, but other words may find better."""
+    """Whether another search may do better, because this one found nothing or only mail with few of its words."""
     return result.is_empty or (bool(result.passages) and max(it.covered for it in result.passages) < WELL_COVERED)
 
 
 def _with_arguments(context: "Context", call: Call | None, conversation: str) -> Call | None:
-    """One of the owner's own tools has a schema of its own, so its arguments take a call of their own."""
+    """If the call is to one of the owner's own tools, ask the model for its arguments in a second request."""
     if not (call and (tool := context.tools.get(call.tool))):
         return call
     schema: Any = create_model("ToolArguments", args=tool.arguments())
@@ -197,7 +197,10 @@ def _known(context: "Context", history: list[AnyMessage]) -> list[Preference]:
 
 
 def _owner_only(history: list[AnyMessage], known: list[Preference]) -> str:
-    """Answers may quote mail or the web, so the call that can change preferences never sees them."""
+    """The conversation without Steward's answers, for the request that can change preferences.
+
+    Answers may quote mail or the web, and such text must never become a preference.
+    """
     lines = [quoted(f"Known fact {number}", preference.text) for number, preference in enumerate(known, 1)]
     for message in history[-7:-1]:
         if message.type == "human":
@@ -210,7 +213,7 @@ def _owner_only(history: list[AnyMessage], known: list[Preference]) -> str:
 
 
 def _changes(context: "Context", reply: ChatFacts, message: str, known: list[Preference]) -> Facts:
-    """A fact counts only if the words that it rests on are in the owner's message."""
+    """The changes that the model found. A fact counts only if the words that it quotes are in the owner's message."""
     changes = Facts()
     for fact in [] if reply.message_is == "question" else reply.facts:
         if not simple(fact.words) or simple(fact.words) not in simple(message):
@@ -242,7 +245,10 @@ def _check_facts(reply: ChatFacts) -> None:
 
 
 def _safe_after_results(turn: Turn) -> list[str]:
-    """Orders may be planted in mail. Once a model has seen any, it can only read on, or ask for an approval."""
+    """The tools that a model may choose after it has seen a tool's result.
+
+    Mail may hold planted orders, so a model that has seen any mail gets only tools that read or that need approval.
+    """
     used = [call.tool for call, _ in turn.steps]
     used += [name for message in turn.history for name in details_of(message).get("tools", ())]
     saw_mail = not set(used).isdisjoint(("search_mail", "read_inbox", "list_follow_ups", "show_more"))

@@ -29,12 +29,11 @@ def show_thread(context: "Context", mail: Mail) -> list[str]:
 
 
 def show_related(case: Case) -> list[str]:
-    """Only mail that every recipient has had, so that nothing which a sender asks for can bring them more."""
+    """Related mail for the prompt. Only mail that every recipient already has is shown, so none can leak to them."""
     found = [it for it in related_mail(case) if not it.outsiders]
     lines = [f"{quoted('Mail', it.source, 150)}, {quoted('says', it.text, 300)}" for it in found[:RELATED]]
-    return ["Earlier mail with the same people. Use a fact from it if it answers, and the newest:", *lines] * bool(
-        lines
-    )
+    heading = "Earlier mail with the same people. Use a fact from it if it answers, and the newest:"
+    return [heading, *lines] if lines else []
 
 
 def shown(label: str, text: str, budget: int) -> str:
@@ -50,7 +49,7 @@ def _headers(mail: Mail) -> list[str]:
 
 
 def _history(context: "Context", mail: Mail) -> list[str]:
-    """The messages that Steward has, and what the mail quotes if that holds anything else."""
+    """The thread's earlier messages. The text that the mail quotes is added if it holds anything that they do not."""
     earlier, own_lines = earlier_messages(context, mail), set(mail.latest_text.splitlines())
     quotation = "\n".join(line for line in mail.text.splitlines() if line not in own_lines)
     known = " ".join(" ".join(message.text.split()) for message in earlier)

@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_time
 from pydantic import AfterValidator, BaseModel, Field
 
-from agent.scheduling.requests import DAY, TimeChoice, Hours, minute_of_day, read_zone
+from agent.scheduling.requests import DAY, Hours, TimeChoice, minute_of_day, read_zone
 from agent.scheduling.wording import zone_label
 
 WEEKS_SHOWN = 5

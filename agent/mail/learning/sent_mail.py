@@ -27,7 +27,7 @@ LATEST_APPROVED = 200
 
 
 def learn_from_sent_mail(context: "Context", people: set[str]) -> None:
-    """Learn the greeting and closing for these people. What the owner has set or deleted for them stands."""
+    """Learn the greeting and closing for these people. Anything that the owner set or deleted is left alone."""
     letters: dict[str, list[Email]] = defaultdict(list)
     for email in _newest_first(_imported(context, to_address=people)):
         letters[sole_recipient(email)].append(email)

@@ -102,7 +102,7 @@ def _opens_headers(bare: list[str], at: int, subject: str) -> bool:
 
 
 def _are_headers(fields: dict[str, str], subject: str, is_under_banner: bool) -> bool:
-    """A form or a travel plan has labels too, so the values must be a mail's: its sender, date and subject."""
+    """Whether these fields are a mail's headers. A form has labels too, so their values are checked as well."""
     labels, values = list(fields), list(fields.values())
     if len(values) < 3:
         return False

@@ -90,7 +90,7 @@ def parse(raw: bytes, inside: Part | None = None) -> Part:
 
 
 def _mend_headers(raw: bytes) -> bytes:
-    """The parser takes a stray line for the start of the body, and would lose the sender and subject below it."""
+    """Remove stray lines among the headers. The parser would start the body there, and lose the headers below."""
     head = found[0] if (found := MAIN_HEADERS.match(raw, 0, MAX_HEADER_BYTES)) else b""
     return SPACED_NAME.sub(rb"\1:", STRAY_LINE.sub(b"", head.replace(b"\r", b""))) + raw[len(head) :]
 

@@ -78,7 +78,7 @@ def note_recipients(context: "Context", email: Email) -> None:
 
 
 def trust(context: "Context", mail: Mail) -> None:
-    """The owner has checked this mail, so its warnings go and its address is known from now on."""
+    """Clear the warnings of a mail that the owner has checked, and trust its address from now on."""
     table = sender_table(context)
     with table.locked():
         if mail.sender:

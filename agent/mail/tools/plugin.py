@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from agent.context import Context
 
 MAX_RESULT = 20_000  # characters
+AS_GIVEN: dict[str, Any] = {"mode": "json", "exclude_unset": True, "by_alias": True}
 
 
 class ToolRun(Record):
@@ -183,9 +184,6 @@ def plugin_tool(action: Action, takes_feedback: bool) -> type[PluginTool]:
         "parameters": described["parameters"],
     }
     return type(action.name.title().replace("_", ""), (PluginTool,), attributes)
-
-
-AS_GIVEN: dict[str, Any] = {"mode": "json", "exclude_unset": True, "by_alias": True}
 
 
 def _whole_schema(action: Action, call_schema: type[BaseModel]) -> type[BaseModel]:

@@ -1,4 +1,4 @@
-"""The invitation."""
+"""The tool that books a meeting and sends its invitation."""
 
 import json
 import re
@@ -132,7 +132,7 @@ class ScheduleMeeting(Tool):
 
 
 def _lost(case: Case) -> Step | None:
-    """The invitation just approved, if its slot had gone."""
+    """The invitation that the owner just approved, if it could not be sent because its time was no longer free."""
     return next((step for step in case.steps[-2:] if step.tool == SCHEDULE_MEETING and "problem" in step.result), None)
 
 

@@ -1,4 +1,4 @@
-"""The reply."""
+"""The tool that sends a reply or a new mail."""
 
 from collections.abc import Sequence
 from email.message import EmailMessage
@@ -75,7 +75,7 @@ class WriteEmail(Tool):
 
     @classmethod
     def new(cls, errand: Mail, subject: str, content: str) -> Self:
-        """A mail that answers none."""
+        """A new mail, which is not a reply to any other."""
         return cls(to=", ".join(parse_recipients(errand.to)), subject=" ".join(subject.split())[:200], content=content)
 
     def edited(self, case: Case, changes: dict[str, Any]) -> Self:

@@ -1,4 +1,4 @@
-"""What a check is given."""
+"""A draft reply, with everything that a check may need to know about it."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -41,7 +41,7 @@ class Related(BaseModel):
 
 
 def may_search(case: Case) -> bool:
-    """The first search reads every mail, which would hold up a sync."""
+    """Whether other mail may be searched now. A sync does not build the index, since that reads every mail."""
     mail = case.mail
     return case.context.archive.is_indexed or mail.origin != "mailbox" or bool(mail.approval)
 

@@ -145,7 +145,7 @@ def answer(turn: Turn) -> Reply:
 
 
 def _wants(context: "Context", history: list[AnyMessage], text: str) -> list[Want]:
-    """Each question in the message."""
+    """What each question in the message asks for, with the tool calls that would answer it."""
     after_cards = "recommendation" in previous_details(history)
     earlier = [str(message.text) for message in history[:-1] if message.type == "human"]
     wants: list[Want] = []
@@ -208,7 +208,7 @@ def _call(context: "Context", intent: str, query: str, request: str) -> Call | s
 def _recalled_or_quoted(
     turn: Turn, recalled: ToolResult, searched: ToolResult | None, about_owner: bool
 ) -> tuple[str, list[str]]:
-    """What the owner said, what their mail says, or both if both are sure."""
+    """Answer from memory or from mail, whichever matches the question well. If both do, quote both."""
     text, ids = _recalled(turn, recalled, about_owner)
     if not searched:
         return text, ids

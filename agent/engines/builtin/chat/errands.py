@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from agent.chat.turn import Call, previous_details
 from agent.engines.builtin.chat.clauses import FILLER, is_question
-from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.intents import PLEASE
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.replies.composer import revised
 from agent.engines.builtin.replies.letter import Letter, as_sentence
 from agent.engines.builtin.replies.owner_words import ordered_sentence, tidy
@@ -104,7 +104,7 @@ def _timed(context: "Context", call: Call, text: str) -> Call | str:
 
 
 def _completed(context: "Context", history: list[AnyMessage], text: str) -> Call | str | None:
-    """The last answer asked for an address or a time, and this message gives it."""
+    """If the last answer asked for an address or a time and this message gives it, return the completed call."""
     unfinished = previous_details(history).get("unfinished")
     if not isinstance(unfinished, dict) or is_question(text):
         return None

@@ -7,9 +7,9 @@ from langchain_core.messages import AnyMessage
 
 from agent.chat.turn import Facts, details_of
 from agent.engines.builtin.chat.clauses import Clause, spell_out, split_clauses
-from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.orders import read_orders
 from agent.engines.builtin.chat.statements import Fact, read_facts
+from agent.engines.builtin.english import verbose
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
 from agent.memory.words import stems
 from agent.models.embedder import unpack
@@ -26,7 +26,7 @@ YES = verbose(r"(?:yes|yeah|yep|it\sdoes|correct)(?:,?\s(?:please|it\sdoes))?\W*
 
 
 def read_changes(context: "Context", history: list[AnyMessage]) -> tuple[Facts, str]:
-    """The changes, and what the message says or asks besides."""
+    """The changes to preferences that the last message makes, and the rest of the message."""
     text = str(history[-1].text)
     if mended := _mended(context, history):
         return Facts(keep=[mended]), ""

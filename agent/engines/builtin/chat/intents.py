@@ -4,10 +4,10 @@ from functools import partial
 
 from agent.dining.vectors import Embed
 from agent.engines.builtin.chat.clauses import FILLER, is_question, spell_out
-from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.likeness import most_like
 from agent.engines.builtin.dining.senses import sense_of
 from agent.engines.builtin.dining.wishes import is_about_dining
+from agent.engines.builtin.english import verbose
 
 ALIKE = 0.62  # the similarity to an example from which a message is taken to mean the same
 PLEASE = r"^(?:(?:can|could|would|will)\syou\s(?:please\s)?|help\sme\s|I\s(?:want|need)\syou\sto\s)?"

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from agent.engines.builtin.chat.clauses import Clause
-from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.statements import FOR_NOW
+from agent.engines.builtin.english import verbose
 from agent.memory.preferences import MAX_TEXT, Proposal
 from agent.memory.rules import Topic
 
@@ -23,7 +23,7 @@ ABOUT: dict[Topic, str] = {
 
 
 def read_orders(context: "Context", clause: Clause) -> list[Proposal]:
-    """Only an order that code can enforce is taken."""
+    """The preferences that a clause orders. An order counts only if it gives a rule that code can enforce."""
     text = clause.text
     if not clause.stated or not ORDER.match(text) or FOR_NOW.search(text) or len(text) > MAX_TEXT:
         return []

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from agent.dining.vectors import Embed
 from agent.engines.builtin.chat.clauses import Clause
-from agent.engines.builtin.english import verbose
 from agent.engines.builtin.chat.likeness import most_like
+from agent.engines.builtin.english import verbose
 from agent.memory.rules import Rule, Topic
 
 DIETS = {

@@ -114,7 +114,7 @@ def _taking_as_a_place(name: str, guess: Guess, phrase: str) -> Sense:
 
 
 def _is_loose_request(text: str, wish: Wish) -> bool:
-    """Asked of the restaurant finder itself, "somewhere romantic in Ghent" needs no word for food."""
+    """Whether a message asks for a place without naming any food, as "somewhere romantic in Ghent" does."""
     plain = simple(text)
     if (
         is_statement(text)

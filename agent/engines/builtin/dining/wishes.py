@@ -107,7 +107,10 @@ def _asks_by_itself(plain: str, wish: Wish) -> bool:
 
 
 def _asks_for_an_unknown_dish(text: str, guess: Guess) -> bool:
-    """That a word sounds like food is only a guess, so the message must also seek it, or name a place."""
+    """Whether a message asks for a dish that no table knows.
+
+    The embedder can only guess that a word is a food, so the message must also look for it or name a place.
+    """
     plain = simple(text)
     could_ask = len(plain.split()) <= 4 or not ASKING.isdisjoint(plain.split())
     is_sought = cues.SEEKS.search(plain) or (could_ask and find_place(text, guess, sure=True)[0])

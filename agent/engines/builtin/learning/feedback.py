@@ -66,7 +66,7 @@ def read_feedback(case: Case, step: Step) -> Feedback:
 
 
 def _answers(text: str, questions: int) -> Feedback:
-    """Several questions are answered by number, as the card does it, or with a line each."""
+    """Match the owner's answers to the questions. They may be numbered, as the card sends them, or one to a line."""
     lead, *numbered = NUMBERED.split(text)
     numbers, lines = [int(number) for number in numbered[::2]], list(filter(str.strip, text.splitlines()))
     if questions > 1 and not lead.strip() and numbers == sorted(set(numbers) & set(range(questions + 1))):

@@ -63,7 +63,7 @@ def lifted_habits(wish: str) -> list[str]:
 
 
 def is_about_this_meeting(wish: str) -> bool:
-    """Scheduling applies a day, time or length to the present meeting. Nothing is learned from it."""
+    """Whether a wish sets a day, time or length for this meeting only, so that nothing is learned from it."""
     names_a_time = time_phrases(wish) or WHEN_WORDS.search(wish)
     return bool(names_a_time and (THIS_ONE.search(wish) or not GENERAL.search(wish)))
 
@@ -118,7 +118,7 @@ def _title(wish: str) -> list[tuple[str, str]]:
 
 
 def _clock(words: str, is_after: bool = False) -> str:
-    """An hour with no am or pm is the one in the working day."""
+    """A time of day as HH:MM. An hour without am or pm is taken to lie in the working day."""
     if words.lower().startswith("lunch"):
         return "13:00" if is_after else "12:00"
     windows = find_times(f"tomorrow at {words}", ANY_DAY, UTC).windows

@@ -46,7 +46,7 @@ def _greeting(before: Letter, after: Letter, correction: Correction) -> str | No
 
 
 def _template(greeting: str, correction: Correction) -> str:
-    """Any other name, such as a nickname, is kept as written, since the lesson is for this sender."""
+    """The greeting with "{name}" in place of the sender's name. A nickname stays, since the lesson is only for them."""
     for name in filter(None, (correction.mail.sender_name, formal_name(correction.mail), first_name(correction.mail))):
         greeting = re.sub(rf"(?<![\w{{]){re.escape(name)}(?!\w)", "{name}", greeting, flags=re.I)
     return greeting
@@ -62,7 +62,7 @@ def _sign_off(before: Letter, after: Letter, settings: Settings) -> str | None:
 
 
 def _is_rewritten_as_a_note(after: Letter) -> bool:
-    """A bare line typed over the whole draft shows a taste for brevity, not a ban on greetings."""
+    """Whether the owner replaced the draft with a bare note. That asks for short replies, not for no greeting."""
     return not after.greeting and not after.sign_off
 
 
@@ -79,7 +79,7 @@ def _length(before: Letter, after: Letter, correction: Correction) -> str | None
 
 
 def _tone(before: Letter, after: Letter) -> str | None:
-    """One word is no change of tone: "Cheers" alone is a sign-off."""
+    """The tone that an edit shows, if any. It takes more than one word, since "Cheers" alone is only a sign-off."""
 
     def formality(letter: Letter) -> int:
         text = plain(str(letter))

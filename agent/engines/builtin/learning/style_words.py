@@ -98,7 +98,10 @@ LIFTS = verbose(r"(?:you\ can|it's\ (?:fine|ok|okay)\ to)\ (?:say|use)\ â€œ([^â€
 
 
 def read_style(wish: str, is_message: bool, is_invitation: bool) -> list[Rule]:
-    """In a message for the sender ("tell her it was too long") and on an invitation, adjectives are not style."""
+    """The style rules that a wish states.
+
+    An adjective is not read as style in a message for the sender ("tell her it was too long") or on an invitation.
+    """
     if worded := _wording(wish, is_message):
         is_thanks = worded.name == "avoid_phrase" and worded.value.lower() in THANKS
         return [Rule(name="avoid_phrase", value=thanks) for thanks in THANKS] if is_thanks else [worded]

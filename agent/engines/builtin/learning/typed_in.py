@@ -10,7 +10,7 @@ ACTIONS: dict[Topic, str] = {"response": "write_email", "calendar": "schedule_me
 
 
 def proposals_from_words(topic: Topic, text: str) -> list[Proposal]:
-    """The owner's words with their first rule, and a preference for each further one: "short and casual" holds two."""
+    """One preference for each rule in the text, so "short and casual" gives two. The first keeps the owner's words."""
     if topic == "triage":
         return rules_from_words(text)
     read = read_wishes(text, ACTIONS[topic], is_lasting=True).rules if topic in ACTIONS else []

@@ -89,7 +89,7 @@ class Understood:
 
 
 def read_answer(text: str) -> Understood:
-    """Words that were asked for as an answer. All of them go to the sender, apart from "keep it short" and its like."""
+    """Read the owner's answer to a question. All of it is for the sender, except wishes such as "keep it short"."""
     understood, lines = Understood(), []
     for line in text.splitlines():
         said = []
@@ -181,7 +181,7 @@ def _read(
 
 
 def _read_particulars(wish: str, understood: Understood) -> bool:
-    """A title, guests or a place for the present invitation. Scheduling applies the place."""
+    """Note a title or guests for this invitation, and return whether the wish named either of them or a venue."""
     renamed, guests = RENAME.match(wish), re.findall(ADDRESS, wish, re.ASCII) if INVITE.match(wish) else []
     understood.title = renamed["title"] if renamed else understood.title
     understood.guests += guests

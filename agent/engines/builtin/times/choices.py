@@ -9,7 +9,7 @@ from agent.engines.builtin.english import NEGATION
 from agent.engines.builtin.times.dates import Days, coming, monday_of
 from agent.engines.builtin.times.scanner import any_of
 from agent.engines.builtin.times.stances import Mention
-from agent.scheduling.requests import HOUR, TimeChoice, Hours, days_from
+from agent.scheduling.requests import HOUR, Hours, TimeChoice, days_from
 
 # "I can't make the 10th. Friday?" means the Friday of that week, but "I'm away on the 10th. Friday?" need not.
 TURNS_DOWN = any_of(NEGATION, "instead|after all")
@@ -111,7 +111,7 @@ class Choices:
                 span.stance = "proposed"
 
     def _overlap_spans(self) -> None:
-        """'Next week, after Tuesday' is the days that are both."""
+        """Narrow two spans to the days that they share, as in "next week, after Tuesday"."""
         spans = [it for it in self._days if it.stance == "proposed" and it.value.is_span]
         for one, other in pairwise(spans):
             both = tuple(day for day in one.value.dates if day in other.value.dates)
@@ -122,7 +122,10 @@ class Choices:
         return bool(LEADS_ALTERNATIVE.search(self._outline, max(0, span.position - 45), span.position))
 
     def _is_narrowed(self, span: Mention) -> bool:
-        """'Next week' says no more once 'Tuesday' of that week is named, unless it is named as a fallback."""
+        """Whether a span such as "next week" can be dropped, because a day within it is named as well.
+
+        A span that is offered as a fallback is kept.
+        """
         if span.letter != "D" or not (span.value.is_span or len(span.value.dates) > 2):
             return False
         others = [it for it in self._days if it.stance == span.stance and it is not span and it.value.dates]

@@ -1,4 +1,7 @@
-"""A reading is sure only if the mail makes one request, takes nothing back, and leaves no word about time unread."""
+"""Finds reasons not to trust the times that were read from a mail.
+
+A reading is trusted only if the mail makes one request and takes nothing back, and every word about time was read.
+"""
 
 from agent.engines.builtin.times.clocks import BARE, ENDS, NUMBERED_THING
 from agent.engines.builtin.times.cues import ERRAND, FALLBACK, PAST, PURPOSE
@@ -87,7 +90,10 @@ def _disagree(hours: list[Hours]) -> bool:
 
 
 def _may_follow(day: Mention, mentions: list[Mention], outline: str) -> bool:
-    """As in "I'm away from the 8th to the 10th. Thursday, when I'm back?", if Thursday was read as the 4th."""
+    """Whether a weekday may mean a later week than the one that it was read in.
+
+    In "I'm away from the 8th to the 10th. Thursday, when I'm back?", Thursday is probably not the 4th.
+    """
     if day.letter != "D" or not day.value.weekdays or not FOLLOWS.search(_sentence(day, outline)):
         return False
     earlier = [it.value.dates for it in mentions if it.letter == "D" and it.position < day.position]

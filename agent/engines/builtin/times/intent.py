@@ -110,7 +110,11 @@ def without_signature(text: str) -> str:
 
 
 def asks_to_meet(subject: str, body: str, proposals: list[int]) -> Literal["outright", "implied", ""]:
-    """Takes outlines, and the positions of proposed times. A mail about a public event must also ask personally."""
+    """Whether a mail asks to meet outright, only implies it by proposing a time, or does neither.
+
+    `subject` and `body` are outlines (see scanner.py), and `proposals` are the positions of the proposed times.
+    A mail about a public event counts only if it also asks the reader personally.
+    """
     if "unsubscribe" in body or (BROADCAST.search(f"{subject}\n{body}") and not PERSONAL.search(body)):
         return ""
     body = WORK_REQUEST.sub(lambda found: _blank(MEETING_AS_TOPIC, found[0]), _blank(NO_MEETING, body))

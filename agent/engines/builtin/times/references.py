@@ -1,4 +1,4 @@
-"""Phrases that lean on an earlier time, and what is left over that looks like a time but was not understood."""
+"""Phrases that refer to an earlier time, such as "an hour later", and phrases that look like a time but are unclear."""
 
 import re
 from datetime import timedelta

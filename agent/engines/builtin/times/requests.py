@@ -11,7 +11,7 @@ from agent.engines.builtin.times.occasion import find_meal, find_venue
 from agent.engines.builtin.times.scanner import MONTH, MOVE, Outline, Scan, any_of, tidy
 from agent.engines.builtin.times.stances import SENTENCE, Mention, read_mentions
 from agent.scheduling.ical import Event
-from agent.scheduling.requests import DAY, HOUR, TimeChoice, Hours, Meal, MeetingRequest, minute_of_day
+from agent.scheduling.requests import DAY, HOUR, Hours, Meal, MeetingRequest, TimeChoice, minute_of_day
 from agent.scheduling.slots import USUAL_MINUTES
 
 PHRASES = [
@@ -158,7 +158,9 @@ def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
     elif minutes := find_times(text[: shift.start()], slot, UTC).minutes:
         said.wanted = [_exactly(slot + sign * timedelta(minutes=minutes))]
     else:
-        said.wanted = [TimeChoice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])]
+        said.wanted = [
+            TimeChoice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])
+        ]
 
 
 def _outline(text: str, sent_at: datetime, zone: tzinfo, meal: Meal, old_hours: Hours | None = None) -> Outline:

@@ -90,7 +90,11 @@ def read_mentions(outline: str, values: dict[int, Any], all_about_time: bool) ->
 
 
 def _settle_hints(mentions: list[Mention], outline: str) -> None:
-    """A hint gives way to a day that is plainly asked for. If it stands, it is a guess unless the text backs it."""
+    """Decide whether each hinted time is proposed or beside the point.
+
+    A day that is plainly asked for wins over a hint. A hint that is kept is marked as a guess, unless other words
+    support it.
+    """
     firm = [it for it in mentions if it.letter == "D" and it.stance == "proposed"]
     hinted = [it for it in mentions if it.stance == "hinted"]
     for mention in hinted:

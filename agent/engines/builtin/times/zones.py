@@ -83,7 +83,10 @@ def _zone(match: re.Match[str], scan: Scan) -> str | None:
 @PHRASES.reads("Z", rf"\({H} (?P<it>for (?P<whose>you|me))(?=\))", "for ")
 @PHRASES.reads("Z", r"(?P<whose>my|our|your) (?:local )?time(?: ?zone)?", " time")
 def _someones_time(match: re.Match[str], scan: Scan) -> str | None:
-    """The owner's zone is the empty name. 'Thanks for your time' has no hours before it."""
+    """The zone meant by "my time" or "your time", where "" is the owner's.
+
+    The words count only after an hour, so "thanks for your time" names no zone.
+    """
     if "H" not in scan.before(match, 35).rpartition(".")[2] + match[0] or scan.before(match, 4) in ("for ", " of "):
         return None
     if (
