@@ -20,9 +20,8 @@ from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.memory.rules import MeetingHabits
 from agent.models.embedder import unpack
-from agent.scheduling import requests
 from agent.scheduling.agenda import Event
-from agent.scheduling.requests import MeetingRequest, may_be_misdated
+from agent.scheduling.requests import MeetingRequest, TimeChoice, may_be_misdated
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -147,7 +146,7 @@ def _candidates(case: Case, request: MeetingRequest) -> list[datetime]:
     habits, today = meeting.preferred(case, MeetingHabits), [case.now.date()]
     readings = [
         MeetingRequest(
-            wanted=[requests.Choice(days=it.days or today, hours=hours)],
+            wanted=[TimeChoice(days=it.days or today, hours=hours)],
             **request.model_dump(include={"zone", "minutes", "meal"}),
         )
         for it in request.wanted[: 2 * CANDIDATES]
