@@ -7,12 +7,11 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/python -m agent $(if $(PORT),--port $(PORT))
 
-# Dev containers often run as root, and a classroom may have no network for Jupyter's news, updates and extensions.
+# Dev containers often run as root. A classroom may have no network, so Jupyter does not look for extensions.
 course: .venv/installed-course
 	$(BIN)/python -c 'from agent.models.embedder import load_embedder; load_embedder("$(STEWARD_EMBEDDER_FOLDER)")'
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --notebook-dir=course $(if $(PORT),--port $(PORT)) --allow-root \
-		--LabApp.news_url=None --LabApp.extension_manager=readonly \
-		--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate course/1_triage.ipynb
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --notebook-dir=course $(if $(PORT),--port $(PORT)) \
+		--allow-root --LabApp.extension_manager=readonly course/1_triage.ipynb
 
 test: .venv/installed
 	$(BIN)/python -m pytest -m "not slow" $(TESTS)
@@ -45,8 +44,10 @@ fit: .venv/installed-dev
 	$(BIN)/python -m pip install -e '.[dev]'
 	@touch $@
 
+# The announcements are Jupyter's news and update check, which go online.
 .venv/installed-course: .venv/installed
 	$(BIN)/python -m pip install -e '.[course]'
+	$(BIN)/jupyter-labextension disable --level=sys_prefix @jupyterlab/apputils-extension:announcements
 	@touch $@
 
 $(BIN)/pip:
