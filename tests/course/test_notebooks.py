@@ -41,14 +41,16 @@ def test_there_are_five_without_stored_output():
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_it_runs_with_no_key_and_each_check_fails_until_it_is_solved(name, run):
+def test_each_cell_runs_twice_with_no_key_and_each_check_fails_until_it_is_solved(name, run):
     cells = []
     for cell in cells_of(name):
         if tag(cell) == "solution":
             check = cells[-1][0]
             cells += [(re.search(r"```python\n(.*)```", cell.source, re.S)[1], {}), (check, {"tags": ["solved"]})]
+        elif tag(cell) == "check":
+            cells.append((cell.source, {"tags": ["raises-exception"]}))
         elif cell.cell_type == "code":
-            cells.append((cell.source, {"tags": ["raises-exception"]} if tag(cell) == "check" else {}))
+            cells += [(cell.source, {})] * 2
     done = run(cells)
     unsolved = [cell.outputs[-1].get("ename") for cell in done if tag(cell) == "raises-exception"]
     assert unsolved == ["AssertionError"] * 2
@@ -61,6 +63,7 @@ def test_one_line_turns_on_the_steps_that_need_a_model(name, run, model_server):
     model_server.script("NextStep", step("write_email", content="Hi Jo, yes. Kim"))
     model_server.script("Sorted", {"reason": "A sale.", "classification": "ignore"})
     model_server.script("Politeness", {"reason": "It is curt.", "is_polite": False}, {"reason": "", "is_polite": True})
+    model_server.script("Edit", {"add": ["Be brief."], "remove": []})
     model_server.script("text", "def total() -> int:\n    return 1")
     model_server.script_all({})
     line = f'llm = init_chat_model("openai:scripted", base_url="{model_server.url}", api_key="none")'
