@@ -32,3 +32,31 @@ def test_a_refusal_of_a_notification_offers_no_times(assistant, words, is_offere
 def test_mail_to_one_person_is_the_owners_before_they_have_set_their_name(make_assistant):
     [mail] = make_assistant(owner="Alex Morgan <alex@lanternworks.example>").receive(MEETING)
     assert mail.approval.action == "schedule_meeting"
+
+
+def test_a_mail_that_seems_to_rule_out_its_own_time_gets_a_question(assistant):
+    text = "Could we meet on Tuesday 11 March at 10am? The kiln is not ready until 28 March, so bring nothing."
+    [mail] = assistant.receive(raw_mail("Glazes", text))
+    assert mail.approval.action == "Question"
+    assert mail.approval.choices[0].label == "Tuesday 11 March, 10:00"
+
+
+@pytest.mark.parametrize("words", ["wed 2.30", "Wednesday 2:30pm", "wednesday at 14.30"])
+def test_a_weekday_in_feedback_is_in_the_week_that_was_asked_for(assistant, words):
+    [mail] = assistant.receive(raw_mail("Glazes", "Could we meet in the week of 24 March?"))
+    assistant.decide(mail.approval.id, respond(words))
+    assert assistant.pending()[0].args["start"] == "2031-03-26T14:30:00+00:00"
+
+
+def test_a_time_that_was_no_meeting_leads_to_a_reply_in_the_words_already_typed(assistant):
+    [mail] = assistant.receive(raw_mail("Lift", "Shall we collect you on Thursday at 2pm?"))
+    assert mail.approval.action == "schedule_meeting"
+    assistant.decide(mail.approval.id, respond("collect me from the yard, Thursday at 3"))
+    [invitation] = assistant.pending()
+    assert invitation.details["not_applied"] == "collect me from the yard"
+
+    assistant.decide(invitation.id, respond(invitation.choices[0].text))
+    [question] = assistant.pending()
+    assistant.decide(question.id, respond(question.choices[-1].text))
+    assert assistant.pending()[0].args["content"].splitlines()[2] == "Collect me from the yard, Thursday at 3."
+    assert assistant.context.agenda.bookings("held") == []

@@ -200,3 +200,41 @@ def test_any_words_get_a_card_or_end_the_mail(owner, text, first, second):
         if owner.card:
             owner.answers({"type": "response", "args": words}, just_once=True)
     assert owner.assistant.runner.mail(owner.mail.id).status in ("waiting", "done")
+
+
+@pytest.mark.parametrize(
+    ("words", "body"),
+    [
+        ("the blue one, it costs less. be gentle", "The blue one, it costs less."),
+        ("very polite, the blue one", "The blue one."),
+        ("the blue one - don't be too blunt. it costs less", "The blue one. It costs less."),
+    ],
+)
+def test_a_note_on_the_tone_is_pointed_out_and_one_click_removes_it(owner, words, body):
+    owner.gets("Which of the two sofas should we order?").says(words)
+    [choice] = owner.card.choices
+    assert "If you meant that for Steward" in owner.card.details["notice"]
+    assert split_letter(choice.text).body == body
+    assert len(owner.body) > len(body)
+
+
+def test_a_plain_answer_gets_no_notice(owner):
+    owner.gets("Which of the two sofas should we order?").says("the blue one, keep the receipt")
+    assert (owner.card.details["notice"], owner.card.choices) == ("", [])
+
+
+LATE_MEETING = (
+    "I suggest we hold the vote on Thursday 13 March at 9pm. Can you swing it? How many chairs are there?"
+)
+
+
+@pytest.mark.parametrize("words", ["13th works. 40 chairs", "thursday is good, 40 chairs"])
+def test_an_answer_that_names_the_proposed_day_is_not_contradicted(owner, words):
+    assert owner.gets(LATE_MEETING).card.action == "Question"
+    assert "doesn't work" not in owner.says(words).body
+    assert "40 chairs" in owner.body
+
+
+def test_free_times_beside_an_answer_can_be_left_out(owner):
+    assert "doesn't work" in owner.gets(LATE_MEETING).says("40 chairs").body
+    assert [split_letter(it.text).body for it in owner.card.choices] == ["40 chairs."]

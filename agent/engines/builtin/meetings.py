@@ -138,7 +138,9 @@ def meeting_step(case: Case) -> Tool | None:
         return Question(content=question, choices=[*starts, OFFER_TIMES, NO_MEETING])
     if not ScheduleMeeting.is_possible(case):
         return None
-    return ScheduleMeeting.invitation(case, meeting_title(case.mail, meeting.preferred(case, MeetingHabits).title))
+    call = ScheduleMeeting.invitation(case, meeting_title(case.mail, meeting.preferred(case, MeetingHabits).title))
+    may_be_none = request and request.is_implied and not any(step.tool == Question.name for step in case.steps)
+    return call.model_copy(update={"choices": [NO_MEETING] if may_be_none else []})
 
 
 def _candidates(case: Case, request: MeetingRequest) -> list[datetime]:
@@ -160,6 +162,16 @@ def _as_answer(start: datetime) -> str:
     return f"{start:%A} {start.day} {start:%B %Y at %H:%M}"
 
 
+def answers_the_proposal(case: Case, text: str) -> bool:
+    """Whether the owner's words name a day that the sender proposed, and that Steward was about to turn down."""
+    if not (meeting.offers(case) and meeting.availability(case)["named_time"] == "taken"):
+        return False
+    request, said = meeting.open_request(case), find_times(text, case.now, case.context.settings.zone)
+    theirs = {window.start.date() for window in (request.windows if request else ()) if window.exact}
+    weekdays = {day.weekday() for choice in said.wanted if len(choice.days) == 1 for day in choice.days}
+    return any(day.weekday() in weekdays or re.search(rf"\b{day.day}(?:st|nd|rd|th)\b", text) for day in theirs)
+
+
 def read_meeting_feedback(case: Case, step: Step) -> tuple[bool, MeetingRequest | None]:
     """Whether the owner declines the meeting, and the request as they have changed it."""
     text, zone, is_invitation = step.feedback, case.context.settings.zone, step.tool == meeting.SCHEDULE_MEETING
@@ -167,7 +179,7 @@ def read_meeting_feedback(case: Case, step: Step) -> tuple[bool, MeetingRequest 
         return False, None
     is_unclear = bool(request.doubt) and not any(it.feedback for it in case.steps)
     is_which_time = is_unclear and step.tool == Question.name
-    if is_which_time and text == NO_MEETING.text:
+    if (is_which_time or is_invitation) and text == NO_MEETING.text:
         return False, request.model_copy(update={"wish": "none"})
     if is_which_time and text == OFFER_TIMES.text:
         return False, request

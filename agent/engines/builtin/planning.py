@@ -11,7 +11,7 @@ from agent.engines.builtin.replies.composer import owner_answers, write_reply
 from agent.engines.builtin.replies.timing import deadline_of
 from agent.mail import meeting
 from agent.mail.case import Case
-from agent.mail.message import Mail
+from agent.mail.message import Choice, Mail
 from agent.mail.tools.registry import CHOICES
 from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
@@ -47,4 +47,8 @@ def _ask_or_reply(case: Case) -> Tool:
     has_spoken = any(step.understood.say or step.tool == WriteEmail.name for step in case.steps)
     if owner_answers(case) or has_spoken or (has_times and not asks) or not is_english(case.mail):
         return write_reply(case)
-    return question_about(asks, case.mail)
+    question = question_about(asks, case.mail)
+    # Words that made no sense as a change to an invitation may have been meant for the reply.
+    earlier = [step.feedback for step in case.steps if step.understood.not_understood]
+    choices = [*question.choices, *(Choice(label=f"As you wrote: {it[:200]}", text=it) for it in earlier[-1:])]
+    return question.model_copy(update={"choices": choices})

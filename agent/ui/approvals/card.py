@@ -69,6 +69,9 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
             answer = {"type": "edit", "args": {"args": changes}} if changes else {"type": "accept"}
         if "ignore" in tool.answers and st.button("Ignore", f"ignore-{approval.id}", shortcut="Shift+I"):
             answer = {"type": "ignore"}
+        for choice in approval.choices if approval.action == "schedule_meeting" else ():
+            if st.button(plain(choice.label), f"choice-{choice.label}-{approval.id}"):
+                answer = {"type": "response", "args": choice.text}
         if approval.action != "notify":
             again: dict[str, Any] = {"on_click": in_background, "args": (assistant.redraft, mail.id)}
             st.button("Start over", f"again-{approval.id}", "Draft afresh, with today's memory and calendar.", **again)

@@ -8,7 +8,7 @@ from agent.engines.builtin.english import verbose
 from agent.engines.builtin.learning.reply_edits import style_from_edit
 from agent.engines.builtin.learning.title_edits import title_template
 from agent.engines.builtin.learning.wishes import Understood, read_answer, read_wishes
-from agent.engines.builtin.meetings import NO_MEETING, read_meeting_feedback
+from agent.engines.builtin.meetings import NO_MEETING, answers_the_proposal, read_meeting_feedback
 from agent.engines.builtin.replies.answers import question_about
 from agent.engines.builtin.replies.arranging import open_asks
 from agent.engines.builtin.replies.composer import WHOLE_MAIL
@@ -20,6 +20,7 @@ from agent.mail.threads import with_open_text
 from agent.mail.tools.owner import Notify, Question
 from agent.mail.tools.write_email import WriteEmail
 from agent.memory.rules import Rule
+from agent.scheduling.requests import MeetingRequest
 from agent.settings import Settings
 
 NO_REPLY = verbose(
@@ -42,12 +43,16 @@ def read_feedback(case: Case, step: Step) -> Feedback:
         asked = replace(case, mail=with_open_text(case.context, case.mail))  # as it was when the question was put
         asks = open_asks(asked)
         if step.args["content"] == question_about(asks, asked.mail).content:
-            return _answers(text, len(asks))
+            request = meeting.open_request(case)
+            settled = request.model_copy(update={"wish": "none"}) if request else None
+            return _answers(text, len(asks), settled if answers_the_proposal(case, text) else None)
     declines, revised = read_meeting_feedback(case, step)
+    if text == NO_MEETING.text and revised:
+        return Feedback(meeting=revised)
     if is_invitation or step.tool == WriteEmail.name:
         understood = read_wishes(text, step.tool, step.args.get("content", ""), bool(meeting.latest_request(case)))
     else:  # the answer to a question about the meeting is for scheduling, and not for the sender
-        is_scheduling = declines or text == NO_MEETING.text or (revised and revised.wish != "none")
+        is_scheduling = declines or (revised and revised.wish != "none")
         understood = Understood() if step.tool == Question.name and is_scheduling else read_answer(text)
     would_offer = meeting.offers(case) or (step.tool == Notify.name and meeting.open_request(case))
     refuses_offers = bool(would_offer and REFUSAL.match(understood.answer))
@@ -65,7 +70,7 @@ def read_feedback(case: Case, step: Step) -> Feedback:
     )
 
 
-def _answers(text: str, questions: int) -> Feedback:
+def _answers(text: str, questions: int, request: MeetingRequest | None) -> Feedback:
     """Match the owner's answers to the questions. They may be numbered, as the card sends them, or one to a line."""
     lead, *numbered = NUMBERED.split(text)
     numbers, lines = [int(number) for number in numbered[::2]], list(filter(str.strip, text.splitlines()))
@@ -75,6 +80,7 @@ def _answers(text: str, questions: int) -> Feedback:
         parts = dict(enumerate(lines, 1)) if len(lines) == questions > 1 else {WHOLE_MAIL: text}
     read = {number: read_answer(words) for number, words in parts.items()}
     return Feedback(
+        meeting=request,
         answers={number: it.answer for number, it in read.items() if it.answer},
         rules=[rule for it in read.values() for rule in it.rules],
     )

@@ -82,10 +82,14 @@ class Understood:
     rules: list[Rule] = field(default_factory=list)  # these hold for the present draft
     title: str = ""  # for this invitation only
     guests: list[str] = field(default_factory=list)  # likewise
-    leftover: str = ""  # the owner's words that code cannot act on
+    unread: list[str] = field(default_factory=list)  # the owner's words that code cannot act on
     lasting_rules: list[Rule] = field(default_factory=list)  # those of the rules that hold from now on
     lifted: list[str] = field(default_factory=list)  # the subjects of rules that the owner withdraws
     for_sender: bool = False
+
+    @property
+    def leftover(self) -> str:
+        return " … ".join(self.unread)
 
 
 def read_answer(text: str) -> Understood:
@@ -113,8 +117,8 @@ def read_wishes(
 ) -> Understood:
     """Feedback on a proposal. `is_lasting` is for words that are known to state a preference."""
     if len(text) > MAX_FEEDBACK:
-        return Understood(leftover=text)
-    understood, unread, answer = Understood(), [], []
+        return Understood(unread=[text])
+    understood, answer = Understood(), []
     is_invitation = action == "schedule_meeting"
     for clauses in _clauses(text):
         whole, own = " ".join(clause for _, clause in clauses), ""
@@ -126,16 +130,15 @@ def read_wishes(
             if rules is not None:
                 continue
             if is_invitation or is_always or (not own and INSTRUCTION.match(clause) and not STATEMENT.match(clause)):
-                unread += [] if CHATTER.fullmatch(clause) else [clause]
+                understood.unread += [] if CHATTER.fullmatch(clause) else [clause]
             else:
                 own += joiner + clause if own else clause
         answer.append(own)
     # In "Fine, but shorter", the first word is about the draft.
-    is_remark = (understood != Understood() or unread) and CHATTER.fullmatch(" ".join(answer).strip())
+    is_remark = understood != Understood() and CHATTER.fullmatch(" ".join(answer).strip())
     understood.answer = "" if is_remark else " ".join(read_answer(own).answer for own in answer if own)
     understood.rules = list(dict.fromkeys(understood.rules))
     understood.lasting_rules = list(dict.fromkeys(understood.lasting_rules))
-    understood.leftover = " … ".join(unread)
     return understood
 
 
@@ -177,7 +180,17 @@ def _read(
         return habits
     if is_invitation and not is_always and _read_particulars(wish, understood):
         return []
-    return [] if said == "" or (moves_the_meeting and not said) or NO_MEETING.fullmatch(wish) else None
+    if moves_the_meeting and not said:
+        understood.unread += _remarks(wish) if is_invitation else []
+        return []
+    return [] if said == "" or NO_MEETING.fullmatch(wish) else None
+
+
+def _remarks(clause: str) -> list[str]:
+    """In a clause that changes an invitation's time, the parts that name no time and so are not acted on."""
+    parts = [part.strip() for part in clause.split(",")]
+    others = [part for part in parts if not (is_about_this_meeting(part) or find_venue(f"meet {part}"))]
+    return [part for part in others if len(part.split()) > 2 and not CHATTER.fullmatch(part)]
 
 
 def _read_particulars(wish: str, understood: Understood) -> bool:

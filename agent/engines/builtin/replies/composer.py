@@ -8,6 +8,7 @@ from agent.engines.builtin.replies.answers import YES, choices_for, in_full, is_
 from agent.engines.builtin.replies.arranging import open_asks
 from agent.engines.builtin.replies.asks import ROUTINE, Ask, is_english
 from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase, plain, split_letter
+from agent.engines.builtin.replies.manner import find_notes, without
 from agent.engines.builtin.replies.names import first_name
 from agent.engines.builtin.replies.phrasebook import say
 from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
@@ -21,6 +22,7 @@ from agent.mail.writing.checks import LINKS
 from agent.memory.rules import Style
 
 NOT_ENGLISH = "This mail is not in English. Write the reply here, or choose a language model in Settings to write it."
+NOTE_ON_TONE = "The reply says {}. If you meant that for Steward, take it out: only a language model can follow it."
 OPENS_A_LETTER = re.compile(r"(?:I )?hope (?:you|all|this (?:\w+ )?finds)", re.I)
 WHOLE_MAIL = 0  # the number of an answer that is not to one question alone
 
@@ -33,7 +35,9 @@ def write_reply(case: Case) -> WriteEmail:
         return WriteEmail.reply(case, revised(case, drafts))
     answers, style = owner_answers(case), style_for(case)
     letter = _letter(case, answers, style)
-    return WriteEmail.reply(case, str(letter), _ready_made_replies(case, answers, style, letter))
+    if choices := _ready_made_replies(case, answers, style, letter):
+        return WriteEmail.reply(case, str(letter), choices)
+    return _with_shorter_replies(case, answers, style, letter)
 
 
 def owner_answers(case: Case) -> dict[int, str]:
@@ -75,6 +79,20 @@ def _ready_made_replies(case: Case, answers: dict[int, str], style: Style, lette
 
     choices = choices_for(next(iter(open_asks(case)), None), case.mail)
     return [Choice(label=it.label, text=saying(it.text)) for it in choices]
+
+
+def _with_shorter_replies(case: Case, answers: dict[int, str], style: Style, letter: Letter) -> WriteEmail:
+    """The reply, with a choice that leaves out each part that the owner may not want in it."""
+    bodies, notice, passages = {}, "", _passages(case, answers, style)
+    if answers and meeting.offers(case):
+        bodies["Without the free times"] = _joined([it for name, it in passages.items() if name != "meeting"])
+    own_words = "\n".join(answer for answer in answers.values() if not is_ready_made(answer))
+    if notes := find_notes(own_words, case.context.embed):
+        quoted = " and ".join(f"“{note}”" for note in notes)
+        notice = NOTE_ON_TONE.format(quoted)
+        bodies[f"Without {quoted}"] = without(letter.body, notes) or say(style, "thanks")
+    choices = [Choice(label=label, text=str(letter._replace(body=body))) for label, body in bodies.items()]
+    return WriteEmail.reply(case, str(letter), choices).model_copy(update={"notice": notice})
 
 
 def _passages(case: Case, answers: dict[int, str], style: Style) -> dict[str, str]:

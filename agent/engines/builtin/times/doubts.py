@@ -37,6 +37,8 @@ def find_doubt(request: MeetingRequest, outline: str, mentions: list[Mention], i
     proposed = [it for it in mentions if it.stance == "proposed" and it.letter in "DH"]
     if not proposed:
         return ""
+    if any(choice.days for choice in request.wanted) and not request.windows:
+        return "It seems to rule out the times that it proposes."
     start, end = proposed[0].position, proposed[-1].position
     hours = [it for choice in request.wanted for it in choice.hours]
     is_pinned = all(choice.hours for choice in request.wanted) and all(it.exact for it in hours)

@@ -119,11 +119,13 @@ def revise(
     """
     now, text = now.astimezone(zone), tidy(PART_FIRST.sub(r"in the \1", feedback))
     meal = find_meal(text) or request.meal
-    said, _ = _read(text, _outline(text, now, zone, meal), now, zone, all_about_time=True)
+    outline = _outline(text, now, zone, meal)
+    said, _ = _read(text, outline, now, zone, all_about_time=True)
+    day_words = " ".join(words for at, words in outline.words.items() if outline.text[at] == "D")
     exact = [window.start for window in request.windows if window.exact]
     if not said.wanted and (slot := slot or (exact[0] if len(exact) == 1 else None)):
         _shift(said, text.lower(), slot.astimezone(zone))
-    said.wanted = [_in_the_week_asked_for(request, choice, text) for choice in said.wanted]
+    said.wanted = [_in_the_week_asked_for(request, choice, day_words) for choice in said.wanted]
     if not said.minutes and (change := LENGTH_CHANGE.search(text.lower())):
         minutes = minutes or request.minutes or USUAL_MINUTES
         said.minutes = (
@@ -133,10 +135,10 @@ def revise(
     return request.amended(said)
 
 
-def _in_the_week_asked_for(request: MeetingRequest, said: TimeChoice, feedback: str) -> TimeChoice:
+def _in_the_week_asked_for(request: MeetingRequest, said: TimeChoice, day_words: str) -> TimeChoice:
     """If the sender asked for next week, the owner's plain "Thursday" is the Thursday of that week."""
     asked = [day for choice in request.wanted for day in choice.days]
-    if not asked or DATED.search(feedback.lower()) or len(said.days) > 2:
+    if not asked or DATED.search(day_words) or len(said.days) > 2:
         return said
     monday = dates.monday_of(min(asked))
     in_that_week = [max(day, monday + timedelta(day.weekday())) for day in said.days]
