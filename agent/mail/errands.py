@@ -23,6 +23,7 @@ from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.models.embedder import pack
 from agent.scheduling.requests import MeetingRequest
+from agent.scheduling.wording import day_in_words
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -80,7 +81,7 @@ def errand_step(case: Case) -> Tool | None:
 def no_slot(request: MeetingRequest, offers: list[datetime], zone: tzinfo) -> str:
     """The question to the owner when the calendar gave no time to book."""
     why = request.doubt or ("That time has passed, or is not free." if request.wanted else "I need a day for it.")
-    free = "; ".join(f"{it:%A} {it.day} {it:%B} at {it:%H:%M}" for it in (offer.astimezone(zone) for offer in offers))
+    free = "; ".join(f"{day_in_words(it)} at {it:%H:%M}" for it in (offer.astimezone(zone) for offer in offers))
     return f"{why} {f'You are free on {free}. ' if free else ''}When shall it be?"
 
 

@@ -23,7 +23,7 @@ INVITATIONS_SEARCHED = 200
 SENDERS_NAMED = 3
 
 
-class Meeting(NamedTuple):
+class Appointment(NamedTuple):
     event: Event
     mail_id: str  # of a mail in its thread, or empty
 
@@ -34,7 +34,7 @@ class Today:
     needs: list[Need]
     follow_ups: list[FollowUp]
     ignored: str
-    meetings: list[Meeting] = field(default_factory=list)
+    meetings: list[Appointment] = field(default_factory=list)
     calendar_error: str = ""
 
     def of_kind(self, kind: str) -> list[FollowUp]:
@@ -51,7 +51,7 @@ def gather(context: "Context") -> Today:
     except StewardError as error:
         today.calendar_error = str(error)
     else:
-        today.meetings = [Meeting(event, _mail_behind(context, event)) for event in events if event.state != "held"]
+        today.meetings = [Appointment(event, _mail_behind(context, event)) for event in events if event.state != "held"]
     return today
 
 
@@ -90,7 +90,7 @@ def _ignored(context: "Context") -> str:
         mails += takewhile(lambda mail: mail.received_at > since, page)
         if len(mails) < skip + PAGE:
             break
-    senders = Counter(mail.sender_name[:40] for mail in mails if mail.sender != context.settings.owner_address)
+    senders = Counter(mail.sender_name[:40] for mail in mails if mail.sender not in context.settings.own_addresses)
     if not senders:
         return "No mail was ignored in the last 24 hours."
     total, others = senders.total(), len(senders) - SENDERS_NAMED

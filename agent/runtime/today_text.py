@@ -7,11 +7,12 @@ from agent.context import Context
 from agent.mail.follow_ups.items import local_day
 from agent.mail.follow_ups.nudges import needs_nudge
 from agent.mail.today import HEADINGS, Today, day_words, due_words, hours_of
+from agent.scheduling.wording import day_in_words
 
 
 def as_lines(context: Context, today: Today) -> Iterator[str]:
     """A line may hold any character of a mail, so the caller makes each one safe for a terminal."""
-    yield f"{today.day:%A} {today.day.day} {today.day:%B %Y}"
+    yield f"{day_in_words(today.day)} {today.day.year}"
     yield from ("", "Needs you" if today.needs else "Nothing needs you.")
     for mail, is_urgent, deadline in today.needs:
         notes = ["Urgent"] * is_urgent + ([due_words(deadline, today.day)] if deadline else [])

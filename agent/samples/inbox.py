@@ -20,6 +20,7 @@ from agent.models.embedder import pack
 from agent.runtime.deleting import erase
 from agent.scheduling.agenda import SAMPLE_CALENDAR, KeptCalendar
 from agent.scheduling.invitations import invitation_ics
+from agent.scheduling.wording import day_in_words
 from agent.settings import Settings
 
 # Title, working day from today, start and minutes. Each repeats weekly.
@@ -141,4 +142,4 @@ def _working_days(now: datetime, settings: Settings) -> dict[int, date]:
 
 
 def _spoken(day: date, now: datetime) -> str:
-    return f"{day:%A}" if (day - now.date()).days < 7 else f"{day:%A} {day.day} {day:%B}"
+    return f"{day:%A}" if (day - now.date()).days < 7 else day_in_words(day)

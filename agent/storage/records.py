@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from agent.errors import InputError, explain
 from agent.storage.indexes import Indexes, Query
+from agent.text import storable
 
 HEADS = ("steward", "heads")
 CHANGES_KEPT = 64
@@ -41,9 +42,9 @@ class Record(BaseModel):
 
 
 def _storable(value: Any) -> Any:
-    """Remove what a database cannot store in JSON: NUL characters and unpaired surrogates."""
+    """The value with every text in it cleaned."""
     if isinstance(value, str):
-        return value.replace("\0", "").encode(errors="replace").decode()
+        return storable(value)
     if isinstance(value, dict):
         return {_storable(key): _storable(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -223,9 +223,7 @@ def test_a_plain_answer_gets_no_notice(owner):
     assert (owner.card.details["notice"], owner.card.choices) == ("", [])
 
 
-LATE_MEETING = (
-    "I suggest we hold the vote on Thursday 13 March at 9pm. Can you swing it? How many chairs are there?"
-)
+LATE_MEETING = "I suggest we hold the vote on Thursday 13 March at 9pm. Can you swing it? How many chairs are there?"
 
 
 @pytest.mark.parametrize("words", ["13th works. 40 chairs", "thursday is good, 40 chairs"])

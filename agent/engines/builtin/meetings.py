@@ -22,6 +22,7 @@ from agent.memory.rules import MeetingHabits
 from agent.models.embedder import unpack
 from agent.scheduling.agenda import Event
 from agent.scheduling.requests import MeetingRequest, TimeChoice, may_be_misdated
+from agent.scheduling.wording import day_in_words
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -132,7 +133,7 @@ def meeting_step(case: Case) -> Tool | None:
     request = meeting.open_request(case)
     if request and request.doubt and not any(step.feedback for step in case.steps):
         starts = [
-            Choice(label=f"{it:%A} {it.day} {it:%B, %H:%M}", text=_as_answer(it)) for it in _candidates(case, request)
+            Choice(label=f"{day_in_words(it)}, {it:%H:%M}", text=_as_answer(it)) for it in _candidates(case, request)
         ]
         question = f"{case.mail.sender_name[:80]} may want to meet. {request.doubt} Shall I invite them, and when?"
         return Question(content=question, choices=[*starts, OFFER_TIMES, NO_MEETING])
@@ -159,7 +160,7 @@ def _candidates(case: Case, request: MeetingRequest) -> list[datetime]:
 
 
 def _as_answer(start: datetime) -> str:
-    return f"{start:%A} {start.day} {start:%B %Y at %H:%M}"
+    return f"{day_in_words(start)} {start:%Y at %H:%M}"
 
 
 def answers_the_proposal(case: Case, text: str) -> bool:

@@ -9,6 +9,7 @@ from agent.context import Context
 from agent.mail import bookings
 from agent.mail.threads import has_draft
 from agent.scheduling.agenda import Event
+from agent.scheduling.wording import day_in_words
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
 
@@ -57,7 +58,7 @@ def _draw(context: Context, day: date, proposed: list[Event], ignoring: str) -> 
         ]
         blocks = [block(it, it.state) for it in events] + [block(it, "proposed" + " clash" * clash) for it in proposed]
         st.html(
-            f"<b>{midnight:%A} {midnight.day} {midnight:%B}</b>"
+            f"<b>{day_in_words(day)}</b>"
             f'<div class="day" style="height:{(last - first) * HOUR}px">{"".join(lines + blocks)}</div>'
         )
 

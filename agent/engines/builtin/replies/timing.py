@@ -8,7 +8,7 @@ from agent.engines.builtin.replies.asks import find_asks, written
 from agent.engines.builtin.times.requests import find_times, outline_times
 from agent.mail.case import Case
 from agent.mail.message import Email
-from agent.scheduling.wording import zone_label
+from agent.scheduling.wording import day_in_words, zone_label
 from agent.settings import WEEKDAYS
 
 ANY_DAY = datetime(2030, 1, 1, tzinfo=UTC)  # for when it matters only that a time is named, and not which
@@ -58,7 +58,7 @@ def deadline_words(case: Case) -> str:
 
 def day_words(day: date, now: datetime) -> str:
     is_american = str(now.tzinfo).startswith(("America/", "US/"))
-    words = f"{day:%A, %B} {day.day}" if is_american else f"{day:%A} {day.day} {day:%B}"
+    words = f"{day:%A, %B} {day.day}" if is_american else day_in_words(day)
     return words if abs((day - now.date()).days) < 60 else f"{words}{',' * is_american} {day.year}"
 
 
