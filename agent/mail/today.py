@@ -36,6 +36,12 @@ class Today:
     ignored: str
     meetings: list[Appointment] = field(default_factory=list)
     calendar_error: str = ""
+    failed: int = 0  # mails that Steward could not finish
+
+    @property
+    def failures(self) -> str:
+        mails = "1 mail" if self.failed == 1 else f"{self.failed:,} mails"
+        return f"{mails} could not be finished, and may need you too. Retry in the Inbox." if self.failed else ""
 
     def of_kind(self, kind: str) -> list[FollowUp]:
         return [item for item in self.follow_ups if item.kind == kind]
@@ -45,6 +51,7 @@ def gather(context: "Context") -> Today:
     """A calendar that cannot be read does not hide the rest."""
     tidy(context)
     today = Today(local_day(context), most_urgent_first(context), open_items(context), _ignored(context))
+    today.failed = context.mails.count(status="failed")
     start = datetime.combine(today.day, time(), context.settings.zone)
     try:
         events = context.agenda.events(start, start + timedelta(1))

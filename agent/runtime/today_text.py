@@ -13,7 +13,8 @@ from agent.scheduling.wording import day_in_words
 def as_lines(context: Context, today: Today) -> Iterator[str]:
     """A line may hold any character of a mail, so the caller makes each one safe for a terminal."""
     yield f"{day_in_words(today.day)} {today.day.year}"
-    yield from ("", "Needs you" if today.needs else "Nothing needs you.")
+    yield from ("", "Needs you" if today.needs or today.failed else "Nothing needs you.")
+    yield from [_line(today.failures)] * bool(today.failed)
     for mail, is_urgent, deadline in today.needs:
         notes = ["Urgent"] * is_urgent + ([due_words(deadline, today.day)] if deadline else [])
         yield _line(mail.sender_name, mail.subject, *notes, "To read" * (mail.classification == "notify"))

@@ -9,6 +9,7 @@ from agent.cli import cli
 from agent.mail.follow_ups.nudges import needs_nudge
 from agent.mail.senders.known import sender_table
 from agent.mail.today import gather
+from agent.runtime.today_text import as_lines
 from agent.samples.inbox import add_samples, remove_samples
 from tests.support.mail import ACCEPT, ADVERT, OWNER, raw_mail
 
@@ -73,3 +74,16 @@ def test_the_command_prints_safe_lines_or_json(tmp_path):
     assert "\x1b" not in text
     rows = map(json.loads, CliRunner().invoke(cli, ["today", "--json"], env=env).stdout.splitlines())
     assert [row["kind"] for row in rows] == ["approval", "waiting", "ignored"]
+
+
+def test_mail_that_failed_is_not_passed_off_as_nothing_to_do(assistant):
+    assistant.admit(raw_mail("Keys", "Could you bring the keys?"))
+    assistant.cancel()
+    lines = list(as_lines(assistant.context, gather(assistant.context)))
+    assert "Nothing needs you." not in lines
+    assert any("1 mail could not be finished" in line for line in lines)
+
+
+def test_chat_lists_what_is_late(assistant):
+    assistant.receive(raw_mail("Rota", "Please send me the rota by Thursday."))
+    assert "send me the rota" in assistant.chat("is there anything that I'm behind with?")

@@ -80,9 +80,10 @@ def test_one_edited_invitation_teaches_only_what_is_clear(room, changes, rules):
     assert room.rules() == rules
 
 
-def test_a_shortened_title_teaches_short_titles(assistant):
+@pytest.mark.parametrize("title", ["Budget review for the northern depots", "Northern budget review"])
+def test_a_shortened_title_teaches_short_titles(assistant, title):
     text = "Could we meet on {} at 2pm?"
-    assistant.receive(raw_mail("Budget review for the northern depots", text.format("Thursday")))
+    assistant.receive(raw_mail(title, text.format("Thursday")))
     assistant.decide(assistant.pending()[0].id, edit(subject="Budget review"))
     assistant.wait()
     assistant.receive(raw_mail("Hiring plan for the summer season", text.format("Friday")))

@@ -1,8 +1,10 @@
+from datetime import timedelta
+
 import pytest
 
 from agent.engines.builtin import BuiltinEngine
 from agent.scheduling.requests import MeetingRequest
-from tests.support.mail import MEETING, raw_mail, respond
+from tests.support.mail import MEETING, NOW, raw_mail, respond
 
 
 class Unsure(BuiltinEngine):
@@ -60,3 +62,9 @@ def test_a_time_that_was_no_meeting_leads_to_a_reply_in_the_words_already_typed(
     assistant.decide(question.id, respond(question.choices[-1].text))
     assert assistant.pending()[0].args["content"].splitlines()[2] == "Collect me from the yard, Thursday at 3."
     assert assistant.context.agenda.bookings("held") == []
+
+
+def test_old_mail_that_only_named_a_time_gets_a_question_and_not_free_times(assistant):
+    [mail] = assistant.receive(raw_mail("Lift", "Shall we collect you on Thursday at 2pm?", Date=NOW - timedelta(14)))
+    assert mail.approval.action == "Question"
+    assert "has passed" in mail.approval.args["content"]

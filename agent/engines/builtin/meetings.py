@@ -106,6 +106,8 @@ def _checked(request: MeetingRequest, mail: Mail, context: "Context") -> Meeting
         request.doubt = "It may be meant for someone else."
     elif chance < _chance_needed(request, mail.own_text):
         request.doubt = request.doubt or "It is not clear that it asks to meet you."
+    elif request.is_implied and request.windows and all(it.end < context.now() for it in request.windows):
+        request.doubt = request.doubt or "The time that it names has passed."
     return request
 
 

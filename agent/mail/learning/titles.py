@@ -12,7 +12,8 @@ def title_length(old: str, new: str, known: list[Preference]) -> list[Rule]:
     """A shortened title sets a limit, and a title that is made longer than the limit raises it."""
     before, after = len(old.split()), max(len(new.split()), FEWEST_WORDS)
     limit = next((int(it.rule.value) for it in known if it.rule and it.rule.name == "title_words"), MOST_WORDS)
-    teaches = after <= MOST_WORDS and (after < min(before, limit) or after > max(before, limit))
+    is_shorter = len(new.split()) < before and after < limit
+    teaches = is_shorter or max(before, limit) < after <= MOST_WORDS
     return [Rule(name="title_words", value=str(after))] if teaches else []
 
 

@@ -19,6 +19,8 @@ from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
 from agent.scheduling.invitations import OWN_UID
 
+SHORTEST, LONGEST = 5, 24 * 60  # minutes
+WRONG_LENGTH = f"A meeting lasts from {SHORTEST} to {LONGEST:,} minutes."
 CLOCK = re.compile(r"(\d{1,2}):?(\d\d)?")
 
 
@@ -31,7 +33,7 @@ class ScheduleMeeting(Tool):
     attendees: list[str] = Field(min_length=1)
     subject: str = Field(min_length=1, max_length=300)
     start: AwareDatetime
-    duration_minutes: int = Field(ge=5, le=24 * 60)
+    duration_minutes: int = Field(ge=SHORTEST, le=LONGEST)
     location: str = Field(default="", max_length=500)
     replaces: str = Field(default="", exclude_if=lambda uid: not uid)  # the UID of the meeting that this moves
     # A model may write the confirming reply along with the invitation, which saves a call.
@@ -84,6 +86,8 @@ class ScheduleMeeting(Tool):
 
     def edited(self, case: Case, changes: dict[str, Any]) -> Self:
         changes, zone = dict(changes), case.context.settings.zone
+        if isinstance(minutes := changes.get("duration_minutes"), int) and not SHORTEST <= minutes <= LONGEST:
+            raise ValueError(WRONG_LENGTH)
         day, clock = changes.pop("preferred_day", None), changes.pop("start_time", None)
         try:
             start = datetime.fromisoformat(str(changes.get("start", self.start)).strip())

@@ -76,14 +76,16 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
             again: dict[str, Any] = {"on_click": in_background, "args": (assistant.redraft, mail.id)}
             st.button("Start over", f"again-{approval.id}", "Draft afresh, with today's memory and calendar.", **again)
         once = st.checkbox("Just this once", key=f"once-{approval.id}", help="Do it, and learn nothing from it.")
+    refusal = st.container()  # beside the buttons, where the owner is looking
     if "response" in tool.answers and approval.action != "Question":
         answer = _feedback(approval, changes) or answer
     show_related(assistant, mail, approval)
 
     if answer:
-        in_background(assistant.start_deciding(approval.id, answer, just_once=once))
-        st.session_state["just_decided"] = mail.id
-        st.rerun()
+        with refusal, errors_shown():
+            in_background(assistant.start_deciding(approval.id, answer, just_once=once))
+            st.session_state["just_decided"] = mail.id
+            st.rerun()
 
 
 def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any]:

@@ -11,10 +11,9 @@ import streamlit as st
 from agent.context import Context
 from agent.mail.bookings import when
 from agent.mail.message import Approval, Mail
-from agent.mail.tools.schedule_meeting import venue_line
+from agent.mail.tools.schedule_meeting import LONGEST, SHORTEST, WRONG_LENGTH, venue_line
 from agent.mail.writing.checks import not_on_thread
 from agent.scheduling.agenda import Event
-from agent.scheduling.requests import DAY
 from agent.ui.approvals.day_view import show_day
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
@@ -40,8 +39,8 @@ def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, An
             minutes = st.number_input(
                 "Minutes", value=args["duration_minutes"], step=5, width=125, **kept(approval, "minutes")
             )
-        if not (is_possible := minutes is not None and 5 <= minutes <= DAY):
-            st.error(f"A meeting lasts from 5 to {DAY:,} minutes.", icon=":material/error:")
+        if not (is_possible := minutes is not None and SHORTEST <= minutes <= LONGEST):
+            st.error(WRONG_LENGTH, icon=":material/error:")
         st.caption(f"Times are in {plain(context.settings.timezone)}.")
         venues = {venue_line(venue): venue for venue in approval.details.get("venues", [])}
         if venues:

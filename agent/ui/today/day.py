@@ -16,7 +16,9 @@ SHOWN = 6  # beside any that may be fraud
 
 def show_needs(today: Today) -> None:
     st.subheader("Needs you", anchor=False)
-    if not today.needs:
+    if today.failed:
+        st.warning(today.failures, icon=":material/error:")
+    elif not today.needs:
         st.caption("Nothing is waiting for you.")
     shown = today.needs[:SHOWN] + [need for need in today.needs[SHOWN:] if need.mail.warnings][:SHOWN]
     with st.container(gap="xsmall"):

@@ -29,8 +29,9 @@ def read_sent_mail(assistant: Assistant) -> None:
     job = st.session_state.get(READING)
     if (not job or (job.done() and not job.exception())) and unread_messages(assistant.context):
         start_job(READING, assistant.follow_ups)
+    has_failed = (job := st.session_state.get(READING)) and job.done() and job.exception()
     job_result(READING, "Reading your sent mail for requests and promises…")
-    if (job := st.session_state.get(READING)) and job.done() and job.exception():
+    if has_failed:
         st.button("Retry", on_click=st.session_state.pop, args=(READING,))
 
 
@@ -41,7 +42,8 @@ def show_follow_ups(assistant: Assistant, today: Today) -> None:
     snoozed = open_items(assistant.context, snoozed=True)
     if not today.follow_ups:
         st.subheader("Follow-ups", anchor=False)
-        st.caption("Nothing is due, promised or unanswered" + (", apart from what you snoozed." if snoozed else "."))
+        nothing = "Nothing is due, promised or unanswered" + (", apart from what you snoozed." if snoozed else ".")
+        st.caption("Some of your sent mail has not been read yet." if unread_messages(assistant.context) else nothing)
     for kind, heading in HEADINGS.items():
         if items := today.of_kind(kind):
             st.subheader(heading, anchor=False)

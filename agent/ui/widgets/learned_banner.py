@@ -51,7 +51,7 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
         st.markdown(f":red[**Not learned.**] Your decision stands. {plain(decision.error)}", width="stretch")
         st.button("Retry", key=f"relearn-{decision.id}", on_click=assistant.learn_later, args=(decision.id,))
     else:
-        lines = [f"**Learned:** {plain(' '.join(decision.learned))}"] if decision.learned else []
+        lines = [f"**Learned:** {plain(_in_one_line(decision.learned))}"] if decision.learned else []
         if decision.not_applied:
             lines += [f"Not understood, so not applied: “{plain(decision.not_applied)}”"]
         st.markdown(":material/school: " + "  \n".join(lines), width="stretch")
@@ -61,6 +61,14 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
         _offer_to_apply(assistant, decision)
         undoing = (assistant.undo, decision.id)
         st.button("Undo", f"undo-{decision.id}", icon=":material/undo:", on_click=in_background, args=undoing)
+
+
+def _in_one_line(learned: list[str]) -> str:
+    """Whom the lessons are for is said once, if it is the same for all."""
+    whom = learned[0].partition(": ")[0] + ": "
+    if all(text.startswith(whom) for text in learned):
+        learned = [learned[0], *(text.removeprefix(whom) for text in learned[1:])]
+    return " ".join(learned)
 
 
 def _choose_scope(assistant: Assistant, decision: Decision) -> None:

@@ -98,6 +98,7 @@ EXAMPLES = {
     "free": """am I free on Friday? | what does my day look like? | how busy is next week? | when is my next meeting?
         | can I fit in a call on Monday afternoon? | does Tuesday at 3 work for me? | when could I meet someone?
         | how does tomorrow look?""",
+    "open": "what am I behind on? | am I late with anything? | have I let anything slip? | any loose ends?",
     "about me": """what do you know about me? | what have you learned so far? | what do you remember?
         | show my profile | tell me everything that you know""",
     "recent": "what did we talk about? | where did we leave off? | repeat that | summarise our conversation",
