@@ -79,7 +79,9 @@ def fork_mail(real: Context, run: Run, at: Pause | None, answer: dict[str, Any] 
         forked = runner.advance(runner.decide(forked.approval.id, answer, just_once=True))
     if forked.status == "failed":
         raise ServiceError(forked.outcome)
-    return course_of(context, run, at)
+    course, card = course_of(context, run, at), forked.approval.details if forked.approval else {}
+    remarks = [card.get("notice"), card.get("not_applied") and f"Not applied: “{card['not_applied']}”"]
+    return Course("\n".join(filter(None, [course.summary, *remarks])), course.proposals)
 
 
 def fork_turn(real: Context, run: Run, text: str, with_memory: bool) -> Course:

@@ -86,4 +86,4 @@ def test_mail_that_failed_is_not_passed_off_as_nothing_to_do(assistant):
 
 def test_chat_lists_what_is_late(assistant):
     assistant.receive(raw_mail("Rota", "Please send me the rota by Thursday."))
-    assert "send me the rota" in assistant.chat("is there anything that I'm behind with?")
+    assert "send me the rota" in assistant.chat("anything I'm late on?")

@@ -45,6 +45,15 @@ def test_an_old_pause_can_be_answered_otherwise(assistant):
     assert (again["args"]["duration_minutes"], real["name"], len(assistant.sent())) == (15, "write_email", 2)
 
 
+def test_a_fork_says_what_it_could_not_apply(assistant):
+    assistant.receive(MEETING)
+    assistant.decide(assistant.pending()[0].id, ACCEPT)
+    [run] = runs(assistant)
+    _, reply = pauses(assistant.context, run.id)
+    fork = fork_mail(assistant.context, run, reply, respond("Translate it into Welsh"), True)
+    assert "Not applied: “Translate it into Welsh”" in fork.summary
+
+
 def test_a_fork_keeps_the_feedback_read_before_it_and_does_not_read_it_again(assistant, monkeypatch):
     assistant.receive(MEETING)
     assistant.decide(assistant.pending()[0].id, respond("Make it 15 minutes"), just_once=True)

@@ -236,3 +236,7 @@ def test_an_answer_that_names_the_proposed_day_is_not_contradicted(owner, words)
 def test_free_times_beside_an_answer_can_be_left_out(owner):
     assert "doesn't work" in owner.gets(LATE_MEETING).says("40 chairs").body
     assert [split_letter(it.text).body for it in owner.card.choices] == ["40 chairs."]
+
+
+def test_the_same_answer_given_twice_is_written_once(owner):
+    assert owner.gets("Where is the ladder kept?").says("in the shed").says("in the shed").body == "In the shed."

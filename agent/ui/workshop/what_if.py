@@ -14,6 +14,7 @@ from agent.ui.workshop.trace import choose_run
 from agent.workshop.forks import Pause, answer_to, course_of, fork_mail, fork_turn, pauses
 
 ANSWERS = {"response": "Give feedback", "edit": "Edit", "accept": "Accept", "ignore": "Ignore"}
+HINTS = {"schedule_meeting": "Make it 15 minutes", "write_email": "Shorter and less formal"}
 
 
 def show_what_if(context: Context) -> None:
@@ -55,7 +56,7 @@ def _choose_answer(context: Context, at: Pause) -> dict[str, Any]:
         if kind == "response":
             return {
                 "type": kind,
-                "args": st.text_input("Your words", placeholder="Make it 15 minutes", key=f"say-{id}"),
+                "args": st.text_input("Your words", placeholder=HINTS.get(at.call["name"]), key=f"say-{id}"),
             }
         if kind == "edit":
             fields = {

@@ -47,7 +47,7 @@ def owner_answers(case: Case) -> dict[int, str]:
         for number, new in step.understood.answers.items():
             old = answers.get(number, "")
             changes_their_mind = is_ready_made(old) or is_ready_made(re.split(r"[,.!]", new)[0])
-            answers[number] = new if changes_their_mind else f"{old} {new}".strip()
+            answers[number] = new if changes_their_mind else old if new in old else f"{old} {new}".strip()
     asks = open_asks(case)
     is_routine = len({ask.kind for ask in asks}) == 1 and asks[0].kind in ROUTINE
     return answers or ({WHOLE_MAIL: YES.text} if is_routine and not case.mail.warnings else {})
