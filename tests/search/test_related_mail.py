@@ -63,3 +63,11 @@ def test_a_deleted_mail_leaves_the_cards_and_answers_that_quoted_it(assistant):
     assistant.delete_mail([mail.id for mail in assistant.search("from:me")])
     assert "2,350" not in repr(assistant.context.storage.store.search(("steward",), limit=EVERYTHING))
     assert assistant.pending()[0].choices and not assistant.search('"2,350"')
+
+
+@pytest.mark.parametrize(("earlier", "is_flagged"), [("It is £7 each.", True), ("Bay 7 costs £7,400.", False)])
+def test_a_small_sum_is_flagged_only_if_another_mail_has_that_very_sum(assistant, earlier, is_flagged):
+    assistant.import_history(raw_mail("Prices", f"Hi Noor,\n\n{earlier}\n\nInes"))
+    assistant.receive(raw_mail("Friday", "Hi Noor,\n\nWhat does a ticket cost?\n\nSam", RIVAL))
+    assistant.decide(assistant.pending()[0].id, respond("£7 at the door"))
+    assert any("“£7” is from a thread" in it for it in assistant.pending()[0].objections) == is_flagged

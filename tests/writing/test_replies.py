@@ -240,3 +240,17 @@ def test_free_times_beside_an_answer_can_be_left_out(owner):
 
 def test_the_same_answer_given_twice_is_written_once(owner):
     assert owner.gets("Where is the ladder kept?").says("in the shed").says("in the shed").body == "In the shed."
+
+
+def test_words_beside_a_time_are_shown_and_offered_for_the_confirmation(owner):
+    owner.gets("Could we meet on Thursday at 10? Actually, scratch that, maybe Friday.")
+    assert "may want to meet" in owner.card.args["content"]
+    owner.says("friday 11am. the lift is out of order")
+    assert owner.card.details["not_applied"] == "the lift is out of order"
+    [choice] = owner.answers(ACCEPT).card.choices
+    assert split_letter(choice.text).body == f"{owner.body} The lift is out of order."
+
+
+def test_apostrophes_and_months_are_put_right_only_where_they_are_certain(owner):
+    owner.gets("Who is covering the desk?").says("ill do it in june. sam may be ill")
+    assert owner.body == "I'll do it in June. Sam may be ill."

@@ -12,6 +12,7 @@ from agent.engines.builtin.meetings import NO_MEETING, answers_the_proposal, rea
 from agent.engines.builtin.replies.answers import question_about
 from agent.engines.builtin.replies.arranging import open_asks
 from agent.engines.builtin.replies.composer import WHOLE_MAIL
+from agent.engines.builtin.times.requests import find_times
 from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
@@ -53,7 +54,7 @@ def read_feedback(case: Case, step: Step) -> Feedback:
         understood = read_wishes(text, step.tool, step.args.get("content", ""), bool(meeting.latest_request(case)))
     else:  # the answer to a question about the meeting is for scheduling, and not for the sender
         is_scheduling = declines or (revised and revised.wish != "none")
-        understood = Understood() if step.tool == Question.name and is_scheduling else read_answer(text)
+        understood = _beside_the_time(case, text) if step.tool == Question.name and is_scheduling else read_answer(text)
     would_offer = meeting.offers(case) or (step.tool == Notify.name and meeting.open_request(case))
     refuses_offers = bool(would_offer and REFUSAL.match(understood.answer))
     return Feedback(
@@ -68,6 +69,14 @@ def read_feedback(case: Case, step: Step) -> Feedback:
         lasting=_lasting(understood, case),
         not_understood=understood.leftover,
     )
+
+
+def _beside_the_time(case: Case, text: str) -> Understood:
+    """What else the owner wrote when they were asked for a time. It teaches nothing."""
+    if not find_times(text, case.now, case.context.settings.zone).windows:
+        return Understood()
+    wishes = read_wishes(text, meeting.SCHEDULE_MEETING)
+    return Understood(say=wishes.say, unread=wishes.unread)
 
 
 def _answers(text: str, questions: int, request: MeetingRequest | None) -> Feedback:

@@ -10,6 +10,7 @@ from agent.engines.builtin.replies.asks import ROUTINE, Ask, is_english
 from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase, plain, split_letter
 from agent.engines.builtin.replies.manner import find_notes, without
 from agent.engines.builtin.replies.names import first_name
+from agent.engines.builtin.replies.owner_words import tidy
 from agent.engines.builtin.replies.phrasebook import say
 from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
 from agent.engines.builtin.replies.timing import length_words, moment_words
@@ -37,7 +38,7 @@ def write_reply(case: Case) -> WriteEmail:
     letter = _letter(case, answers, style)
     if choices := _ready_made_replies(case, answers, style, letter):
         return WriteEmail.reply(case, str(letter), choices)
-    return _with_shorter_replies(case, answers, style, letter)
+    return _with_other_replies(case, answers, style, letter)
 
 
 def owner_answers(case: Case) -> dict[int, str]:
@@ -81,11 +82,14 @@ def _ready_made_replies(case: Case, answers: dict[int, str], style: Style, lette
     return [Choice(label=it.label, text=saying(it.text)) for it in choices]
 
 
-def _with_shorter_replies(case: Case, answers: dict[int, str], style: Style, letter: Letter) -> WriteEmail:
-    """The reply, with a choice that leaves out each part that the owner may not want in it."""
+def _with_other_replies(case: Case, answers: dict[int, str], style: Style, letter: Letter) -> WriteEmail:
+    """The reply, with a choice for each part that the owner may want in it or out of it."""
     bodies, notice, passages = {}, "", _passages(case, answers, style)
     if answers and meeting.offers(case):
         bodies["Without the free times"] = _joined([it for name, it in passages.items() if name != "meeting"])
+    unused = [it.understood.not_understood for it in case.steps if it.tool != WriteEmail.name]
+    if meeting.booked(case) and (remark := " ".join(tidy(it) for words in unused for it in words.split(" … ") if it)):
+        bodies[f"Add “{remark[:120]}”"] = _joined([letter.body, remark])
     own_words = "\n".join(answer for answer in answers.values() if not is_ready_made(answer))
     if notes := find_notes(own_words, case.context.embed):
         quoted = " and ".join(f"“{note}”" for note in notes)

@@ -1,5 +1,6 @@
 """The owner's shorthand ("tell her it's fine", "ask him for the slides") as sentences to the sender."""
 
+import calendar
 import re
 
 from agent.engines.builtin.english import verbose
@@ -59,7 +60,9 @@ TO_THE_SENDER = [
 SOMEONE_ELSE = re.compile(rf"\b(?!{WEEKDAY})[A-Z][a-z]+\b.{{0,80}}\b(?:s?he|him|his|her)\b")
 SPELLING = {"i": "I", "im": "I'm", "ive": "I've", "dont": "don't", "cant": "can't", "wont": "won't", "thats": "that's"}
 SPELLING |= {"didnt": "didn't", "isnt": "isn't", "pls": "please", "thx": "thanks", "ok": "OK", "u": "you"}
-SPELLING |= {day.lower(): day for day in WEEKDAYS}
+SPELLING |= {word.replace("'", ""): word for word in ("she's", "he's", "you're", "they're", "doesn't", "haven't")}
+SPELLING |= {name.lower(): name for name in (*WEEKDAYS, *calendar.month_name[1:]) if name not in ("March", "May")}
+OPENING_WORD = {"ill": "I'll", "id": "I'd", "its": "It's"}  # elsewhere in a sentence, these may be meant as typed
 LOWER_CASE_WORD = re.compile(r"(?<![\w./@'-])[a-z]+(?![\w/@-]|\.\w)")
 MISSING_COMMA = verbose(r"^(yes|no)\ (?=(?:I|it|we|that|you|please|the|but|of\ course)\b)")
 
@@ -75,6 +78,8 @@ def ordered_sentence(clause: str) -> str | None:
 
 def tidy(words: str) -> str:
     """The words with capitals and a full stop. Nothing is added to what they say."""
+    first, space, rest = words.partition(" ")
+    words = OPENING_WORD.get(first, first) + space + rest if rest else words
     words = LOWER_CASE_WORD.sub(lambda word: SPELLING.get(word[0], word[0]), words)
     return as_sentence(MISSING_COMMA.sub(r"\1, ", words))
 
