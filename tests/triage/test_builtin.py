@@ -171,3 +171,11 @@ def test_the_links_of_a_signature_do_not_hide_a_question(sorter):
 def test_bulk_mail_about_money_security_or_a_deadline_is_shown(sorter, subject, text):
     mail = sorter.sort(subject, text, "hello@club.example", headers="List-Unsubscribe: <https://club.example/x>")
     assert mail.classification == "notify"
+
+
+def test_an_unusual_personal_mail_is_not_ignored_on_a_guess(sorter):
+    text = (
+        "hi about the 500 loan you gave me not forgotten it i lost my job but got a new one now "
+        "can i do 50 a month starting the 1st thanks kev"
+    )
+    assert sorter.sort("loan", text, sender="lee77@postbox.example").classification == "notify"

@@ -83,7 +83,9 @@ def choose(prediction: Prediction) -> Classification:
     respond, notify, ignore = (prediction.chances[name] for name in ("respond", "notify", "ignore"))
     is_bulk = not prediction.signals.isdisjoint(("unsubscribe header", "discussion list"))
     may_cost = sum(prediction.kinds[kind] for kind in COSTLY_TO_MISS) >= MAY_BE_COSTLY
-    if ignore >= SURE_TO_IGNORE and (respond < MAY_NEED_ANSWER or is_bulk) and not may_cost:
+    # With no sign of a wider audience and no clear kind, it may well be a person who writes in an unusual way.
+    is_unexplained = prediction.signals.isdisjoint({*CROWD, *GROUP, "link"}) and not describe(prediction)
+    if ignore >= SURE_TO_IGNORE and (respond < MAY_NEED_ANSWER or is_bulk) and not (may_cost or is_unexplained):
         return "ignore"
     if (
         prediction.request.chance < ASKS_NOTHING
