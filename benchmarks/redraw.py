@@ -1,12 +1,13 @@
 """Redrawing the Inbox and Approvals on a real server, with 2,000 mails against 20."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from agent.assistant import Assistant
+from agent.errors import InputError
 from agent.storage.workspace import save_as_workspace
 from benchmarks.mails import MIX, as_mbox, mixed_mails
 from benchmarks.measuring import Row, at_most, new_assistant, seconds
@@ -36,7 +37,8 @@ def _work_through(assistant: Assistant) -> None:
     """Accept the notifications and replies, then move a newsletter, which makes the page look for similar mail."""
     for approval in assistant.pending():
         if approval.action in ("notify", "write_email"):
-            assistant.decide(approval.id, ACCEPT)
+            with suppress(InputError):  # a reply cannot be accepted once a time that it offers has been taken
+                assistant.decide(approval.id, ACCEPT)
     newsletter = next(mail for mail in MIX if mail.get("bulk"))
     assistant.correct(next(m.id for m in assistant.context.mails.all() if m.subject == newsletter["subject"]), "notify")
     assistant.wait()
