@@ -3,7 +3,7 @@
 import warnings
 from datetime import time
 from difflib import get_close_matches
-from email.utils import getaddresses, parseaddr
+from email.utils import getaddresses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -12,7 +12,7 @@ from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_vali
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tzlocal import get_localzone_name
 
-from agent.addresses import as_header, in_ascii, in_speaking_order
+from agent.addresses import as_header, in_ascii, in_speaking_order, split_address
 from agent.errors import InputError, ServiceError, explain
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -155,7 +155,7 @@ class Settings(BaseSettings):
 
     @property
     def owner_address(self) -> str:
-        return parseaddr(self.owner)[1].lower()
+        return split_address(self.owner)[1].lower()
 
     @property
     def own_addresses(self) -> tuple[str, ...]:
@@ -168,7 +168,7 @@ class Settings(BaseSettings):
 
     @property
     def owner_name(self) -> str:
-        name = in_speaking_order(parseaddr(self.owner)[0])
+        name = in_speaking_order(split_address(self.owner)[0])
         return name or self.owner_address.partition("@")[0].replace(".", " ").title()
 
     @property

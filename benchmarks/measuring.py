@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import chdir
 from functools import cache
 from importlib import import_module
-from timeit import repeat
+from timeit import timeit
 from typing import Any, NamedTuple
 
 import agent
@@ -67,9 +67,11 @@ def forget_texts() -> None:
                 value.cache_clear()
 
 
-def best_seconds(work: Callable[[], object]) -> float:
-    """For work of a millisecond or so, where the quickest of many tries is the least disturbed."""
-    return min(repeat(work, timer=time.process_time, number=5, repeat=20)) / 5
+def best_ratio(work: Callable[[], object], base: Callable[[], object]) -> float:
+    """For work of a millisecond or so. The two take turns, and the quickest try of each is the least disturbed."""
+    tries = [[timeit(it, timer=time.process_time, number=5) for it in (work, base)] for _ in range(40)]
+    quickest, quickest_base = map(min, zip(*tries, strict=True))
+    return quickest / quickest_base
 
 
 def new_assistant(**settings: Any) -> "agent.Assistant":

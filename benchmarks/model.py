@@ -8,12 +8,13 @@ from agent.memory.preferences import Origin
 from benchmarks.mails import as_mbox
 from benchmarks.measuring import Row, at_least, at_most, new_assistant, none_of, seconds
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
-from tests.support.mail import ACCEPT, NOTICE, edit
+from tests.support.mail import ACCEPT, edit, raw_mail
 from tests.support.model_server import ModelServer, Raw
 
 LATENCY = 0.5
 MAILS = 100
 REFERENCE_KB = {"reply": 14, "meeting": 27}  # what LangChain's reference assistant sends
+NEWS = raw_mail("Office closed", "The office is closed on Friday for repairs.", "Omar Said <omar@quarry.example>")
 
 
 def measure() -> list[Row]:
@@ -28,9 +29,9 @@ def _calls() -> list[Row]:
         assistant.context.preferences.learn(rule, Origin(summary="You typed it"))
         ruled, _ = calls_and_bytes(assistant, server, request(1))
         server.script("MailReading", {"classification": "notify", "reason": "It is news."})
-        notice, _ = calls_and_bytes(assistant, server, NOTICE.replace(b"ines@", b"omar@"))
+        notice, _ = calls_and_bytes(assistant, server, NEWS)
         with new_assistant(base_url=server.url, builtin_triage=True) as mixed:
-            mixed_notice, _ = calls_and_bytes(mixed, server, NOTICE)
+            mixed_notice, _ = calls_and_bytes(mixed, server, NEWS)
     return [
         at_most("Model calls for mail that needs no answer", notice, 1, "", 0),
         none_of("The same on the mixed engine", mixed_notice),

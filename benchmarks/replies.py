@@ -10,7 +10,7 @@ from agent.mail.message import Mail
 from agent.mail.writing.checks import check_draft
 from agent.mail.writing.draft import Draft
 from agent.models.embedder import load_embedder
-from benchmarks.measuring import Row, at_most, best_seconds
+from benchmarks.measuring import Row, at_most, best_ratio
 
 NOW = datetime(2027, 3, 3, 8, tzinfo=UTC)
 MAIL = """Hi Alex,
@@ -33,5 +33,5 @@ def measure() -> list[Row]:
         assert all(check.passed for check in check_draft(Draft(call.to, call.content, case)))
 
     with Assistant(Settings(owner="Alex Morgan <alex@fjord.example>", workspace=""), now=lambda: NOW) as assistant:
-        ratio = best_seconds(reply) / best_seconds(lambda: embed(MAIL))
+        ratio = best_ratio(reply, lambda: embed(MAIL))
     return [at_most("Composing and checking a reply, against embedding the mail", ratio, 0.25)]

@@ -8,7 +8,7 @@ from agent.models.embedder import load_embedder
 from agent.scheduling.agenda import Agenda
 from agent.settings import Settings
 from agent.storage import Storage
-from benchmarks.measuring import Row, at_most, best_seconds
+from benchmarks.measuring import Row, at_most, best_ratio
 
 NOW = datetime(2027, 3, 3, 8, tzinfo=UTC)
 MAIL = """Hi Alex,
@@ -38,5 +38,5 @@ def measure() -> list[Row]:
         request = find_meeting_request("Supplier totals", MAIL, NOW, settings.zone)
         assert request and agenda.plan(request, MeetingHabits()).slot
 
-    ratio = best_seconds(schedule) / best_seconds(lambda: embed(MAIL))
+    ratio = best_ratio(schedule, lambda: embed(MAIL))
     return [at_most("Finding a request and planning a slot, against embedding the mail", ratio, 0.25)]

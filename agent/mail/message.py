@@ -1,21 +1,17 @@
 """A message as Steward reads it, and the record of what became of it."""
 
 from datetime import datetime
-from email.utils import parseaddr
-from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from agent.addresses import in_speaking_order
+from agent.addresses import in_speaking_order, split_address
 from agent.memory.rules import Classification
 from agent.readings import Reading
 from agent.storage.records import Record, new_id
 
 Status = Literal["working", "waiting", "done", "failed", "unreadable"]
 MailOrigin = Literal["upload", "mailbox", "sample", "fork", "chat", "sent", "history"]
-
-_split_author = lru_cache(maxsize=4096)(parseaddr)  # slow, and every rule and check asks who wrote a mail
 
 
 class _Brief(BaseModel):
@@ -78,13 +74,13 @@ class Email(Record):
     @property
     def sender(self) -> str:
         """The author's bare address in lower case, or nothing if only a name was given."""
-        address = _split_author(self.author)[1].lower()
+        address = split_address(self.author)[1].lower()
         return address if "@" in address else ""
 
     @property
     def sender_name(self) -> str:
         """The author's name in speaking order, or else the address."""
-        name, address = _split_author(self.author) if self.sender else (self.author.strip('"'), "")
+        name, address = split_address(self.author) if self.sender else (self.author.strip('"'), "")
         return in_speaking_order(name) or address
 
 

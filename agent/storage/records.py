@@ -145,7 +145,7 @@ class Table(Generic[R]):
     def update(self, id: str, /, **fields: Any) -> R:
         with self.locked(), self._fresh():
             self._load_missing([id])
-            return self.put(self._model.model_validate({**dict(self._records[id]), **fields}))
+            return self.put(self._model.model_validate({**vars(self._records[id]), **fields}))
 
     def delete(self, id: str) -> None:
         self._write({id: None})

@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
-from jsonschema.exceptions import best_match
-from jsonschema.validators import validator_for
 from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, ValidationError, WithJsonSchema
@@ -52,7 +50,7 @@ class PluginTool(Tool):
         schema = cls.action.langchain_tool.tool_call_schema
         if isinstance(schema, type) and issubclass(schema, BaseModel):
             return cls(values=_whole_schema(cls.action, schema).model_validate(args).model_dump(**AS_GIVEN))
-        if fault := best_match(validator_for(cls.parameters)(cls.parameters).iter_errors(args)):
+        if fault := _schema_error(cls.parameters, args):
             raise ValueError(f"{'.'.join(map(str, fault.path)) or cls.name}: {fault.message}.")
         return cls(values=args)
 
@@ -69,7 +67,7 @@ class PluginTool(Tool):
 
     def _parsed(self, name: str, value: Any) -> Any:
         schema = self.parameters.get("properties", {}).get(name, {})
-        if isinstance(value, str) and not validator_for(schema)(schema).is_valid(value):
+        if isinstance(value, str) and _schema_error(schema, value):
             with suppress(ValueError):
                 return json.loads(value)
         return value
@@ -201,3 +199,11 @@ def _whole_schema(action: Action, call_schema: type[BaseModel]) -> type[BaseMode
 def _failure(context: "Context", who: str, error: Exception) -> ServiceError:
     cause = explain(error) if isinstance(error, ValidationError) else str(error) or type(error).__name__
     return ServiceError(f"{who} failed: {context.settings.redact(cause)[:300].rstrip('.')}. Retry calls it again.")
+
+
+def _schema_error(schema: dict[str, Any], value: Any) -> Any:
+    # Imported late: with the extras that Jupyter installs, jsonschema takes seconds to load.
+    from jsonschema.exceptions import best_match
+    from jsonschema.validators import validator_for
+
+    return best_match(validator_for(schema)(schema).iter_errors(value))

@@ -37,8 +37,11 @@ def show_recommendation(assistant: Assistant, recommendation: Recommendation, ke
     if latest and latest[0].id == key:
         _show_places(assistant, recommendation, key)
     else:
-        with st.expander(counted(len(recommendation.places), "place"), icon=":material/restaurant:", type="compact"):
-            _show_places(assistant, recommendation, key)
+        label, icon = counted(len(recommendation.places), "place"), ":material/restaurant:"
+        earlier = st.expander(label, key=f"places-{key}", on_change="rerun", icon=icon, type="compact")
+        if earlier.open:  # a long conversation would otherwise draw every card on every turn
+            with earlier:
+                _show_places(assistant, recommendation, key)
 
 
 def _show_places(assistant: Assistant, recommendation: Recommendation, key: str) -> None:

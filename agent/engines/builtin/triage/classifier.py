@@ -35,9 +35,9 @@ class Linear:
         return {name: row for row, name in enumerate(self.names.tolist())}
 
     def chances(self, features: dict[str, float], vector: Vector) -> np.ndarray:
-        known = [name for name in features if name in self._rows]
-        values = np.array([features[name] for name in known])
-        scores = self.bias + values @ self.weights[[self._rows[name] for name in known]] + vector @ self.dense
+        rows = self._rows
+        known = {rows[name]: value for name, value in features.items() if name in rows}
+        scores = self.bias + np.dot([*known.values()], self.weights.take([*known], axis=0)) + vector.dot(self.dense)
         odds = np.exp(scores - scores.max())
         return odds / odds.sum()
 
