@@ -3,4 +3,5 @@
 
 def storable(text: str) -> str:
     """The text without NUL characters or unpaired surrogates, which neither a database nor the embedder accepts."""
-    return text.replace("\0", "").encode(errors="replace").decode()
+    text = text.replace("\0", "")
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -83,6 +83,12 @@ class Archive:
         with self._index.fresh(self._sources) as index:
             return index.weights(_words(index, text))
 
+    def may_cover(self, weights: dict[str, float], share: float, keep: Callable[[Mail], bool] | None) -> bool:
+        """Whether any mail that passes `keep` has words that make up this share of the weights."""
+        with self._index.fresh(self._sources) as index:
+            keys = index.covering(weights, share)
+        return any(mail and (not keep or keep(mail)) for mail in map(self._by_key, keys))
+
     def thread(self, mail_id: str) -> list[Mail]:
         """Every mail that is linked to this one by its Message-ID or references, oldest first."""
         if not (mail := self.get(mail_id)):

@@ -79,6 +79,8 @@ class Outgoing(Record):
     @property
     def ics(self) -> bytes:
         """The invitation or calendar reply inside, if there is one."""
+        if "text/calendar" not in self.raw:  # parsing is slow
+            return b""
         parts = [part for part in self.message.walk() if part.get_content_type() == "text/calendar"]
         return parts[0].get_content().encode() if parts and not parts[0].get_filename() else b""
 

@@ -64,6 +64,8 @@ def find_passages(
     archive, typed = context.archive, parse(question)
     text = " ".join([typed.words, *typed.phrases])
     weights = archive.weights(text)
+    if least_covered and not archive.may_cover(weights, least_covered, keep):
+        return []  # which spares the embedding
     mails = [it for it in archive.search(question, MAILS, keep) if _covered(it, weights) >= least_covered]
     if not mails:
         return []

@@ -96,6 +96,13 @@ class SearchIndex:
             if not rows:
                 del self._postings[term]
 
+    def covering(self, weights: dict[str, float], share: float) -> list[str]:
+        """The ids of the texts whose words make up at least this share of the weights."""
+        shared = np.zeros(len(self._ids))
+        for word, weight in weights.items():
+            shared[self._rows_with(word)] += weight
+        return [self._ids[row] for row in np.flatnonzero(self._holding([]) & (shared >= share - 1e-5))]
+
     def search(self, query: SearchQuery, limit: int, keep: Keep) -> list[str]:
         """The best matching ids that pass `keep`.
 

@@ -13,7 +13,7 @@ from agent.mail.case import Case
 from agent.mail.edits import save_edits, saved_edits
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.registry import tool_named
-from agent.ui.approvals.editors import EDITORS
+from agent.ui.approvals.editors import EDITORS, check_reply
 from agent.ui.approvals.fields import kept
 from agent.ui.approvals.question import ask
 from agent.ui.approvals.related import show_related
@@ -62,6 +62,7 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
         changes = _edit(assistant, mail, approval)
     elif (words := ask(assistant.context, approval)) is not None:
         answer = {"type": "response", "args": words}
+    checks = st.container() if approval.action == "write_email" else None
     with st.container(horizontal=True, vertical_alignment="center"):
         delivery = assistant.context.settings.delivery if mail.is_real else "outbox"
         label = "Mark as seen" if approval.action == "notify" else APPROVE[delivery]
@@ -79,13 +80,18 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     refusal = st.container()  # beside the buttons, where the owner is looking
     if "response" in tool.answers and approval.action != "Question":
         answer = _feedback(approval, changes) or answer
-    show_related(assistant, mail, approval)
 
     if answer:
         with refusal, errors_shown():
             in_background(assistant.start_deciding(approval.id, answer, just_once=once))
             st.session_state["just_decided"] = mail.id
             st.rerun()
+
+    # These come last, so that they are not worked out for a card that has just been answered.
+    if checks:
+        with checks:
+            check_reply(mail, approval, changes)
+    show_related(assistant, mail, approval)
 
 
 def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any]:

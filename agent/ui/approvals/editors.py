@@ -33,6 +33,11 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     with st.container(horizontal=True, vertical_alignment="center"):
         recipient_buttons(context, mail, approval, args)
         args["attachments"] = attached_files(context, approval)
+    return args
+
+
+def check_reply(mail: Mail, approval: Approval, args: dict[str, Any]) -> None:
+    """Show the checks of the reply as it now stands on the card."""
     call = WriteEmail.model_construct(**args)  # a half-typed value is explained when the owner approves it
     draft = call.draft(current_assistant().case(mail))
     checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
@@ -41,7 +46,6 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     elif objection := offers_are_free(draft):
         checks = [Check(name="", objection=objection), *(check for check in checks if not check.passed)]
     show_checks(checks)
-    return args
 
 
 def _other_replies(approval: Approval, shown: str) -> None:
