@@ -5,6 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from agent.errors import InputError
+from agent.mail.follow_ups.items import item_table, local_day
 from agent.mail.message import Mail
 from agent.mail.urgency import most_urgent_first
 from agent.ui.approvals.card import guard_the_page, show_card
@@ -18,7 +19,8 @@ from agent.ui.widgets.text import counted, plain
 
 assistant = current_assistant()
 context = assistant.context
-open_mails = [need.mail for need in most_urgent_first(context)]
+deadlines = f"{local_day(context)}-{item_table(context).revision}"  # the order depends on these too
+open_mails = until_changed(f"open-{deadlines}", lambda: [need.mail for need in most_urgent_first(context)])
 outgoing = context.outbox.table
 
 

@@ -28,6 +28,7 @@ T = TypeVar("T")
 @st.cache_resource(show_spinner=False)
 def visitors() -> Visitors:
     gc.freeze()  # or each full collection would search all the libraries, and stall every visitor meanwhile
+    gc.set_threshold(20_000)  # a redraw makes thousands of objects, and frees nearly all of them unaided
     st.secrets.load_if_toml_exists()  # which puts them in the environment
     is_local = not is_exposed(st.get_option("server.address") or "", {})
     everyone = Visitors(with_last_workspace(Settings.load()) if is_local else Settings.load())
