@@ -254,3 +254,7 @@ def test_words_beside_a_time_are_shown_and_offered_for_the_confirmation(owner):
 def test_apostrophes_and_months_are_put_right_only_where_they_are_certain(owner):
     owner.gets("Who is covering the desk?").says("ill do it in june. sam may be ill")
     assert owner.body == "I'll do it in June. Sam may be ill."
+
+
+def test_an_answer_that_is_part_of_the_earlier_one_is_not_taken_for_a_repeat(owner):
+    assert owner.gets("How many seats are there?").says("140 seats").says("40 seats").body == "140 seats. 40 seats."

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import product
 
+from agent.engines.builtin.english import sentences
 from agent.engines.builtin.replies.answers import YES, choices_for, in_full, is_ready_made
 from agent.engines.builtin.replies.arranging import open_asks
 from agent.engines.builtin.replies.asks import ROUTINE, Ask, is_english
@@ -48,7 +49,10 @@ def owner_answers(case: Case) -> dict[int, str]:
         for number, new in step.understood.answers.items():
             old = answers.get(number, "")
             changes_their_mind = is_ready_made(old) or is_ready_made(re.split(r"[,.!]", new)[0])
-            answers[number] = new if changes_their_mind else old if new in old else f"{old} {new}".strip()
+            if changes_their_mind:
+                answers[number] = new
+            elif not set(sentences(new)) <= set(sentences(old)):
+                answers[number] = f"{old} {new}".strip()
     asks = open_asks(case)
     is_routine = len({ask.kind for ask in asks}) == 1 and asks[0].kind in ROUTINE
     return answers or ({WHOLE_MAIL: YES.text} if is_routine and not case.mail.warnings else {})
@@ -84,8 +88,9 @@ def _ready_made_replies(case: Case, answers: dict[int, str], style: Style, lette
 
 def _with_other_replies(case: Case, answers: dict[int, str], style: Style, letter: Letter) -> WriteEmail:
     """The reply, with a choice for each part that the owner may want in it or out of it."""
-    bodies, notice, passages = {}, "", _passages(case, answers, style)
+    bodies, notice = {}, ""
     if answers and meeting.offers(case):
+        passages = _passages(case, answers, style)
         bodies["Without the free times"] = _joined([it for name, it in passages.items() if name != "meeting"])
     unused = [it.understood.not_understood for it in case.steps if it.tool != WriteEmail.name]
     if meeting.booked(case) and (remark := " ".join(tidy(it) for words in unused for it in words.split(" … ") if it)):
