@@ -256,5 +256,10 @@ def test_apostrophes_and_months_are_put_right_only_where_they_are_certain(owner)
     assert owner.body == "I'll do it in June. Sam may be ill."
 
 
+@pytest.mark.parametrize("words", ["id 5820", "its battery is flat"])
+def test_a_first_word_that_is_right_as_typed_gets_no_apostrophe(owner, words):
+    assert owner.gets("What can you tell me about the scanner?").says(words).body == f"{words.capitalize()}."
+
+
 def test_an_answer_that_is_part_of_the_earlier_one_is_not_taken_for_a_repeat(owner):
     assert owner.gets("How many seats are there?").says("140 seats").says("40 seats").body == "140 seats. 40 seats."

@@ -62,7 +62,7 @@ SPELLING = {"i": "I", "im": "I'm", "ive": "I've", "dont": "don't", "cant": "can'
 SPELLING |= {"didnt": "didn't", "isnt": "isn't", "pls": "please", "thx": "thanks", "ok": "OK", "u": "you"}
 SPELLING |= {word.replace("'", ""): word for word in ("she's", "he's", "you're", "they're", "doesn't", "haven't")}
 SPELLING |= {name.lower(): name for name in (*WEEKDAYS, *calendar.month_name[1:]) if name not in ("March", "May")}
-OPENING_WORD = {"ill": "I'll", "id": "I'd", "its": "It's"}  # elsewhere in a sentence, these may be meant as typed
+OPENING_WORD = {"ill": "I'll"}  # elsewhere in a sentence, it may be meant as typed
 LOWER_CASE_WORD = re.compile(r"(?<![\w./@'-])[a-z]+(?![\w/@-]|\.\w)")
 MISSING_COMMA = verbose(r"^(yes|no)\ (?=(?:I|it|we|that|you|please|the|but|of\ course)\b)")
 
