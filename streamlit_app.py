@@ -1,9 +1,12 @@
 """Steward's navigation. Run it with `streamlit run streamlit_app.py`."""
 
 from contextlib import nullcontext
+from copy import copy
+from functools import lru_cache
 
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit.navigation.page import Page
 
 from agent.ui.shell.cookie import VisitorCookie
 from agent.ui.shell.look import dress
@@ -20,6 +23,11 @@ PAGES = {
 }
 
 
+@lru_cache  # making a page looks for its file on disk
+def page(name: str, title: str) -> Page:
+    return st.Page(f"pages/{name}.py", title=title, icon=f":material/{PAGES[name]}:")
+
+
 def main() -> None:
     dress()
     # On screen while LangGraph is first imported. A spinner starts a thread, so later redraws have none.
@@ -28,10 +36,8 @@ def main() -> None:
 
     waiting = frame.count_waiting()
     titles = {"approvals": f"Approvals ({waiting})"} if waiting else {}
-    pages = [
-        st.Page(f"pages/{name}.py", title=titles.get(name, name.title()), icon=f":material/{icon}:")
-        for name, icon in PAGES.items()
-    ]
+    # Each redraw gets its own copies, since the navigation marks the page that is open.
+    pages = [copy(page(name, titles.get(name, name.title()))) for name in PAGES]
     frame.show(st.navigation(pages, position="top"))
 
 

@@ -20,7 +20,7 @@ from agent.ui.widgets.text import counted, plain
 assistant = current_assistant()
 context = assistant.context
 deadlines = f"{local_day(context)}-{item_table(context).revision}"  # the order depends on these too
-open_mails = until_changed(f"open-{deadlines}", lambda: [need.mail for need in most_urgent_first(context)])
+open_mails = until_changed(context, f"open-{deadlines}", lambda: [need.mail for need in most_urgent_first(context)])
 outgoing = context.outbox.table
 
 
@@ -38,7 +38,7 @@ def choose_mail() -> Mail:
 
 
 def offer_to_clear() -> None:
-    notices = [approval for approval in until_changed("pending", assistant.pending) if approval.action == "notify"]
+    notices = [it for it in until_changed(context, "pending", assistant.pending) if it.action == "notify"]
 
     def mark_all_seen() -> None:
         for notice in notices:
@@ -59,7 +59,7 @@ def show_waiting() -> None:
     mail = choose_mail()
     original, proposal = st.columns([2, 3], gap="medium")
     with original.container(border=True):
-        show_mail(mail, context.now().astimezone(context.settings.zone))
+        show_mail(assistant, mail, context.now().astimezone(context.settings.zone))
     with proposal.container(border=True):
         if mail.status == "failed":
             st.error(plain(mail.outcome), icon=":material/error:")

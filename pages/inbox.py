@@ -118,7 +118,7 @@ else:
                 show_actions(selected)
             else:
                 delete_button(assistant, selected)
-            show_mail(selected, now)
+            show_mail(assistant, selected, now)
             forward_button(assistant, selected)
             scroll_to_tapped_mail()
         if selected.origin == "sample" and not len(assistant.context.decisions):

@@ -17,7 +17,8 @@ _SAME = {term: terms for terms in map(_terms, _TABLES["same"]) for term in terms
 
 def canonical(term: str) -> str:
     """One stemmed name for a thing, whichever of its names is given."""
-    return _SAME.get(stem_text(term), [stem_text(term)])[0]
+    stemmed = stem_text(term)
+    return _SAME.get(stemmed, [stemmed])[0]
 
 
 def _things(text: str) -> frozenset[str]:
@@ -44,7 +45,8 @@ def kinds(term: str) -> frozenset[str]:
 
 def wider(term: str) -> frozenset[str]:
     """The stemmed names of the cuisines that are likely to have this dish."""
-    return _names_of(frozenset(name for name, members in _CUISINES.items() if canonical(term) in members))
+    dish = canonical(term)
+    return _names_of(frozenset(name for name, members in _CUISINES.items() if dish in members))
 
 
 def diet_name(term: str) -> str:

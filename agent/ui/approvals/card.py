@@ -90,7 +90,7 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     # These come last, so that they are not worked out for a card that has just been answered.
     if checks:
         with checks:
-            check_reply(mail, approval, changes)
+            check_reply(assistant.case(mail), approval, changes)
     show_related(assistant, mail, approval)
 
 

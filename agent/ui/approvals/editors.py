@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from agent.context import Context
+from agent.mail.case import Case
 from agent.mail.edits import saved_edits
 from agent.mail.message import Approval, Choice, Mail
 from agent.mail.tools.write_email import WriteEmail
@@ -15,7 +16,6 @@ from agent.ui.approvals.fields import choice_button, kept
 from agent.ui.approvals.files import attached_files
 from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
 from agent.ui.approvals.recipients import copies, recipient_buttons
-from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
 
 Editor = Callable[[Context, Mail, Approval], dict[str, Any]]
@@ -36,10 +36,10 @@ def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     return args
 
 
-def check_reply(mail: Mail, approval: Approval, args: dict[str, Any]) -> None:
+def check_reply(case: Case, approval: Approval, args: dict[str, Any]) -> None:
     """Show the checks of the reply as it now stands on the card."""
     call = WriteEmail.model_construct(**args)  # a half-typed value is explained when the owner approves it
-    draft = call.draft(current_assistant().case(mail))
+    draft = call.draft(case)
     checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
     if call.args != approval.args or saved_edits(approval):
         checks = check_draft(draft)

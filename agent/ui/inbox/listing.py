@@ -12,4 +12,4 @@ def listed(assistant: Assistant, **fields: str) -> list[str]:
         errands = {*mails.ids(origin="chat"), *(it.id for it in mails.where(origin="sample") if it.is_errand)}
         return [id for id in reversed(mails.ids(**fields)) if id not in errands]
 
-    return until_changed(f"listed-{fields}", find)
+    return until_changed(assistant.context, f"listed-{fields}", find)

@@ -30,7 +30,7 @@ def show_matches(context: Context, rules: list[Rule]) -> None:
     def scan() -> list[Mail]:
         return matching_mails(context, rules, context.mails.latest(LATEST_MAILS))
 
-    found = until_changed(f"matches-{rules!r}", scan)
+    found = until_changed(context, f"matches-{rules!r}", scan)
     among = f"among your latest {LATEST_MAILS}" if len(context.mails) > LATEST_MAILS else "in your inbox"
     st.caption(f"It matches {counted(len(found), 'mail') if found else 'no mail'} {among}.")
     if found:

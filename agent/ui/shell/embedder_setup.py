@@ -6,7 +6,7 @@ import streamlit as st
 
 from agent.errors import describe
 from agent.models import embedder
-from agent.ui.shell.session import current_visitor
+from agent.runtime.visitors import Visitor
 from agent.ui.widgets.text import plain
 
 
@@ -15,9 +15,8 @@ def _loading(folder: str) -> Future[embedder.Embedder]:
     return ThreadPoolExecutor(1, "steward-model").submit(embedder.load_embedder, folder)
 
 
-def require_embedder() -> bool:
+def require_embedder(visitor: Visitor) -> bool:
     """True once the model is ready. Until then the page shows progress, or why it failed."""
-    visitor = current_visitor()
     folder = visitor.assistant.context.settings.embedder_folder
     if embedder.is_loaded(folder):
         return True

@@ -7,6 +7,7 @@ from agent.assistant import Assistant
 from agent.errors import StewardError
 from agent.models.embedder import is_loaded
 from agent.runtime.connections import LAST_WORKSPACE, is_workspace, last_workspace
+from agent.runtime.visitors import Visitor
 from agent.ui.shell.cookie import keep_in_cookie
 from agent.ui.shell.embedder_setup import require_embedder
 from agent.ui.shell.session import (
@@ -25,10 +26,10 @@ BUSY_REDRAW, IDLE_REDRAW = 0.7, 5.0  # seconds
 
 def count_waiting() -> int:
     try:
-        assistant = current_assistant()
-        if is_loaded(assistant.context.settings.embedder_folder):
-            _welcome()
-        return len(until_changed("pending", assistant.pending))
+        visitor = current_visitor()
+        if is_loaded(visitor.assistant.context.settings.embedder_folder):
+            _welcome(visitor)
+        return len(until_changed(visitor.assistant.context, "pending", visitor.assistant.pending))
     except StewardError:  # `show` says why
         return 0
 
@@ -38,19 +39,19 @@ def show(page: Page) -> None:
         if visitors().needs_login(token(), is_hosted()):
             _login()
             return
-        assistant = current_assistant()
+        visitor, assistant = current_visitor(), current_assistant()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(page.title.partition(" (")[0], anchor=False)
             _engine_badge(assistant)
             if visitors().settings.password.get_secret_value():
                 st.button("Log out", type="tertiary", on_click=visitors().log_out, args=(token(),))
         _warn_of_lost_connections(assistant)
-        if not require_embedder():
+        if not require_embedder(visitor):
             return
         assistant.release_stranded()
-        if _welcome() and assistant.pending():
+        if _welcome(visitor) and assistant.pending():
             st.rerun()  # the model had to be loaded first, so the navigation has not counted the samples
-        _keep_fresh(assistant)
+        _keep_fresh(visitor)
         page.run()
 
 
@@ -92,18 +93,18 @@ def _warn_of_lost_connections(assistant: Assistant) -> None:
         )
 
 
-def _welcome() -> bool:
+def _welcome(visitor: Visitor) -> bool:
     """Give a newcomer the samples. False if they need none."""
-    if not (visitor := current_visitor()).needs_samples:
+    if not visitor.needs_samples:
         return False
     with st.spinner("Loading the samples…"):
         visitor.load_samples(visitors().samples)
     return True
 
 
-def _keep_fresh(assistant: Assistant) -> None:
+def _keep_fresh(visitor: Visitor) -> None:
     """Redraw the page when background work, the mailbox or another process has changed something."""
-    context, poller = assistant.context, current_visitor().poller
+    assistant, context, poller = visitor.assistant, visitor.assistant.context, visitor.poller
 
     def state() -> list[object]:
         tables = (context.mails, context.decisions, context.outbox.table)

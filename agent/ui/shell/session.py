@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.context import Context
 from agent.errors import StewardError, describe
 from agent.runtime.connections import with_last_workspace
 from agent.runtime.visitors import Visitor, Visitors, is_exposed
@@ -62,9 +63,8 @@ def current_assistant() -> Assistant:
     return assistant
 
 
-def until_changed(key: str, scan: Callable[[], T]) -> T:
+def until_changed(context: Context, key: str, scan: Callable[[], T]) -> T:
     """The result of a scan of the inbox, kept from one redraw to the next while mail and memory stay the same."""
-    context = current_assistant().context
     state = (context, *(table.revision for table in (context.mails, context.decisions, context.preferences.table)))
     if st.session_state.get("scanned_at") != state:
         st.session_state.update(scanned_at=state, scans={})

@@ -99,11 +99,12 @@ def _choose_scope(assistant: Assistant, decision: Decision) -> None:
 
 def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
     """What was learned holds for new mail. This offers it to the mail that is already there."""
-    changed = [p for p, revision in assistant.context.preferences.changed_by(decision.id) if not revision.retired]
-    untouched = until_changed("undecided", assistant.undecided) if changed else []
+    context = assistant.context
+    changed = [p for p, revision in context.preferences.changed_by(decision.id) if not revision.retired]
+    untouched = until_changed(context, "undecided", assistant.undecided) if changed else []
     for preference in changed:
         if preference.topic == "triage" and preference.rule:
-            similar = until_changed(f"like-{preference.id}", partial(mails_to_move, preference, untouched))
+            similar = until_changed(context, f"like-{preference.id}", partial(mails_to_move, preference, untouched))
             label, key = f"Move {counted(len(similar), 'similar mail')} too", f"move-{decision.id}-{preference.id}"
             _offer(label, key, similar, assistant.move_too, decision.id, similar, preference.rule.value)
     # Those drafted since the decision already follow it, and the owner's own edits are never dropped.

@@ -5,10 +5,11 @@ from html import escape
 
 import streamlit as st
 
+from agent.assistant import Assistant
 from agent.mail.message import Mail
 from agent.mail.threads import unanswered_before
 from agent.storage.records import new_id
-from agent.ui.shell.session import current_assistant, in_background
+from agent.ui.shell.session import in_background
 from agent.ui.widgets.attachments import show_attachments
 from agent.ui.widgets.text import counted, plain, short_time
 
@@ -72,9 +73,8 @@ def show_warnings(mail: Mail) -> None:
         )
 
 
-def _show_thread(mail: Mail, now: datetime) -> None:
+def _show_thread(assistant: Assistant, mail: Mail, now: datetime) -> None:
     """The thread's other messages, oldest first. Those that this mail's reply also answers are open."""
-    assistant = current_assistant()
     others = [it for it in assistant.thread(mail.id) if it.id != mail.id]
     unanswered = {it.id for it in unanswered_before(assistant.context, mail)}
     if others:
@@ -87,7 +87,7 @@ def _show_thread(mail: Mail, now: datetime) -> None:
             st.text(other.latest_text[:SHOWN_AT_FIRST])
 
 
-def show_mail(mail: Mail, now: datetime) -> None:
+def show_mail(assistant: Assistant, mail: Mail, now: datetime) -> None:
     """Headers, the reason for its class, and its text. Mail is never drawn as HTML or Markdown."""
     sent = mail.sent_at.astimezone(now.tzinfo)
     lines = [f"{label} {', '.join(people[:12])}" for label, people in (("To", mail.to), ("Cc", mail.cc)) if people]
@@ -98,7 +98,7 @@ def show_mail(mail: Mail, now: datetime) -> None:
     )
     show_warnings(mail)
     if mail.warnings:
-        label, trust = "I have checked, and it is genuine", (current_assistant().trust, mail.id)
+        label, trust = "I have checked, and it is genuine", (assistant.trust, mail.id)
         st.button(label, f"trust-{mail.id}", "Clears these warnings.", on_click=in_background, args=trust)
     if mail.classification:
         name = CLASSES[mail.classification]
@@ -108,6 +108,6 @@ def show_mail(mail: Mail, now: datetime) -> None:
     if shown.strip() != mail.text.strip():
         with st.expander("The whole message, with quoted history"):
             st.text(mail.text)
-    show_attachments(current_assistant().context, mail)
+    show_attachments(assistant.context, mail)
     if not mail.is_errand:
-        _show_thread(mail, now)
+        _show_thread(assistant, mail, now)
