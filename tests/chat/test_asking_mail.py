@@ -50,6 +50,12 @@ def test_says_when_it_found_nothing(assistant, question):
     assert linked(assistant) == []
 
 
+def test_a_sentence_that_means_the_same_in_other_words_is_offered_as_the_closest(assistant):
+    assistant.import_history(raw_mail("Weekend", "Could you feed our cat while we are in Lisbon?"))
+    answer = with_past_mail(assistant).chat("Did a neighbour want somebody to feed a pet?")
+    assert "the closest in your mail" in answer and "feed our cat" in answer
+
+
 def test_knows_the_calendar(assistant):
     assistant.receive(MEETING)
     assert "held for an invitation" in assistant.chat("When am I meeting Ines?")

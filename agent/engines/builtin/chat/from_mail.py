@@ -8,7 +8,8 @@ from agent.mail.passages import Passage
 
 COVERED = 0.6  # a mail with this share of the question's words is taken to be about it
 CLOSE = 0.55  # and so is a sentence this similar to the question
-NEAR = 0.9  # below this score, a passage is not worth showing
+NEAR = 0.9  # a passage with this score is worth showing
+SIMILAR = 0.4  # and so is one this similar to the question, even if it has other words
 RIVAL = 0.3  # a passage within this of the best score is quoted with it
 MAX_QUOTED = 620  # characters
 
@@ -47,7 +48,7 @@ def is_sure(passages: list[Passage]) -> bool:
 
 def quoted_mail(passages: list[Passage]) -> str:
     """The best passage, with a later word on it or a close rival. Empty if none is near the question."""
-    if not passages or passages[0].score < NEAR:
+    if not passages or (passages[0].score < NEAR and passages[0].closeness < SIMILAR):
         return ""
     best, *others = passages
     is_clear = is_sure(passages)
