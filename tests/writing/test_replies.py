@@ -208,9 +208,10 @@ def test_any_words_get_a_card_or_end_the_mail(owner, text, first, second):
         ("the blue one, it costs less. be gentle", "The blue one, it costs less."),
         ("very polite, the blue one", "The blue one."),
         ("the blue one - don't be too blunt. it costs less", "The blue one. It costs less."),
+        ("the blue one. Don't promise a delivery date", "The blue one."),
     ],
 )
-def test_a_note_on_the_tone_is_pointed_out_and_one_click_removes_it(owner, words, body):
+def test_a_note_for_steward_is_pointed_out_and_one_click_removes_it(owner, words, body):
     owner.gets("Which of the two sofas should we order?").says(words)
     [choice] = owner.card.choices
     assert "If you meant that for Steward" in owner.card.details["notice"]

@@ -24,7 +24,7 @@ from agent.mail.writing.checks import LINKS
 from agent.memory.rules import Style
 
 NOT_ENGLISH = "This mail is not in English. Write the reply here, or choose a language model in Settings to write it."
-NOTE_ON_TONE = "The reply says {}. If you meant that for Steward, take it out: only a language model can follow it."
+MAY_BE_A_NOTE = "The reply says {}. If you meant that for Steward, take it out: only a language model can follow it."
 OPENS_A_LETTER = re.compile(r"(?:I )?hope (?:you|all|this (?:\w+ )?finds)", re.I)
 WHOLE_MAIL = 0  # the number of an answer that is not to one question alone
 
@@ -98,7 +98,7 @@ def _with_other_replies(case: Case, answers: dict[int, str], style: Style, lette
     own_words = "\n".join(answer for answer in answers.values() if not is_ready_made(answer))
     if notes := find_notes(own_words, case.context.embed):
         quoted = " and ".join(f"“{note}”" for note in notes)
-        notice = NOTE_ON_TONE.format(quoted)
+        notice = MAY_BE_A_NOTE.format(quoted)
         bodies[f"Without {quoted}"] = without(letter.body, notes) or say(style, "thanks")
     choices = [Choice(label=label, text=str(letter._replace(body=body))) for label, body in bodies.items()]
     return WriteEmail.reply(case, str(letter), choices).model_copy(update={"notice": notice})
