@@ -8,6 +8,7 @@ from agent.errors import InputError
 from agent.mail.follow_ups.items import item_table, local_day
 from agent.mail.message import Mail
 from agent.mail.urgency import most_urgent_first
+from agent.text import counted
 from agent.ui.approvals.card import guard_the_page, show_card
 from agent.ui.approvals.day_view import browse_days
 from agent.ui.approvals.outbox import show_history, show_outbox
@@ -15,7 +16,7 @@ from agent.ui.shell.session import current_assistant, in_background, until_chang
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import show_mail
 from agent.ui.widgets.switch import switch
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 assistant = current_assistant()
 context = assistant.context

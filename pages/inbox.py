@@ -6,6 +6,7 @@ import streamlit as st
 
 from agent.mail.message import Mail
 from agent.memory.rules import Classification
+from agent.text import counted
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
 from agent.ui.inbox.listing import listed
@@ -15,7 +16,7 @@ from agent.ui.widgets.delete_dialog import delete_button, show_deleting
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import CLASSES, scroll_to_tapped_mail, show_mail, show_row
 from agent.ui.widgets.switch import switch
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 PAGE_SIZE, MOST_FOUND = 9, 180
 SEARCH_HINT = 'Search: words, "a phrase", from:name'

@@ -11,6 +11,7 @@ from agent.dining.prices import lowest_price, with_budgets
 from agent.dining.vectors import Embed, vector_of
 from agent.dining.wishes import Wish
 from agent.dining.words import listed, stem_text, word_set
+from agent.text import counted
 
 SHOWN = 5
 SHORTLIST = 24  # only these are embedded
@@ -75,7 +76,7 @@ def votes(place: Place, _: Wish) -> Iterator[Point]:
     """Votes count by their logarithm, so that several people who agree outweigh one popular comment."""
     for against, sign, verb in ((False, 1, "Recommended"), (True, -1.5, "Advised against")):
         if counts := [mention.votes for mention in place.mentions if mention.against == against]:
-            why = f"{verb} in {len(counts)} Reddit comment{'s' * (len(counts) > 1)} with {sum(counts)} votes"
+            why = f"{verb} in {counted(len(counts), 'Reddit comment')} with {sum(counts)} votes"
             yield Point(sign * sum(math.log10(1 + max(count, 0)) for count in counts), why)
 
 

@@ -12,6 +12,7 @@ from agent.dining.sources import SECONDS, ask_sources
 from agent.dining.vectors import Embed
 from agent.dining.wishes import Wish
 from agent.runtime.notes import note
+from agent.text import counted
 
 
 class Result(BaseModel):
@@ -34,7 +35,7 @@ def find_places(sources: Sequence[Source], wish: Wish, embed: Embed, seconds: fl
     listed = merge([place for findings in found for place in findings.places])
     places = add_mentions(listed, [thread for findings in found for thread in findings.threads], wish.place)
     if places:
-        note("progress", f"Ranking {len(places)} place{'s' * (len(places) > 1)}")
+        note("progress", f"Ranking {counted(len(places), 'place')}")
     ranking = rank(places, wish, embed)
     return Result(
         query=wish.query,

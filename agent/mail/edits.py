@@ -8,7 +8,7 @@ from agent.mail import meeting
 from agent.mail.case import Case, Step, changed_args
 from agent.mail.message import Approval
 from agent.mail.tools.tool import Tool
-from agent.scheduling.requests import HOUR, Hours, MeetingRequest, TimeChoice
+from agent.scheduling.requests import MeetingRequest, TimeChoice
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -62,7 +62,5 @@ def _edited_request(case: Case, step: Step) -> MeetingRequest | None:
         return None
     said = MeetingRequest(minutes=edits.get("duration_minutes"), venue=edits.get("location", ""))
     if "start" in edits:
-        start = meeting.local_time(case, edits["start"])
-        minute = start.hour * HOUR + start.minute
-        said.wanted = [TimeChoice(days=[start.date()], hours=[Hours(minute, minute + 30, exact=True)])]
+        said.wanted = [TimeChoice.at(meeting.local_time(case, edits["start"]))]
     return request.amended(said)

@@ -14,6 +14,7 @@ from agent.mail.message import Mail
 from agent.mail.urgency import Need, most_urgent_first
 from agent.scheduling.ical import Event
 from agent.storage.records import PAGE
+from agent.text import counted
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -40,7 +41,7 @@ class Today:
 
     @property
     def failures(self) -> str:
-        mails = "1 mail" if self.failed == 1 else f"{self.failed:,} mails"
+        mails = counted(self.failed, "mail")
         return f"{mails} could not be finished, and may need you too. Retry in the Inbox." if self.failed else ""
 
     def of_kind(self, kind: str) -> list[FollowUp]:

@@ -17,6 +17,7 @@ from agent.scheduling.slots import Plan, SlotFinder, Span, gaps, working_hours
 from agent.settings import Settings
 from agent.storage import Storage
 from agent.storage.records import Record
+from agent.text import counted
 
 __all__ = ["Agenda", "Booking", "Event", "Plan"]
 
@@ -178,7 +179,7 @@ class Agenda:
         """Read every calendar now, and say what was found."""
         count = len(self.conflicts(self._now(), self._now() + timedelta(7), fresh=True))
         names = "; ".join(source.name[0].lower() + source.name[1:] for source in self.sources())
-        return f"{count} {'event' if count == 1 else 'events'} in the next seven days. Busy time comes from: {names}."
+        return f"{counted(count, 'event')} in the next seven days. Busy time comes from: {names}."
 
     def _kept_in_use(self) -> list[KeptCalendar]:
         """The sample calendar counts only until there is a real one."""

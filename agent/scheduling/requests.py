@@ -54,6 +54,12 @@ class TimeChoice(BaseModel):
     days: list[date] = []
     hours: list[Hours] = []
 
+    @classmethod
+    def at(cls, moment: datetime, minutes: int = 30) -> "TimeChoice":
+        """Exactly this moment, as its own zone's clock shows it."""
+        start = minute_of_day(moment)
+        return cls(days=[moment.date()], hours=[Hours(start, start + minutes, exact=True)])
+
     def windows(self, zone: tzinfo, open_days: Iterable[date] = ()) -> list[Window]:
         return [hours.on(day, zone) for day in self.days or open_days for hours in self.hours or [Hours()]]
 
@@ -101,9 +107,7 @@ class MeetingRequest(BaseModel):
 
         Unless it names new ones, it keeps the length, the day, and the hour if that is free.
         """
-        start = start.astimezone(read_zone(self.zone))
-        at = minute_of_day(start)
-        old = TimeChoice(days=[start.date()], hours=[Hours(at, at + minutes, exact=True)])
+        old = TimeChoice.at(start.astimezone(read_zone(self.zone)), minutes)
         wanted = [TimeChoice(days=it.days or old.days, hours=it.hours) for it in self.wanted]
         same_hour = [TimeChoice(days=it.days, hours=old.hours) for it in wanted if not it.hours]
         is_exact = any(hours.exact for it in wanted for hours in it.hours)

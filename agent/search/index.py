@@ -98,9 +98,7 @@ class SearchIndex:
 
     def covering(self, weights: dict[str, float], share: float) -> list[str]:
         """The ids of the texts whose words make up at least this share of the weights."""
-        shared = np.zeros(len(self._ids))
-        for word, weight in weights.items():
-            shared[self._rows_with(word)] += weight
+        shared = self._shared([(self._rows_with(word), weight) for word, weight in weights.items()])
         return [self._ids[row] for row in np.flatnonzero(self._holding([]) & (shared >= share - 1e-5))]
 
     def search(self, query: SearchQuery, limit: int, keep: Keep) -> list[str]:
@@ -115,9 +113,7 @@ class SearchIndex:
             return [self._ids[row] for row in self._best(np.flatnonzero(allowed), self._table["time"], limit, keep)]
         meaning = self._vectors[: len(self._ids)] @ query.vector
         words = [(self._rows_with(word), weight) for word, weight in self.weights(query.words).items()]
-        shared = np.zeros_like(meaning)
-        for rows, weight in words:
-            shared[rows] += weight
+        shared = self._shared(words)
 
         own = meaning + MATCH * shared**2  # one word in common says little; most of them say a lot
         found = np.flatnonzero(allowed & ((own >= MATCH) | (shared >= query.enough - 1e-5)))
@@ -152,6 +148,13 @@ class SearchIndex:
 
     def _rows_with(self, term: str) -> Rows:
         return np.array(self._postings.get(term, ()), np.intp)
+
+    def _shared(self, words: list[tuple[Rows, float]]) -> Vector:
+        """For each row, the sum of the weights of the words that it has."""
+        shared = np.zeros(len(self._ids), np.float32)
+        for rows, weight in words:
+            shared[rows] += weight
+        return shared
 
     def _holding(self, terms: Sequence[str]) -> NDArray[np.bool_]:
         """For each row, whether it has all of these words and tags."""

@@ -7,6 +7,7 @@ from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.message import Mail
 from agent.mail.passages import find_passages, source_of, split_sentences
 from agent.runtime.notes import note
+from agent.text import counted
 
 WAITING_SHOWN, FOUND_SHOWN = 8, 3  # on one page
 MAX_FOUND = 500
@@ -74,4 +75,4 @@ def _waiting_line(mail: Mail) -> str:
 
 
 def _count(mails: list[Mail]) -> str:
-    return "1 mail" if len(mails) == 1 else f"{len(mails)} mails"
+    return counted(len(mails), "mail")

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.text import counted
 from agent.ui.shell.session import result_of
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 PROBLEMS_SHOWN = 3
 

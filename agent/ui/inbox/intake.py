@@ -10,10 +10,11 @@ from agent.assistant import Assistant, Source
 from agent.errors import StewardError
 from agent.samples.inbox import add_samples, has_samples, remove_samples
 from agent.settings import Settings
+from agent.text import counted
 from agent.ui.inbox.importing import import_button, show_import
 from agent.ui.inbox.writing import new_mail_button
 from agent.ui.shell.session import CLICK_PATIENCE, current_visitor, result_of
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 PROBLEMS_SHOWN = 8
 

@@ -4,8 +4,9 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.memory.conversation import FORGOTTEN, MAX_QUERY
+from agent.text import counted
 from agent.ui.memory.widgets import card, forget_button, paged, text_beside_buttons, when
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 MAX_FOUND = 30
 MAX_SHOWN = 1200  # characters of one message

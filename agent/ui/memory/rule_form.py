@@ -8,8 +8,8 @@ from agent.mail.triage.rules import matching_mails, rule_proposal
 from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Classification, MailFilter, Rule
 from agent.storage.records import new_id
+from agent.text import counted
 from agent.ui.shell.session import errors_shown, until_changed
-from agent.ui.widgets.text import counted
 
 LATEST_MAILS, SHOWN = 300, 5
 NEVER_IGNORE = "Never ignore"

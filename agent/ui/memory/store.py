@@ -7,8 +7,9 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.memory.transfer import MAX_BYTES, export_memory, import_memory
 from agent.storage.records import EVERYTHING
+from agent.text import counted
 from agent.ui.shell.session import errors_shown
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 PAGE_SIZE = 10
 MAX_SHOWN = 20_000  # characters of one item

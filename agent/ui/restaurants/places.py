@@ -12,9 +12,10 @@ from agent.dining.places import Credit, Mention, Place, Recommendation, name_key
 from agent.dining.reddit import quotes
 from agent.dining.tastes import rate_place
 from agent.memory.rules import Tastes
+from agent.text import counted
 from agent.ui.restaurants.place_map import show_map
 from agent.ui.shell.session import errors_shown
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 IN_A_ROW = 3
 MAX_DESCRIPTION, MAX_QUOTE, MAX_QUOTES = 230, 200, 2

@@ -39,7 +39,8 @@ def show(page: Page) -> None:
         if visitors().needs_login(token(), is_hosted()):
             _login()
             return
-        visitor, assistant = current_visitor(), current_assistant()
+        visitor = current_visitor()
+        assistant = visitor.assistant
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(page.title.partition(" (")[0], anchor=False)
             _engine_badge(assistant)

@@ -55,12 +55,13 @@ def is_hosted() -> bool:
 
 
 def current_visitor() -> Visitor:
-    return visitors().visit(token(), is_hosted())
+    visitor = visitors().visit(token(), is_hosted())
+    st.session_state["assistant"] = visitor.assistant
+    return visitor
 
 
 def current_assistant() -> Assistant:
-    st.session_state["assistant"] = assistant = current_visitor().assistant
-    return assistant
+    return current_visitor().assistant
 
 
 def until_changed(context: Context, key: str, scan: Callable[[], T]) -> T:

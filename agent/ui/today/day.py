@@ -7,9 +7,10 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.mail.today import Today, due_words, hours_of
 from agent.mail.urgency import Need
+from agent.text import counted
 from agent.ui.today.thread import open_thread
 from agent.ui.widgets.mail_view import FRAUD_TAG, status_of
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 SHOWN = 6  # beside any that may be fraud
 

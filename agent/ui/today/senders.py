@@ -8,10 +8,11 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.mail.senders.bulk import bulk_senders, ignoring_rule, stop_ignoring, ways_out
 from agent.mail.senders.known import Sender
+from agent.text import counted
 from agent.ui.shell.session import errors_shown, job_result, start_job
 from agent.ui.today.day import open_in_approvals
 from agent.ui.widgets.mail_view import FRAUD_TAG
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 PAGE_SIZE = 12
 JOB = "sender-job"

@@ -8,8 +8,9 @@ import streamlit as st
 from agent.assistant import Assistant
 from agent.mail.message import Mail
 from agent.mail.selection import Selection, mail_of, these_mails
+from agent.text import counted
 from agent.ui.shell.session import errors_shown, job_result, start_job
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 JOB, ASKED = "deleting", "delete-asked"
 

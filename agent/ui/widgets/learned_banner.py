@@ -14,8 +14,9 @@ from agent.mail.learning.scope import scopes_for
 from agent.mail.message import Mail
 from agent.mail.triage.corrections import mails_to_move
 from agent.storage.records import Table
+from agent.text import counted
 from agent.ui.shell.session import current_visitor, errors_shown, in_background, until_changed
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 MOST_BANNERS = 2
 REDRAFTS = {"response": "write_email", "calendar": "schedule_meeting"}

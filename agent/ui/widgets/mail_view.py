@@ -9,9 +9,10 @@ from agent.assistant import Assistant
 from agent.mail.message import Mail
 from agent.mail.threads import unanswered_before
 from agent.storage.records import new_id
+from agent.text import counted
 from agent.ui.shell.session import in_background
 from agent.ui.widgets.attachments import show_attachments
-from agent.ui.widgets.text import counted, plain, short_time
+from agent.ui.widgets.text import plain, short_time
 
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
 WAITING_FOR = {

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from agent.context import Context
-from agent.ui.widgets.text import counted
+from agent.text import counted
 from agent.ui.workshop.jobs import result_for
 from agent.ui.workshop.results import show_comparison
 from agent.workshop.cases import EvalCase, read_cases

@@ -9,9 +9,10 @@ from agent.mail.writing.checks import check_draft
 from agent.mail.writing.draft import Draft
 from agent.reflection.code import check_code
 from agent.reflection.lab import MOST_ROUNDS, LabResult, answer_question, write_code
+from agent.text import counted
 from agent.ui.approvals.editors import show_checks
 from agent.ui.shell.session import job_result, start_job
-from agent.ui.widgets.text import counted, plain
+from agent.ui.widgets.text import plain
 
 MAIL = "Could you review the budget by Friday? And who is presenting it to the board?"
 DRAFT = "Hi Jo,\n\nThanks. The total comes to $48,000, see https://budget.example/final.\n\nBest,\n[Your name]"

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from agent.text import counted
 from agent.ui.widgets.mail_view import CLASSES
-from agent.ui.widgets.text import counted
 from agent.workshop.forks import Course
 from agent.workshop.results import Confusion, Evaluation
 from agent.workshop.setups import Comparison

@@ -62,7 +62,6 @@ SPELLING = {"i": "I", "im": "I'm", "ive": "I've", "dont": "don't", "cant": "can'
 SPELLING |= {"didnt": "didn't", "isnt": "isn't", "pls": "please", "thx": "thanks", "ok": "OK", "u": "you"}
 SPELLING |= {word.replace("'", ""): word for word in ("she's", "he's", "you're", "they're", "doesn't", "haven't")}
 SPELLING |= {name.lower(): name for name in (*WEEKDAYS, *calendar.month_name[1:]) if name not in ("March", "May")}
-OPENING_WORD = {"ill": "I'll"}  # elsewhere in a sentence, it may be meant as typed
 LOWER_CASE_WORD = re.compile(r"(?<![\w./@'-])[a-z]+(?![\w/@-]|\.\w)")
 MISSING_COMMA = verbose(r"^(yes|no)\ (?=(?:I|it|we|that|you|please|the|but|of\ course)\b)")
 
@@ -78,8 +77,7 @@ def ordered_sentence(clause: str) -> str | None:
 
 def tidy(words: str) -> str:
     """The words with capitals and a full stop. Nothing is added to what they say."""
-    first, space, rest = words.partition(" ")
-    words = OPENING_WORD.get(first, first) + space + rest if rest else words
+    words = re.sub(r"^ill(?= .)", "I'll", words, flags=re.S)  # elsewhere in a sentence, it may be meant as typed
     words = LOWER_CASE_WORD.sub(lambda word: SPELLING.get(word[0], word[0]), words)
     return as_sentence(MISSING_COMMA.sub(r"\1, ", words))
 

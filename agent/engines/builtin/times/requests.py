@@ -56,7 +56,7 @@ def find_meeting_request(
     meal, is_reply = find_meal(text) or find_meal(subject), subject.lower().startswith("re:")
     title = _outline(subject, sent_at, zone, meal)
     heading, _ = _read(subject, title, sent_at, zone, all_about_time=is_reply)
-    old = [_exactly(agreed.start.astimezone(zone))] if agreed else heading.wanted
+    old = [TimeChoice.at(agreed.start.astimezone(zone))] if agreed else heading.wanted
     body = _outline(text, sent_at, zone, meal, next((hours for choice in old for hours in choice.hours), None))
     request, proposals = _read(text, body, sent_at, zone)
     # The subject of a reply names the old time, which the text may be turning down.
@@ -73,7 +73,7 @@ def find_meeting_request(
         return None
     shifts = [body.values[found.start()] for found in re.finditer("S", body.text)]
     if shifts and agreed:
-        request.wanted, request.refused = [_exactly((agreed.start + shifts[-1]).astimezone(zone))], []
+        request.wanted, request.refused = [TimeChoice.at((agreed.start + shifts[-1]).astimezone(zone))], []
     elif shifts:
         request.doubt = "It moves a meeting that was not booked here."
     elif request.wanted and not (agreed or _days(request)) and request.wanted[0].hours[0].exact:
@@ -84,11 +84,6 @@ def find_meeting_request(
     request.minutes = request.minutes or heading.minutes
     request.meal, request.venue = meal, find_venue(text) or find_venue(subject)
     return request
-
-
-def _exactly(moment: datetime) -> TimeChoice:
-    start = minute_of_day(moment)
-    return TimeChoice(days=[moment.date()], hours=[Hours(start, start + 30, exact=True)])
 
 
 def outline_times(text: str, sent_at: datetime) -> str:
@@ -158,7 +153,7 @@ def _shift(said: MeetingRequest, text: str, slot: datetime) -> None:
         hours = [Hours(start, start + HOUR)] if shift["what"] == "time" else []
         said.refused.append(TimeChoice(days=[slot.date()], hours=hours))
     elif minutes := find_times(text[: shift.start()], slot, UTC).minutes:
-        said.wanted = [_exactly(slot + sign * timedelta(minutes=minutes))]
+        said.wanted = [TimeChoice.at(slot + sign * timedelta(minutes=minutes))]
     else:
         said.wanted = [
             TimeChoice(days=[slot.date()], hours=[Hours(start + HOUR, DAY) if sign > 0 else Hours(0, start)])
