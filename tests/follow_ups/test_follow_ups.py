@@ -13,6 +13,7 @@ from tests.support.servers import free_port
 ASK = "Hi Ines,\n\nThe drilling starts soon. Could you send me the soil survey?\n\nNoor"
 REVIEW = "Hi Noor,\n\nCould you review the lease by Friday?\n\nInes"
 FRIDAY = date(2031, 3, 7)
+LONG_REPORT = "The north face was dry. The clay lay deeper than on the old maps, and the rock below was sound.\n\n" * 55
 
 
 def test_a_request_is_tracked_in_its_own_words_until_it_is_answered(week):
@@ -108,6 +109,8 @@ def test_a_new_promise_replaces_the_old_one(week):
         ("Please send me the totals by 20 March.", date(2031, 3, 20)),
         ("The site is down. Can you look into it today?", date(2031, 3, 4)),
         ("Your parking permit expires on 2 April.", date(2031, 4, 2)),
+        ("Could you send me the notes from Monday by Thursday?", date(2031, 3, 6)),
+        ("Please return the form before the end of the month.", date(2031, 3, 31)),
         ("Did you enjoy the concert on Sunday?", None),
         ("Your parcel will arrive by Thursday.", None),
     ],
@@ -115,6 +118,30 @@ def test_a_new_promise_replaces_the_old_one(week):
 def test_only_a_day_by_which_the_owner_must_act_is_due(week, text, due):
     week.receive(text)
     assert [item.due for item in week.open("due")] == [due] * bool(due)
+
+
+def test_a_request_and_a_promise_at_the_end_of_long_sent_mail_are_tracked(week):
+    week.write(f"{LONG_REPORT}I will send you the core samples on Friday. Could you book the lab?")
+    assert {(item.kind, item.what, item.due) for item in week.assistant.follow_ups()} == {
+        ("promised", "I will send you the core samples on Friday.", FRIDAY),
+        ("waiting", "Could you book the lab?", None),
+    }
+
+
+@pytest.mark.parametrize("after", ["", LONG_REPORT], ids=["end", "middle"])
+def test_a_deadline_deep_in_long_received_mail_is_tracked(week, after):
+    week.receive(f"{LONG_REPORT}Please sign the permit by Friday.\n\n{after}")
+    assert [(item.what, item.due) for item in week.open("due")] == [("Please sign the permit by Friday.", FRIDAY)]
+
+
+def test_the_model_reads_long_sent_mail_to_its_end(make_week, model_server):
+    week, promise = make_week(base_url=model_server.url), "Ich zahle am Freitag."
+    week.write(LONG_REPORT * 2 + promise)
+    first, second = ([{"number": number} for number in range(1, count + 1)] for count in (6, 2))
+    second[-1]["promises"] = [{"quote": promise, "due": "2031-03-07"}]
+    model_server.script("SentMessages", {"messages": first}, {"messages": second})
+    assert [(item.what, item.due) for item in week.assistant.follow_ups()] == [(promise, FRIDAY)]
+    assert promise in model_server.prompts("SentMessages")[1]
 
 
 def test_a_deadline_goes_when_it_is_long_past_or_its_mail_is_ignored(week):

@@ -1,6 +1,6 @@
 """The owner's own messages: reading several in one call for requests and promises, and writing a nudge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from agent.context import Context
     from agent.mail.follow_ups import FollowUp
 
-MAX_QUOTES = 4
+PARTS_AT_ONCE, PART_CHARACTERS = 6, 1500  # these fit a context of 4,096 tokens
 
 
 class Quote(BaseModel):
@@ -38,6 +38,33 @@ class Nudge(BaseModel):
 
 
 def read_sent(context: "Context", texts: Sequence[SentText]) -> list[SentReading]:
+    """A long message is read in parts, each of which the model sees as a message of its own."""
+    readings = [SentReading() for _ in texts]
+    parts = [
+        (reading, text.model_copy(update={"text": part}))
+        for reading, text in zip(readings, texts, strict=True)
+        for part in _split(text.text)
+    ]
+    for start in range(0, len(parts), PARTS_AT_ONCE):
+        batch = parts[start : start + PARTS_AT_ONCE]
+        for (whole, _), found in zip(batch, _read(context, [part for _, part in batch]), strict=True):
+            whole.asks += found.asks
+            whole.promises += found.promises
+            whole.delivers |= found.delivers
+    return readings
+
+
+def _split(text: str) -> Iterator[str]:
+    """The text in parts that fit, cut after a paragraph if possible, and otherwise after a sentence or a word."""
+    while len(text) > PART_CHARACTERS:
+        ends = (text.rfind(gap, PART_CHARACTERS // 2, PART_CHARACTERS) + 1 for gap in ("\n\n", ". ", ".\n", " "))
+        end = next(filter(None, ends), PART_CHARACTERS)
+        yield text[:end]
+        text = text[end:]
+    yield text
+
+
+def _read(context: "Context", texts: Sequence[SentText]) -> list[SentReading]:
     def covers_all(reply: SentMessages) -> None:
         if sorted(message.number for message in reply.messages) != list(range(1, len(texts) + 1)):
             raise ValueError(f"Give one entry for each message, numbered 1 to {len(texts)}.")
@@ -62,4 +89,4 @@ def write_nudge(context: "Context", item: "FollowUp") -> str:
 
 def _real(quotes: list[Quote], text: SentText) -> list[Commitment]:
     """The list shows these as the owner's words, so words that are not in the message are dropped."""
-    return [Commitment(quote=it.quote, due=it.due) for it in quotes[:MAX_QUOTES] if is_quote(it.quote, text.text)]
+    return [Commitment(quote=it.quote, due=it.due) for it in quotes if is_quote(it.quote, text.text)]

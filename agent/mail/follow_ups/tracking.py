@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 RECENT = timedelta(30)  # older mail opens no item
 LAPSES = timedelta(14)  # how long a mail's deadline is still shown after its day
-READ_AT_ONCE, MAX_TEXT = 6, 1500  # these fit a context of 4,096 tokens
+READ_AT_ONCE = 6  # messages
 TIDY_EVERY = 200  # messages
 
 
@@ -69,7 +69,7 @@ def track_sent(context: "Context", id: str, email: Email, about: Mail) -> None:
         mail_id=about.id,
         envelope=Envelope.of(email, email.date or context.now()),
         is_own=True,
-        unread=email.own_text[:MAX_TEXT],
+        unread=email.own_text,
         has_files=bool(email.attachments),
         is_sample=about.origin == "sample",
     )

@@ -1,14 +1,11 @@
 """Triage with no language model: a fitted classifier, under the owner's default preferences."""
 
-from datetime import tzinfo
 from typing import TYPE_CHECKING
 
 from agent.engines import Verdict
-from agent.engines.builtin.times.requests import find_meeting_request
 from agent.engines.builtin.triage.classifier import Prediction, load_classifier
 from agent.engines.builtin.triage.kinds import COSTLY_TO_MISS, KINDS
 from agent.engines.builtin.triage.reasons import describe, explain
-from agent.engines.builtin.triage.sentences import own_words
 from agent.engines.builtin.triage.signals import CROWD, EVIDENCE, GROUP, is_foreign
 from agent.mail.message import Email, Mail
 from agent.mail.triage.excerpts import excerpt
@@ -25,17 +22,17 @@ SURE_TO_IGNORE = 0.5
 MAY_NEED_ANSWER = 0.1
 ASKS_NOTHING, SURELY_ASKS = 0.05, 0.9
 MAY_BE_COSTLY = 0.15
-MAY_PROPOSE_A_TIME = 0.1
 
 
 def sort(context: "Context", mail: Mail) -> Verdict:
     prediction = _predict(context, mail)
     if verdict := by_form(mail) or _by_language(mail, prediction):
         return verdict
-    usual = _by_subject(mail, prediction) or _as_meeting(mail, prediction, context.settings.zone)
-    usual = usual or _by_meaning(prediction)
+    usual = _by_subject(mail, prediction) or _by_meaning(prediction)
     is_likeliest = usual.classification == prediction.likeliest
-    if usual.classification == "notify" or not _is_withdrawn(context, prediction.kind() if is_likeliest else "meeting"):
+    if usual.classification == "notify" or not _is_withdrawn(
+        context, prediction.kind() if is_likeliest else "question"
+    ):
         return usual
     description = (is_likeliest and describe(prediction)) or "a kind of mail"
     return Verdict(classification="notify", reason=f"Looks like {description} that your preferences no longer cover.")
@@ -65,17 +62,6 @@ def _by_subject(mail: Mail, prediction: Prediction) -> Verdict | None:
     is_personal = "short" in prediction.signals and prediction.signals.isdisjoint(CROWD | GROUP)
     if is_personal and sentence == mail.subject and chance >= SURELY_ASKS and prediction.likeliest != "respond":
         return Verdict(classification="respond", reason=f"Its subject asks something of you: {excerpt(sentence)}")
-    return None
-
-
-def _as_meeting(mail: Mail, prediction: Prediction, zone: tzinfo) -> Verdict | None:
-    """A personal mail that proposes a time may read like news: "Let's do Friday at 3"."""
-    is_personal = prediction.signals.isdisjoint(CROWD | GROUP)
-    if not is_personal or prediction.likeliest != "notify" or prediction.chances["respond"] < MAY_PROPOSE_A_TIME:
-        return None
-    request = find_meeting_request(mail.subject, own_words(mail), mail.sent_at, zone)
-    if request and request.windows:
-        return Verdict(classification="respond", reason="Looks like a request to meet, with a time proposed.")
     return None
 
 

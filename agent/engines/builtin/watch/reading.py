@@ -6,19 +6,21 @@ from typing import NamedTuple, get_args
 
 from agent.engines import Commitment, Risk, RiskKind, SentReading, SentText, Skim
 from agent.engines.builtin.replies.letter import split_letter
-from agent.engines.builtin.times import dates, spans
-from agent.engines.builtin.times.scanner import Scan, tidy
-from agent.engines.builtin.triage.sentences import own_words, split_sentences
+from agent.engines.builtin.times.requests import find_times
+from agent.engines.builtin.triage.sentences import split_sentences
 from agent.engines.builtin.watch.classifier import NO_VECTOR, RISKS, ROLES, load_models
 from agent.engines.builtin.watch.features import features_of
 from agent.mail.message import Mail
 from agent.models.embedder import Vector, unpack
 from agent.settings import Settings
 
-MAX_SENTENCES, MAX_SENTENCE = 30, 300
+MAX_SENTENCE = 300  # characters
+OPENING, ENDING = 20, 10  # the sentences in which risks are looked for; a long mail would raise false alarms
 LIKELY = 0.5
 MAY_ASK = 0.4  # a needless item costs one click, and a missed one may cost much more
 BRIEF = 8  # words; a reply that says no more than this beside a promise has not answered
+LIMITS = ("by", "before", "until", "till", "than")  # the day after one of these is a last day
+LIMIT_WORDS = 7  # as many as in "close of business on Friday 7 March"
 
 
 class Sentence(NamedTuple):
@@ -31,11 +33,11 @@ class Sentence(NamedTuple):
 
 
 def skim(mail: Mail, settings: Settings) -> Skim:
-    said, written_at = read_sentences(own_words(mail) or mail.subject), mail.date or mail.received_at
+    said, written_at = read_sentences(mail.own_text.strip() or mail.subject), mail.date or mail.received_at
     wanted = [it for it in said if it.does("ask", "deadline")] if mail.classification != "ignore" else []
     deadlines = [(day, it.text) for it in wanted if (day := _deadline(it, written_at, settings))]
     deadline, quote = min(deadlines, default=(None, ""))
-    risks = find_risks(said, unpack(mail.vector))
+    risks = find_risks(said[:OPENING] + said[OPENING:][-ENDING:], unpack(mail.vector))
     return Skim(deadline=deadline, deadline_quote=quote, is_holding_reply=_only_holds(mail, said), risks=risks)
 
 
@@ -43,17 +45,16 @@ def read_sent(sent: SentText, settings: Settings) -> SentReading:
     said = read_sentences(sent.text)
     wanted = [it for it in said if it.chances["ask"] >= MAY_ASK and not it.does("promise")]
     asks = [Commitment(quote=it.text, due=_deadline(it, sent.at, settings)) for it in wanted]
+    promised = [it.text for it in said if it.does("promise")]
     promises = [
-        Commitment(quote=it.text, due=_last_day(_days_in(it.text, sent.at, settings), settings))
-        for it in said
-        if it.does("promise")
+        Commitment(quote=it, due=_limit(it, sent.at, settings) or _last_day(it, sent.at, settings)) for it in promised
     ]
     return SentReading(asks=asks, promises=promises, delivers=sent.has_files or any(it.does("delivery") for it in said))
 
 
 def read_sentences(text: str) -> list[Sentence]:
     found = []
-    for sentence in split_sentences(split_letter(text).body or text)[:MAX_SENTENCES]:
+    for sentence in split_sentences(split_letter(text).body or text):
         features = features_of(sentence[:MAX_SENTENCE])
         chances = load_models().roles.chances(features, NO_VECTOR).tolist()
         found.append(Sentence(sentence[:MAX_SENTENCE], features, dict(zip(ROLES, chances, strict=True))))
@@ -86,20 +87,25 @@ def _agrees(sentences: list[str]) -> bool:
 
 def _deadline(sentence: Sentence, written_at: datetime, settings: Settings) -> date | None:
     """A day that a request merely names, as in "Are you free on Friday?", is no deadline, unless it is today."""
-    days = _days_in(sentence.text, written_at, settings)
-    limits = [it for it in days if it.is_deadline or it.dates == (written_at.date(),)]
-    return _last_day(limits or (days if sentence.does("deadline") else []), settings)
+    if limit := _limit(sentence.text, written_at, settings):
+        return limit
+    day = _last_day(sentence.text, written_at, settings)
+    return day if sentence.does("deadline") or day == written_at.date() else None
 
 
-def _days_in(text: str, written_at: datetime, settings: Settings) -> list[dates.Days]:
-    scan = Scan(tidy(text).lower(), written_at, settings.zone)
-    scan.read([*dates.PHRASES, *spans.PHRASES])
-    return [days for position, days in scan.values.items() if scan.outline[position] == "D"]
+def _limit(text: str, written_at: datetime, settings: Settings) -> date | None:
+    """The day that is named as a limit: Friday, in "Send me Monday's notes by Friday"."""
+    words = text.split()
+    phrases = (" ".join(words[at:][:LIMIT_WORDS]) for at, word in enumerate(words, 1) if word.lower() in LIMITS)
+    return next(filter(None, (_last_day(phrase, written_at, settings) for phrase in phrases)), None)
 
 
-def _last_day(named: list[dates.Days], settings: Settings) -> date | None:
-    """No day is guessed at: there must be one phrase, beyond doubt. "Next week" ends on its last working day."""
-    if len(named) != 1 or named[0].doubt or not (days := named[0].dates):
+def _last_day(text: str, written_at: datetime, settings: Settings) -> date | None:
+    """No day is guessed at: the text must name one, beyond doubt. "Next week" ends on its last working day."""
+    found = find_times(text, written_at, settings.zone)
+    if not found.wanted:  # a day that is no proposal to meet may be passed over, and it usually ends its sentence
+        found = find_times(" ".join(text.split()[-3:]), written_at, settings.zone)
+    named = [choice.days for choice in found.wanted if choice.days]
+    if len(named) != 1 or found.doubt:
         return None
-    working = [day for day in days if day.weekday() in settings.working_days]
-    return max(days if named[0].is_deadline and len(days) != 7 else working or days)
+    return max([day for day in named[0] if day.weekday() in settings.working_days] or named[0])
