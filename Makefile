@@ -35,6 +35,7 @@ bench: .venv/installed-dev
 fit: .venv/installed-dev
 	$(BIN)/python -m training.fit
 	$(BIN)/python -m training.watch
+	$(BIN)/python -m training.chat
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install -r requirements.txt

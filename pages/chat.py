@@ -7,9 +7,10 @@ from agent.ui.shell.session import current_assistant
 
 SUGGESTIONS = (
     "What needs me?",
+    "What needs a reply?",
     "Am I free tomorrow afternoon?",
     "Remember that my manager is Dana",
-    "Who is my boss?",
+    "Who is my manager?",
     "What do you know about me?",
 )
 

@@ -6,6 +6,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
+from agent.chat.controls import Controls
 from agent.chat.facts import keep_facts
 from agent.chat.sources import fraud_warnings, sources_of
 from agent.chat.tools.plugins import use_plugin
@@ -69,7 +70,8 @@ def write(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
         pieces.append(piece)
         if not is_judged:  # a draft that may yet be replaced is not shown
             note("token", piece)
-    draft = DraftAnswer(text="".join(pieces).strip(), memories=reply.memories, original=reply.original)
+    text = "".join(pieces).strip()
+    draft = DraftAnswer(text=text, memories=reply.memories, original=reply.original, details=reply.details)
     return {"drafts": [*state["drafts"], draft.model_dump()]}
 
 
@@ -95,8 +97,9 @@ def answer(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
         note("token", best.text)
     else:
         best = _drafts(state)[-1]
+    details |= best.details
     details = {**sources_of(turn, best.text), "memories": best.memories, "repeats": not best.original} | details
-    text = best.text + fraud_warnings(turn, details)
+    text = best.text + fraud_warnings(turn, details) + Controls.of(details).as_text
     return {"messages": [AIMessage(text, additional_kwargs={"details": details})]}
 
 

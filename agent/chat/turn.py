@@ -1,12 +1,13 @@
 """What the chat graph, its tools and the engine pass to each other."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import AnyMessage
 from pydantic import BaseModel
 
+from agent.chat.controls import Controls, Form
 from agent.mail.passages import Passage
 from agent.memory.preferences import Proposal
 from agent.scheduling.requests import Meal, TimeChoice
@@ -25,6 +26,7 @@ class Call(BaseModel):
     minutes: int | None = None
     people: list[str] = []  # names or addresses
     meal: Meal = ""
+    needs_reply: bool = False  # only mail that needs a reply is listed
     skip: int = 0  # how many items of a list were shown on earlier pages
     args: dict[str, Any] = {}  # for one of the owner's own tools
 
@@ -67,6 +69,9 @@ class MessageReading(BaseModel):
     request: str = ""  # what the message says or asks besides its facts
     calls: list[Call] = []  # the tools to use first
     needs_more: bool = False  # the engine wants to choose again once it has seen their results
+    intent: str = ""  # what the built-in engine's classifier is sure of
+    guesses: list[str] = []  # the intents that it thinks possible, the likeliest first
+    form: Form | None = None  # the form that the message submits
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,20 @@ class Turn:
     def text(self) -> str:
         return str(self.history[-1].text)
 
+    @property
+    def words(self) -> str:
+        """The owner's message. If it submits a form, the words that opened the form come before it."""
+        offered = Controls.of(previous_details(self.history))
+        if not (offered.form and self.reading.form and offered.form.kind == self.reading.form.kind):
+            return self.text
+        return f"{offered.words}\n{self.text}" if Form.from_command(self.text) else offered.words
+
+    @property
+    def form_again(self) -> dict[str, Any]:
+        """The details that show a rejected form again, with what the owner typed. Empty if there was no form."""
+        form = self.reading.form
+        return {"form": form.model_dump(), "is_rejected": True, "words": self.words} if form else {}
+
 
 class DraftAnswer(BaseModel):
     """A finished answer, with the judge's objections to it."""
@@ -88,6 +107,7 @@ class DraftAnswer(BaseModel):
     text: str
     memories: list[str] = []
     original: bool = False
+    details: dict[str, Any] = {}
     objections: list[str] | None = None  # None until it is judged
 
 
@@ -98,6 +118,7 @@ class Reply:
     pieces: Iterable[str]
     memories: list[str]  # the ids that it draws on
     original: bool = False  # it says something new, rather than repeating memory, the inbox or the calendar
+    details: dict[str, Any] = field(default_factory=dict)  # for the page
 
 
 def details_of(message: AnyMessage) -> dict[str, Any]:

@@ -25,7 +25,8 @@ def write_email(turn: Turn, call: Call) -> ToolResult:
         context = turn.context
         errand = new_errand(context, _words(turn, call), people)
         mail = context.engine.write_mail(Case(context, errand), call.query)
-        return ready(start_errand(context, errand.text, mail, people), f"A mail to {_named(people)}")
+        title = mail.subject if turn.reading.form else ""
+        return ready(start_errand(context, errand.text, mail, people, title=title), f"A mail to {_named(people)}")
 
     return _with_people(turn, call, draft)
 
@@ -76,7 +77,7 @@ def _with_people(turn: Turn, call: Call, act: Callable[[list[str]], ToolResult])
 def _unfinished(turn: Turn, call: Call, question: str, person: int | None = None) -> ToolResult:
     """Ask for what is missing. The call is saved with the question, so that the owner need not repeat the rest."""
     details = {"unfinished": {"call": call.model_dump(mode="json"), "person": person}, "words": _words(turn, call)}
-    return ToolResult(text=question, details=details, final=True)
+    return ToolResult(text=question, details=turn.form_again or details, final=True)
 
 
 def _request(turn: Turn, call: Call) -> MeetingRequest:
@@ -97,7 +98,7 @@ def _words(turn: Turn, call: Call) -> str:
     match previous_details(turn.history):
         case {"unfinished": {"call": {"tool": call.tool, "query": call.query}}, "words": str(earlier)}:
             return f"{earlier}\n{turn.text}"
-    return turn.text
+    return turn.words
 
 
 def _named(people: list[str]) -> str:

@@ -39,13 +39,13 @@ def set_reminder(turn: Turn, call: Call) -> ToolResult:
     """Remind the owner of `query`, on the day given."""
     context, due = turn.context, min((day for choice in call.times for day in choice.days), default=None)
     if not 0 < len(call.query.strip()) <= MAX_WHAT:
-        return ToolResult(text=f"Say what to remind you of, in at most {MAX_WHAT} characters.", final=True)
+        text = f"Say what to remind you of, in at most {MAX_WHAT} characters."
+        return ToolResult(text=text, details=turn.form_again, final=True)
     if due and due < context.now().astimezone(context.settings.zone).date():
-        return ToolResult(
-            text=f"{day_in_words(due)} has passed, so I set no reminder. Say it again with a later day.", final=True
-        )
+        text = f"{day_in_words(due)} has passed, so I set no reminder. Give me a later day."
+        return ToolResult(text=text, details=turn.form_again, final=True)
     item = add_reminder(context, call.query[:1].upper() + call.query[1:], due)
     text = f"“{item.what}” is on the Today page{f', due on {day_in_words(due)}' if due else ', with no day'}."
     if any(hours.exact for choice in call.times for hours in choice.hours):
         text += " A reminder has a day, and does not ring at an hour."
-    return ToolResult(text=text, details={"reminder": item.id, "words": turn.text}, final=True)
+    return ToolResult(text=text, details={"reminder": item.id, "reminders": [item.id], "words": turn.words}, final=True)

@@ -37,19 +37,24 @@ def find_meetings(turn: Turn, call: Call) -> ToolResult:
     now = context.now().astimezone(context.settings.zone)
     own = {(it.event.start, it.event.title): it.id for it in context.storage.table("bookings", Booking).all()}
     found: list[tuple[Event, str]] = []
+    near: list[tuple[Event, str]] = []
     for event in context.agenda.events(now, now + timedelta(DAYS_AHEAD)):
         mail = next(iter(context.mails.where(run=own.get((event.start, event.title), []))), None)
         people = [mail.author, *mail.to, *mail.cc, mail.subject] if mail else []
-        if words <= set(stems(" ".join([event.title, event.location, *people]))):
-            found.append((event, mail.id if mail and not mail.is_errand else ""))
-    if not found:
-        return ToolResult(text=f"I found no meeting for “{call.query}” in the next {DAYS_AHEAD} days.", is_empty=True)
+        shared = words & set(stems(" ".join([event.title, event.location, *people])))
+        if shared or not words:
+            (found if shared == words else near).append((event, mail.id if mail and not mail.is_errand else ""))
+    none = f"I found no meeting for “{call.query}” in the next {DAYS_AHEAD} days."
+    if not (found or near):
+        return ToolResult(text=none, is_empty=True)
 
     def line(pair: tuple[Event, str]) -> str:
         event = pair[0]
         return f"{day_in_words(event.start)}: {_events([event])}" + f", at {event.location[:80]}" * bool(event.location)
 
-    return page_of(call, "In your calendar:", found, MEETINGS_SHOWN, line, lambda pair: pair[1])
+    heading = "In your calendar:" if found else f"{none} This is the closest in your calendar:"
+    result = page_of(call, heading, found or near, MEETINGS_SHOWN, line, lambda pair: pair[1])
+    return result.model_copy(update={"is_empty": not found})
 
 
 def _next_meeting(context: "Context", now: datetime) -> str:

@@ -1,11 +1,15 @@
 """The tools that read mail. They change nothing."""
 
+from datetime import date
 from textwrap import shorten
 
 from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
+from agent.mail.follow_ups.items import local_day
 from agent.mail.message import Mail
 from agent.mail.passages import find_passages, source_of, split_sentences
+from agent.mail.today import day_words
+from agent.mail.urgency import Need, most_urgent_first
 from agent.runtime.notes import note
 from agent.text import counted
 
@@ -38,24 +42,28 @@ def read_inbox(turn: Turn, call: Call) -> ToolResult:
         return _found(turn, call)
     table = turn.context.mails
     unfinished = [mail for mail in table.where(status=("waiting", "working", "failed")) if mail.origin != "chat"]
-    waiting = [mail for mail in unfinished if mail.approval or mail.status == "failed"]
+    needs = [need for need in most_urgent_first(turn.context) if need.mail.origin != "chat"]
+    needs += [Need(mail, False, None) for mail in unfinished if mail.status == "failed" and not mail.approval]
+    waiting = [need for need in needs if need.mail.classification != "notify" or not call.needs_reply]
+    what = "a reply" if call.needs_reply else "you"
     errands = table.count(origin="chat", status="waiting")
     also = f"\nWaiting on the Approvals page, at your own request: {errands}." if errands else ""
     if len(table) == table.count(origin="chat"):
         return ToolResult(text=f"Your inbox is empty. You can add mail on the Inbox page.{also}")
     if not waiting:
         still = f" I am still working on {_count(unfinished)}." if unfinished else ""
-        return ToolResult(text=f"{'No mail needs' if also else 'Nothing needs'} you right now.{still}{also}")
-    waiting.sort(key=lambda mail: bool(mail.approval and mail.approval.action == "notify"))
-    heading = f"{_count(waiting)} {'waits' if len(waiting) == 1 else 'wait'} for you:"
-    result = page_of(call, heading, waiting, WAITING_SHOWN, _waiting_line, lambda mail: mail.id)
+        return ToolResult(text=f"{'No mail needs' if also else 'Nothing needs'} {what} right now.{still}{also}")
+    many = f"{len(waiting)} mails need {what}, the most urgent first:"
+    heading, today = many if waiting[1:] else f"1 mail needs {what}:", local_day(turn.context)
+    result = page_of(call, heading, waiting, WAITING_SHOWN, lambda it: _waiting_line(it, today), lambda it: it.mail.id)
     result.text += "" if call.skip else also
     return result
 
 
 def _found(turn: Turn, call: Call) -> ToolResult:
     archive, name = turn.context.archive, call.query.replace('"', " ")
-    mails = archive.search(f'from:"{name}"', MAX_FOUND) or archive.search(call.query, MAX_FOUND)
+    sent = archive.search(f'from:"{name}"', MAX_FOUND)
+    mails = sent or archive.search(call.query, MAX_FOUND)
     if not mails:
         return ToolResult(text=f"I found no mail from or about “{call.query}”.", is_empty=True)
 
@@ -65,13 +73,16 @@ def _found(turn: Turn, call: Call) -> ToolResult:
         words = " … ".join(asks) or " ".join(sentences[1:] if sentences and sentences[0][-1] == "," else sentences)
         return f"{source_of(turn.context, mail)}: “{shorten(words, 140 if mails[1:] else 400, placeholder=' …')}”"
 
-    heading = f"I found {'at least ' * (len(mails) == MAX_FOUND)}{_count(mails)}:"
+    how = "" if sent else f" that may be about “{call.query}”"
+    heading = f"I found {'at least ' * (len(mails) == MAX_FOUND)}{_count(mails)}{how}:"
     return page_of(call, heading, mails, FOUND_SHOWN, line, lambda mail: mail.id)
 
 
-def _waiting_line(mail: Mail) -> str:
+def _waiting_line(need: Need, today: date) -> str:
+    mail = need.mail
     state = WAITS_FOR.get(mail.approval.action, "an action to approve") if mail.approval else "failed; retry it"
-    return f"{mail.sender_name[:60]}: {mail.subject[:100] or '(no subject)'} ({state})"
+    marks = ["urgent"] * need.is_urgent + ([f"due {day_words(need.deadline, today)}"] if need.deadline else [])
+    return f"{mail.sender_name[:60]}: {mail.subject[:100] or '(no subject)'} ({', '.join([*marks, state])})"
 
 
 def _count(mails: list[Mail]) -> str:

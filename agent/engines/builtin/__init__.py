@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from agent.chat.turn import Facts
 from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Skim, Verdict
 from agent.engines.builtin import planning
-from agent.engines.builtin.chat import answers, errands, facts, from_mail
+from agent.engines.builtin.chat import answers, errands, facts, quoting, requests
 from agent.engines.builtin.dining import requests as dining
 from agent.engines.builtin.learning import audience, feedback, typed_in
 from agent.engines.builtin.replies.checks import check_english
@@ -31,7 +32,7 @@ from agent.reflection.critics import Check
 if TYPE_CHECKING:
     from langchain_core.messages import AnyMessage
 
-    from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn
+    from agent.chat.turn import Call, DraftAnswer, MessageReading, Reply, Turn
     from agent.context import Context
     from agent.dining.places import Place
     from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
@@ -83,13 +84,14 @@ class BuiltinEngine(Engine):
     # Chat
 
     def read_message(self, context: Context, history: list[AnyMessage]) -> MessageReading:
-        return answers.read_message(context, history)
+        return requests.read_message(context, history)
 
     def read_changes(self, context: Context, history: list[AnyMessage]) -> Facts:
-        return facts.read_changes(context, history)[0]
+        return Facts(keep=facts.stated_facts(context, str(history[-1].text))[0])
 
     def read_facts(self, context: Context, text: str) -> list[Proposal]:
-        return facts.proposals_from_facts(context, text)
+        found, rest = facts.stated_facts(context, text)
+        return [] if rest else found
 
     def next_tool(self, turn: Turn) -> Call | None:
         return None  # the reading named every tool
@@ -98,7 +100,7 @@ class BuiltinEngine(Engine):
         return answers.answer(turn)
 
     def answer_shape(self, question: str) -> re.Pattern[str] | None:
-        return from_mail.answer_shape(question)
+        return quoting.answer_shape(question)
 
     def write_mail(self, case: Case, about: str) -> WriteEmail:
         return errands.write_mail(case, about)

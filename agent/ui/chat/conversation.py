@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from concurrent.futures import wait
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -10,11 +11,13 @@ import streamlit as st
 from pydantic import ValidationError
 
 from agent.assistant import Assistant
+from agent.chat.controls import Controls
 from agent.chat.tools.table import TOOLS
 from agent.dining.places import Recommendation
 from agent.mail.message import Mail
 from agent.memory.conversation import FORGOTTEN, Entry
 from agent.runtime.turns import MAX_MESSAGE, LiveTurn
+from agent.ui.chat.controls import show_controls
 from agent.ui.restaurants.places import show_recommendation
 from agent.ui.shell.session import errors_shown, in_background
 from agent.ui.widgets.mail_links import link_to_mails
@@ -44,6 +47,8 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
         for entry in entries[-SHOWN:]:
             with st.chat_message(entry.role, avatar=AVATARS[entry.role]):
                 _show_entry(assistant, entry)
+                if entry is entries[-1] and not unanswered:
+                    show_controls(assistant, Controls.of(entry.details), entry.id, partial(_send, assistant, "chat"))
                 if entry is entries[-1] and "more" in entry.details and not unanswered:
                     st.button(
                         "Show more", icon=":material/expand_more:", on_click=_send, args=(assistant, "chat", MORE)
@@ -51,6 +56,7 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
         if unanswered:
             _show_unanswered(assistant, unanswered, busy)
 
+    st.session_state["just_asked"] = busy and st.session_state.get("just_asked")
     said = {entry.content for entry in entries}
     with st.container(horizontal=True, key="suggestions"):
         for text in [] if unanswered or len(entries) > 8 else [text for text in suggestions if text not in said]:
@@ -67,6 +73,7 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
 
 
 def _send(assistant: Assistant, kind: Kind, text: str) -> None:
+    st.session_state["just_asked"] = True
     with errors_shown():
         wait([assistant.start_turn(kind, text)], PATIENCE)
 
@@ -102,7 +109,8 @@ def _show_entry(assistant: Assistant, entry: Entry) -> None:
     elif recommendation := _recommendation(entry):
         show_recommendation(assistant, recommendation, entry.id)
     else:
-        for number, part in enumerate(CODE_FENCE.split(entry.content)):
+        text = entry.content.removesuffix(Controls.of(entry.details).as_text)
+        for number, part in enumerate(CODE_FENCE.split(text)):
             if part.strip():
                 st.code(part, language=None) if number % 2 else st.text(part.strip())
     _show_grounds(assistant, entry)

@@ -1,1 +1,1 @@
-"""Chat without a language model: sentence shapes for facts, and wordings and examples for requests."""
+"""Chat without a language model. A classifier chooses what to look up or which control to show."""

@@ -1,283 +1,136 @@
-"""Chat without a language model. It looks things up and quotes them, and composes nothing."""
+"""Chat's answers without a language model. Each is a fixed sentence, a tool's result, a quotation or a control."""
 
-import calendar
-import re
-from datetime import timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from agent.chat.controls import Choice, Controls
+from agent.chat.turn import Reply, Turn
+from agent.engines.builtin.chat.errands import FORMS, filled_form
+from agent.engines.builtin.chat.facts import perhaps_replaced
+from agent.engines.builtin.chat.intents import load_classifier
+from agent.engines.builtin.chat.quoting import quoted_answer
+from agent.engines.builtin.chat.requests import RULES
+from agent.mail.urgency import most_urgent_first
+from agent.memory.words import plain_words
 
-from langchain_core.messages import AnyMessage
-
-from agent.chat.tools.memory import NOTHING, quote
-from agent.chat.turn import Call, Memory, MessageReading, Reply, ToolResult, Turn, previous_details
-from agent.dining.situation import on_screen
-from agent.engines.builtin.chat.clauses import is_question
-from agent.engines.builtin.chat.errands import read_errand
-from agent.engines.builtin.chat.facts import (
-    ASKS_TO_REPLACE,
-    CHANGE,
-    MEANT,
-    RELATED,
-    perhaps_replaced,
-    read_changes,
-    without_kept_facts,
-)
-from agent.engines.builtin.chat.from_mail import is_sure, mail_query, quoted_mail
-from agent.engines.builtin.chat.intents import read_intent
-from agent.engines.builtin.dining.requests import follows_up
-from agent.engines.builtin.english import sentences
-from agent.engines.builtin.times.requests import find_times
-from agent.mail.passages import find_passages
-from agent.memory.words import stems
-from agent.models.embedder import unpack
-from agent.scheduling.requests import TimeChoice
-
-if TYPE_CHECKING:
-    from agent.context import Context
-
-TOOL_FOR = {
-    "recall": "search_memory",
-    "question": "search_memory",
-    "recent": "get_recent_messages",
-    "picks": "get_past_picks",
-    "about me": "get_preferences",
-    "inbox": "read_inbox",
-    "mail": "read_inbox",
-    "more": "show_more",
-    "meetings": "find_meetings",
-    **dict.fromkeys(["waiting", "promised", "due", "open"], "list_follow_ups"),
-    "free": "get_free_time",
-    "dining": "find_restaurants",
-}
 CAN_DO = (
-    "I can answer questions from your mail, say what needs you, draft a mail or an invitation, set a reminder, "
-    "remember what you tell me, check when you are free, and find a place to eat."
+    "I can say what is urgent or needs a reply, answer questions from your mail and calendar, start a mail or an "
+    "invitation, set a reminder, remember what you tell me, and find a place to eat."
 )
-NEEDS_MODEL = "needs a language model, and none is connected. You can add one in Settings."
 SAYS = {
     "hello": "Hello, {name}. What can I do for you?",
-    "how are you": "Ready to help, thank you. What can I do for you?",
     "thanks": "You're welcome.",
-    "okay": "All right.",
     "bye": "Goodbye, {name}.",
+    **dict.fromkeys(["yes", "no"], "All right."),
     "help": f"I'm Steward, your assistant. {CAN_DO} For anything else, connect a language model in Settings.",
     "clock": "It is {now:%H:%M} on {now:%A}, {now.day} {now:%B %Y}.",
     "forget": "To forget something for good, find it on the Memory page and choose Forget.",
-    "set up": "Connect a mailbox, a calendar or a language model in Settings. Mail files go on the Inbox page.",
+    "set_up": "Connect a mailbox, a calendar or a language model in Settings. Mail files go on the Inbox page.",
     "privacy": "Your mail and memory stay on the computer that runs me. Only the services that you connect in Settings "
     "see any of it, and a restaurant search sends its guide the name of the place.",
-    "why sorted": "Open the mail on the Inbox page to see my reason. If I was wrong, move it there, and I'll learn.",
-    "act": "I can't do that from chat. Try “Write to Dana about the budget”, “Book 30 minutes with Dana on Friday” or "
-    "“Remind me on Monday to pay Leo”. Replies, and all approving, are on the Approvals page.",
-    "task": f"That {NEEDS_MODEL} Without one, {CAN_DO}",
-    "unclear": "I can't act on that from chat, so I have changed nothing. If you were telling me something, "
-    "you can ask me about it later.",
-    "correction": "I'm not sure what that corrects. Please say the whole sentence again.",
-    "statement": "Noted. You can ask me about that later.",
+    "why_sorted": "Open the mail on the Inbox page to see my reason. If I was wrong, move it there, and I'll learn.",
+    "act": f"I can't do that from chat, so I have changed nothing. {CAN_DO} You decide on mail in Approvals.",
+    "task": f"That needs a language model, and none is connected. You can add one in Settings. Without one, {CAN_DO}",
+    "correction": "I have changed nothing. Please say the whole sentence again, with the right value.",
+    "note": "Noted. You can ask me about that later.",
+    "fact": "I have that in my memory.",
+    "both": "All right, I keep both.",
+    **dict.fromkeys(RULES, "I can't make a new rule of that, so I have changed nothing. The Memory page has my rules."),
+    "reminder": "Check the reminder. It is set once you confirm it.",
+    "write": "Here is a new mail. Its text goes as you type it, and only after you approve it.",
+    "book": "Check the invitation. Nothing is sent until you approve it.",
 }
-HEADINGS = {
-    "picks": "This was my last pick:",
-    "recent": "Here is what we said:",
-    "about me": "Here is what you've taught me:",
+NOT_FOUND = "I found nothing about that in your mail, or in what you have told me."
+BUTTONS = {
+    "urgent": "Show what is urgent",
+    "unanswered": "Show what needs a reply",
+    **dict.fromkeys(["question", "mail"], "Search my mail and memory"),
+    "event": "Find it in my calendar",
+    "free": "Show my free time",
+    **dict.fromkeys(["open", "waiting", "promised", "due"], "Show my follow-ups"),
+    "reminder": "Set a reminder",
+    "write": "Write a mail",
+    "reply": "Reply to a mail",
+    "book": "Book a meeting",
+    **dict.fromkeys(["fact", "note"], "Remember this"),
+    **dict.fromkeys(RULES, "Make this a rule"),
+    "about_me": "Show what you know about me",
+    "recent": "Show our last messages",
+    "picks": "Show your last restaurant pick",
+    "dining": "Find a place to eat",
+    "set_up": "Connect an account",
+    "help": "Show what you can do",
 }
-CLOSEST = "This is the closest that I remember."
-NOWHERE = "I found nothing about that in your mail, or in what you have told me."
-SURE = 0.5  # below this similarity, a memory is offered as only the closest
-AS_GOOD = 0.1  # memories within this of the best are quoted with it
-RECENT = 500  # messages that are looked through for news of a change
-NEXT_QUESTION = re.compile(r"(?<=\?) (?=[^?]{1,200}\?)")
-FOLLOW_UP = re.compile(r"(?:and|or|what about|how about)\b", re.IGNORECASE)
-ASKS_IF_BUSY = re.compile(r"\b(?:busy|booked|unavailable)\b", re.IGNORECASE)  # in a mail, these rule a day out
-ABOUT_QUESTIONS = re.compile(r"\b(?:ask|question|talk|discuss)", re.IGNORECASE)
-ASKS_FOR_A_FACT = re.compile(r"(?:what|which|when|where)\b.{0,40}\b(?:did|was)\b|which\b|who\b", re.IGNORECASE)
-COURTESIES = set(stems("hi hello hey good morning evening night thanks ok okay bye steward yes"))
-# A question about a day that says no more than this is about the calendar.
-ABOUT_A_DAY = set(
-    stems("anything happening going got planned plans look like next week today tomorrow morning afternoon evening")
-)
-ABOUT_A_DAY |= set(stems(" ".join([*calendar.month_name, *calendar.month_abbr, *calendar.day_name])))
-
-
-class Want(NamedTuple):
-    intent: str
-    call: Call | str | None  # the call that answers it, or a question in return
-    in_mail: Call | None  # a search of the mail for the same thing
-
-
-def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
-    if order := read_errand(context, history):  # what a mail is to say is not a fact about the owner
-        return MessageReading(request=str(history[-1].text), calls=[order] if isinstance(order, Call) else [])
-    facts, request = read_changes(context, history)
-    calls = []
-    for want in _wants(context, history, request):
-        calls += [call for call in (want.call, want.in_mail) if isinstance(call, Call)]
-    return MessageReading(facts=facts, request=request, calls=calls)
 
 
 def answer(turn: Turn) -> Reply:
-    if not turn.steps and isinstance(question := read_errand(turn.context, turn.history), str):
-        return Reply([question], [])
-    lines, used = _acknowledged(turn), []
-    for intent, call, in_mail in _wants(turn.context, turn.history, turn.reading.request):
-        result, searched = (next((result for made, result in turn.steps if made == it), None) for it in (call, in_mail))
-        passages = searched.passages if searched else []
-        if isinstance(call, str):
-            lines.append(call)
-        elif result and TOOL_FOR[intent] == "search_memory":
-            text, ids = _recalled_or_quoted(turn, result, searched, about_owner=intent == "recall")
-            lines, used = [*lines, text], used + ids
-        elif result and result.is_empty and is_sure(passages):
-            lines += [result.text, quoted_mail(passages)]
-        elif result:
-            lines += [HEADINGS[intent]] if result.memories else []
-            lines, used = [*lines, result.text], used + [memory.id for memory in result.memories]
-        elif (
-            intent in ("statement", "unclear")
-            and not turn.learned
-            and (older := perhaps_replaced(turn.context, turn.text))
-        ):
-            lines, used = [*lines, ASKS_TO_REPLACE.format(older.text)], [*used, older.id]
-        elif intent in SAYS and not (turn.learned and intent in ("statement", "unclear", "hello", "okay")):
-            settings = turn.context.settings
-            now = turn.context.now().astimezone(settings.zone)
-            lines.append(SAYS[intent].format(name=settings.owner_name.partition(" ")[0], now=now))
-    text = "\n".join(dict.fromkeys(lines)) or "Thanks. That fits what I already know."
-    return Reply(text.splitlines(keepends=True), list(dict.fromkeys(used)))
+    lines, used, controls = _respond(turn)
+    details = controls.model_dump(mode="json", exclude_defaults=True)
+    return Reply("\n".join([*_acknowledged(turn), *lines]).splitlines(keepends=True), used, details=details)
 
 
-def _wants(context: "Context", history: list[AnyMessage], text: str) -> list[Want]:
-    """What each question in the message asks for, with the tool calls that would answer it."""
-    after_cards = "recommendation" in previous_details(history)
-    earlier = [str(message.text) for message in history[:-1] if message.type == "human"]
-    wants: list[Want] = []
-    for request in filter(None, NEXT_QUESTION.split(text, maxsplit=2)):
-        intent, query = _intent(context, request, earlier)
-        is_open = intent in ("question", "recall", "statement", "unclear", "okay")
-        if after_cards and is_open and follows_up(request, on_screen(history).places):
-            intent = "dining"
-        call = _call(context, intent, query, request) if intent in TOOL_FOR else None
-        may_be_in_mail = intent in ("question", "recall", "meetings") and context.archive.has_mail
-        wants.append(
-            Want(intent, call, Call(tool="search_mail", query=mail_query(request)) if may_be_in_mail else None)
-        )
-        earlier.append(request)
-    return wants
+def _respond(turn: Turn) -> tuple[list[str], list[str], Controls]:
+    """The lines of the answer, the ids of the memories that it draws on, and its controls."""
+    context, intent, text = turn.context, turn.reading.intent, turn.reading.request
+    now = context.now().astimezone(context.settings.zone)
+    says = SAYS.get(intent, NOT_FOUND).format(name=context.settings.owner_name.partition(" ")[0], now=now)
+    if intent == "problem":
+        return [text], [], Controls.of(turn.form_again)
+    if intent == "reply":
+        return _open_card(turn)
+    if intent in FORMS:
+        return [says], [], Controls(form=filled_form(context, intent, text), words=text)
+    if intent in ("fact", "note") and (question := _ask_to_replace(turn)):
+        return question
+    listed = [result for call, result in turn.steps if not call.tool.startswith("search_")]
+    if listed and not listed[0].is_empty:
+        return [listed[0].text], [memory.id for memory in listed[0].memories], Controls()
+    quoted, used, is_sure = quoted_answer(turn)
+    has_near_event = any(result.details for result in listed)
+    if quoted and (is_sure or (intent in ("question", "mail", "event") and not has_near_event)):
+        return quoted, used, Controls() if intent != "unsure" else _buttons(turn)
+    if intent == "unsure":
+        return ["I'm not sure what you mean."], [], _buttons(turn)
+    if listed and (has_near_event or intent != "question"):
+        return [listed[0].text], [], Controls()
+    return [] if turn.learned and intent != "both" and intent not in ("task", "act") else [says], [], Controls()
 
 
-def _intent(context: "Context", request: str, earlier: list[str]) -> tuple[str, str]:
-    if MEANT.fullmatch(request):
-        return "correction", ""
-    intent, query = read_intent(request, earlier, context.embed)
-    if intent == "dining" and _is_about_a_mail(context, request):
-        return "question", ""
-    could_be_a_day = FOLLOW_UP.match(request) or (intent in ("question", "recall") and not query)
-    if could_be_a_day and find_times(request[:1000], context.now(), context.settings.zone).wanted:
-        before = next((text for text in reversed(earlier) if not FOLLOW_UP.match(text)), "")
-        goes_on = FOLLOW_UP.match(request) and read_intent(before, [], context.embed)[0] == "free"  # "and on Friday?"
-        if goes_on or all(word in ABOUT_A_DAY or word[0].isdigit() for word in stems(request)):
-            return "free", ""
-    return intent, query
+def _buttons(turn: Turn) -> Controls:
+    """The three likeliest things to do. Intents that share a label are carried out as the first one that has it."""
+    first = {label: intent for intent, label in reversed(BUTTONS.items()) if intent not in RULES}
+    guesses = [intent for intent in [*turn.reading.guesses, "help"] if intent in BUTTONS]
+    values = {BUTTONS[intent]: first.get(BUTTONS[intent], intent) for intent in reversed(guesses)}
+    labels = list(dict.fromkeys(BUTTONS[intent] for intent in guesses))[:3]
+    return Controls(choices=[Choice(label=it, value=values[it]) for it in labels], words=turn.reading.request)
 
 
-def _is_about_a_mail(context: "Context", request: str) -> bool:
-    """A question may name a restaurant or a food, and still ask what a mail said."""
-    if not (ASKS_FOR_A_FACT.match(request) and context.archive.has_mail):
-        return False
-    return request.lower().startswith("who") or is_sure(find_passages(context, mail_query(request)))
-
-
-def _call(context: "Context", intent: str, query: str, request: str) -> Call | str:
-    tool, today = TOOL_FOR[intent], context.now().astimezone(context.settings.zone).date()
-    if tool == "search_memory":
-        return Call(tool=tool, query=query or request, limit=20)  # most of these are sifted out afterwards
-    if tool == "list_follow_ups":
-        return Call(tool=tool, query=intent)
-    if intent == "recent":
-        count = re.search(r"\blast ([1-9])\b", request)
-        times = [TimeChoice(days=[today - timedelta(1)])] if "yesterday" in request.lower() else []
-        return Call(tool=tool, limit=int(count[1]) if count else 2 if " just " in request else 5, times=times)
-    if intent != "free" or "next meeting" in request.lower():
-        return Call(tool=tool, query=query, limit=1 if intent == "picks" else 5)
-    asked = find_times(ASKS_IF_BUSY.sub("free", request), context.now(), context.settings.zone)
-    if asked.doubt:
-        return f"I'm not sure which time you mean. {asked.doubt}"
-    soon = [today, today + timedelta(1)]
-    times = [TimeChoice(days=choice.days or soon, hours=choice.hours) for choice in asked.wanted or [TimeChoice()]]
-    return Call(tool=tool, times=times, minutes=asked.minutes)
-
-
-def _recalled_or_quoted(
-    turn: Turn, recalled: ToolResult, searched: ToolResult | None, about_owner: bool
-) -> tuple[str, list[str]]:
-    """Answer from memory or from mail, whichever matches the question well. If both do, quote both."""
-    text, ids = _recalled(turn, recalled, about_owner)
-    if not searched:
-        return text, ids
-    remembers, from_mail = bool(ids) and not text.startswith(CLOSEST), quoted_mail(searched.passages)
-    if remembers:
-        return f"{text}\n{from_mail}" if is_sure(searched.passages) else text, ids
-    if is_sure(searched.passages) or not ids:
-        return from_mail or NOWHERE + ("" if about_owner else f" A general question {NEEDS_MODEL}"), []
-    return text, ids
-
-
-def _recalled(turn: Turn, result: ToolResult, about_owner: bool) -> tuple[str, list[str]]:
-    """The best matches and any later word on the same thing, newest first."""
-    found = [kept for memory in result.memories if (kept := _worth_quoting(turn, memory))]
-    ranked = sorted(found, key=lambda memory: -memory.closeness)
-    if not ranked or (ranked[0].closeness < SURE and not about_owner):
-        return NOTHING + ("" if about_owner else f" A general question {NEEDS_MODEL}"), []
-    best = [memory for memory in ranked[:3] if memory.closeness >= ranked[0].closeness - AS_GOOD]
-    newer = found[: found.index(ranked[0])]
-    about = turn.context.embed(ranked[0].text)
-    best += [memory for memory in newer if turn.context.embed(memory.text) @ about >= 1.5 * RELATED][:2]
-    shown = [memory for memory in found if memory in best]
-    shown = [*(it for it in _later_changes(turn, ranked[0]) if it.id not in {m.id for m in shown}), *shown]
-    heading = [] if ranked[0].closeness >= SURE else [CLOSEST]
-    heading += ["The newest comes first."] * (len(shown) > 1)
-    return "\n".join([*filter(None, [" ".join(heading)]), *map(str, shown)]), [memory.id for memory in shown]
-
-
-def _later_changes(turn: Turn, memory: Memory) -> list[Memory]:
-    """Find later messages that may change a memory.
-
-    They need not resemble the question: "I changed jobs" is not like "Where do I work?".
-    """
-    context = turn.context
-    fact, entry = context.preferences.table.get(memory.id), context.conversation.table.get(memory.id)
-    since = fact.history[-1].at if fact else entry.timestamp if entry else context.now()
-    about = context.embed(memory.text)
-    changes = [
-        quote(turn, it)
-        for it in reversed(context.conversation.recent(RECENT))
-        if it.role == "user" and it.timestamp >= since and it.id != memory.id and CHANGE.search(it.content)
-        if it.vector and unpack(it.vector) @ about >= RELATED
-    ]
-    return [kept for change in changes if (kept := _worth_quoting(turn, change))][:1]
-
-
-def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
-    """The memory, if it is worth quoting. A greeting, a mere question and a fact that is now a preference are not."""
-    entry = turn.context.conversation.table.get(memory.id)
-    if not entry or entry.role != "user":
-        return memory
-    text = without_kept_facts(turn.context, memory.text)
-    only_asks = all(map(is_question, sentences(text))) and not ABOUT_QUESTIONS.search(turn.text)
-    if only_asks or set(stems(text)) <= COURTESIES or MEANT.fullmatch(text):
+def _ask_to_replace(turn: Turn) -> tuple[list[str], list[str], Controls] | None:
+    stated = [it.text for it in map(turn.context.preferences.table.get, turn.learned) if it and not it.rule]
+    text = turn.reading.request or " ".join(stated)
+    if not text or not (older := perhaps_replaced(turn.context, text, turn.learned)):
         return None
-    if text == memory.text:
-        return memory
-    closeness = float(turn.context.embed(text) @ turn.context.embed(turn.text))
-    return memory.model_copy(update={"text": text, "closeness": closeness, "is_outdated": False})
+    yes = Choice(label="Yes, replace it", value=older.id, answers="yes")
+    no = Choice(label="No, keep both", value="both", answers="no")
+    return [f"Does this replace “{older.text.rstrip('.')}”?"], [older.id], Controls(choices=[yes, no], words=text)
+
+
+def _open_card(turn: Turn) -> tuple[list[str], list[str], Controls]:
+    """Open the waiting mail that the message names. With none, offer a new mail."""
+    text = turn.reading.request
+    who, what = (load_classifier().span(text, "reply", role) for role in ("who", "what"))
+    named, mails = set(plain_words(who or what)), [it.mail for it in most_urgent_first(turn.context)]
+    mails = [it for it in mails if not it.is_errand and named <= set(plain_words(it.author if who else it.subject))]
+    if not mails:
+        form = filled_form(turn.context, "reply", text)
+        return ["No such mail waits for a reply.", SAYS["write"]], [], Controls(form=form, words=text)
+    lines = [f"{n}. {it.sender_name[:60]}: {it.subject[:100] or '(no subject)'}" for n, it in enumerate(mails[:5], 1)]
+    return ["Write your reply on the Approvals page:", *lines], [], Controls(cards=[mail.id for mail in mails[:5]])
 
 
 def _acknowledged(turn: Turn) -> list[str]:
     lines = []
     for preference in filter(None, map(turn.context.preferences.table.get, turn.learned)):
         if preference.retired:
-            lines.append(f"Understood. I no longer go by “{preference.text}”")
+            lines.append(f"I no longer go by “{preference.text}”")
         else:
             replaces = " That replaces what you said before." * any(not it.retired for it in preference.history[-2:-1])
             lines.append(f"I'll remember: “{preference.text}”{replaces}")
-        if preference.text.startswith("To "):  # "remember to ..."
-            lines.append("If you want it on the Today page, say “Remind me to…”.")
     return lines

@@ -1,123 +1,92 @@
-"""Orders to write, to book and to remind, and the wording of a new mail."""
+"""The forms for a reminder, a mail and an invitation: filling them in as far as is sure, and carrying them out."""
 
-import calendar
-import re
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from datetime import date, time
+from email.utils import parseaddr
 
-from langchain_core.messages import AnyMessage
-from pydantic import ValidationError
-
-from agent.chat.turn import Call, previous_details
-from agent.engines.builtin.chat.clauses import FILLER, is_question
-from agent.engines.builtin.chat.intents import PLEASE
-from agent.engines.builtin.english import verbose
+from agent.chat.controls import Form, FormKind
+from agent.chat.turn import Call
+from agent.context import Context
+from agent.engines.builtin.chat.intents import load_classifier
 from agent.engines.builtin.replies.composer import revised
-from agent.engines.builtin.replies.letter import Letter, as_sentence
-from agent.engines.builtin.replies.owner_words import ordered_sentence, tidy
+from agent.engines.builtin.replies.letter import Letter, split_letter
 from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
 from agent.engines.builtin.times.requests import find_times
+from agent.errors import InputError
 from agent.mail.case import Case
+from agent.mail.people import people_called
 from agent.mail.tools.write_email import WriteEmail
-from agent.mail.writing.checks import ADDRESS
+from agent.scheduling.requests import Hours, TimeChoice, minute_of_day
 
-if TYPE_CHECKING:
-    from agent.context import Context
-
-DAYS = "|".join([*calendar.day_name, "today", "tomorrow", "next"])
-WORD = rf"(?!(?:I|me|us|you|an?|the|about|from|address|ask|tell|say|let|{DAYS})\b)[^\W\d][\w'-]*"
-PERSON = rf"(?:{ADDRESS}|(?:my\s|the\s|dr\.?\s)?{WORD}(?:\s(?=(?-i:[^\W\d_a-z])){WORD}){{0,2}})"
-WHO = rf"(?P<who>{PERSON}(?:(?:,\s(?=(?-i:[A-Z]))|,?\sand\s){PERSON}){{0,9}})"
-A_MAIL = r"an?\s(?:\w+\s)?(?:e-?mail|mail|message|note)"
-WRITE = verbose(rf"""{PLEASE}
-    (?P<verb>(?:write|e-?mail)\sto | (?:write|send|draft|compose)\s{A_MAIL}\sto | (?:write|send)(?=\s\S+\s{A_MAIL})
-      | e-?mail | message | tell | ask )
-    \s{WHO} (?:\s{A_MAIL})? [,:]? (?:\s(?P<rest>(?s:.*)))? [.?!]?$
-""")
-BOOK = verbose(rf"""{PLEASE}(?:book|schedule|arrange|set\sup)\s(?!.{{0,20}}\b(?:table|room|flight|hotel)\b).{{0,80}}?
-    \bwith\s{WHO}""")
-TOPIC = verbose(
-    rf"\s(?:about|to\s(?:discuss|go\sover))\s(?P<topic>.+?)(?=\s(?:on\s|this\s)?(?:{DAYS})\b|\sat\s\d|[.?!]?$)"
-)
-REMIND = verbose(rf"""{PLEASE}(?:remind\sme|set\sa\sreminder)(?!\s(?:what|who|where|when|which|how|why)\b)
-    (?P<when>.{{0,40}}?)\s(?P<link>to|about|that)\s(?P<what>.+?)[.?!]?$""")
-LEAD_IN = verbose(r"^(?:and\s|to\s(?=say|ask|tell|thank|let))")
-AS_ORDER = {"saying": "say", "asking": "ask", "telling": "tell", "thanking": "thank", "that": "say that"}
-ABOUT = verbose(
-    r"(?:about|regarding|re:?)\s(?P<topic>.+?)(?:[.?!]?$|(?:[:,]|\sand|\s(?=saying|asking))\s?(?P<more>(?s:.+)))"
-)
+FORMS: dict[str, FormKind] = {"reminder": "remind", "write": "mail", "reply": "mail", "book": "invite"}
 
 
-def read_errand(context: "Context", history: list[AnyMessage]) -> Call | str | None:
-    """The call that the last message orders, a question about it, or None if it orders none."""
-    text = FILLER.sub("", str(history[-1].text).strip())
-    if found := WRITE.match(text):
-        verb, rest = found["verb"].lower(), (found["rest"] or "").strip()
-        if verb in ("tell", "ask") and not rest:
-            return None
-        about = f"{verb} them {rest}" if verb in ("tell", "ask") else rest
-        return Call(tool="write_email", people=_people(found["who"]), query=about)
-    if found := BOOK.match(text):
-        topic = TOPIC.search(text[:1000])
-        title = topic["topic"][:1].upper() + topic["topic"][1:200] if topic else ""
-        call = Call(tool="schedule_meeting", people=_people(found["who"]), query=title)
-        return _timed(context, call, TOPIC.sub("", text[:1000]).replace(found["who"], "them"))
-    if (found := REMIND.match(text)) and (found["when"] or found["link"].lower() == "to"):
-        call = _timed(context, Call(tool="set_reminder", query=found["what"]), found["when"] or found["what"])
-        is_unread = isinstance(call, Call) and found["when"] and not call.times
-        return "I'm not sure which day you mean. Say it again with a day, such as “on Monday”." if is_unread else call
-    return _completed(context, history, text)
+def filled_form(context: Context, intent: str, text: str) -> Form:
+    """A mail's text is filled in only with what follows a colon, since "tell her that..." is not what she reads."""
+    order, _, said = (text, "", "") if intent == "reminder" else text.partition(": ")
+    who, what = (load_classifier().span(order, intent, role) for role in ("who", "what"))
+    people, what = ", ".join(_address(context, name) for name in _names(who)), what[:1].upper() + what[1:]
+    if FORMS[intent] == "mail":
+        return Form(kind="mail", values={"to": people, "subject": what, "text": said})
+    asked = find_times(text[:1000], context.now(), context.settings.zone)
+    when = asked.wanted[0] if len(asked.wanted) == 1 and not asked.doubt else TimeChoice()
+    day = str(when.days[0]) if len(when.days) == 1 else ""
+    if intent == "reminder":
+        return Form(kind="remind", values={"what": what, "day": day})
+    clock = next((f"{it.start // 60:02}:{it.start % 60:02}" for it in when.hours if it.exact and not it.zone), "")
+    values = {"guests": people, "day": day, "time": clock, "minutes": str(asked.minutes or ""), "title": what}
+    return Form(kind="invite", values=values)
+
+
+def call_for(context: Context, form: Form) -> Call:
+    """The tool call that carries a form out. Raises InputError for a field that is missing or cannot be read."""
+    if form.missing:
+        raise InputError(f"Please fill in: {', '.join(form.missing)}.")
+    if form.kind == "mail":
+        about = f"{' '.join(form.get('subject').split())}\n{form.get('text')}"
+        return Call(tool="write_email", people=_names(form.get("to")), query=about)
+    days = [_day(context, form.get("day"))] if form.get("day") else []
+    if form.kind == "remind":
+        return Call(tool="set_reminder", query=form.get("what"), times=[TimeChoice(days=days)])
+    try:
+        starts = [minute_of_day(time.fromisoformat(it.zfill(5))) for it in [form.get("time")] if it]
+        minutes = int(form.get("minutes")) if form.get("minutes") else None
+    except ValueError:
+        raise InputError("Write the time as 14:30, and the minutes as a number.") from None
+    if minutes is not None and not 5 <= minutes <= 480:
+        raise InputError("A meeting lasts from 5 to 480 minutes.")
+    times = [TimeChoice(days=days, hours=[Hours(start, start, exact=True) for start in starts])]
+    guests = _names(form.get("guests"))
+    return Call(tool="schedule_meeting", people=guests, query=form.get("title"), times=times, minutes=minutes)
 
 
 def write_mail(case: Case, about: str) -> WriteEmail:
-    """The owner's words with a greeting and a sign-off. Nothing is added to what they say."""
+    """The first line of `about` is the subject. The rest goes as typed, with any missing greeting or sign-off."""
     errand, case = case.mail, replace(case, mail=case.mail.addressed)
     if drafts := [step for step in case.steps if step.feedback]:
         return WriteEmail.of(drafts[-1].args | {"content": revised(case, drafts)})
-    topic = ABOUT.match(about)
-    said = _sentence(topic["more"] or "") if topic else _sentence(about)
-    body = f"I'm writing about {topic['topic']}. {said}".strip() if topic else said
-    subject = as_sentence(topic["topic"] if topic else " ".join(said.split()[:8])).rstrip(".")
-    style, owner = style_for(case), case.context.settings.owner_name
+    subject, _, text = about.partition("\n")
+    typed, style = split_letter(text), style_for(case)
     greeting = greeting_for(case.mail, style) if len(errand.to) == 1 else "Hello,"
-    return WriteEmail.new(
-        errand, subject or f"A note from {owner}", str(Letter(greeting, body, sign_off_for(owner, style)))
-    )
+    sign_off = sign_off_for(case.context.settings.owner_name, style)
+    letter = Letter("" if typed.greeting else greeting, text, "" if typed.sign_off else sign_off)
+    return WriteEmail.new(errand, subject, str(letter))
 
 
-def _sentence(words: str) -> str:
-    first, _, rest = LEAD_IN.sub("", words).partition(" ")
-    order = f"{AS_ORDER.get(first.lower(), first)} {rest}".strip()
-    return ordered_sentence(order) or tidy(words)
+def _names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.replace(" and ", ",").split(",") if name.strip()]
 
 
-def _people(listed: str) -> list[str]:
-    return [re.sub(r"(?i)^(?:the|dr\.?) ", "", name) for name in re.split(r",? and |, ", listed)]
+def _address(context: Context, name: str) -> str:
+    found = people_called(context, name)
+    return parseaddr(found[0])[1] if len(found) == 1 else name
 
 
-def _timed(context: "Context", call: Call, text: str) -> Call | str:
-    asked = find_times(text[:1000], context.now(), context.settings.zone)
-    if asked.doubt:
-        return f"I'm not sure which time you mean. {asked.doubt}"
-    given = {"times": asked.wanted, "minutes": asked.minutes or call.minutes, "meal": asked.meal or call.meal}
-    return call.model_copy(update=given)
-
-
-def _completed(context: "Context", history: list[AnyMessage], text: str) -> Call | str | None:
-    """If the last answer asked for an address or a time and this message gives it, return the completed call."""
-    unfinished = previous_details(history).get("unfinished")
-    if not isinstance(unfinished, dict) or is_question(text):
-        return None
-    try:
-        call, place = Call.model_validate(unfinished.get("call")), unfinished.get("person")
-    except ValidationError:  # from an imported file that was edited
-        return None
-    if call.tool not in ("write_email", "schedule_meeting"):
-        return None
-    if isinstance(place, int):
-        is_full_name = text.lower().startswith(f"{''.join(call.people[place : place + 1]).lower()} ")
-        named = re.findall(ADDRESS, text)[:1] or [text.rstrip(".")] * is_full_name
-        people = [*call.people[:place], *named, *call.people[place + 1 :]]
-        return call.model_copy(update={"people": people}) if named else None
-    timed = _timed(context, call, text)
-    return timed if isinstance(timed, str) or timed.times else None
+def _day(context: Context, text: str) -> date:
+    with suppress(ValueError):
+        return date.fromisoformat(text)
+    asked = find_times(text[:100], context.now(), context.settings.zone)
+    if asked.doubt or len(days := [day for choice in asked.wanted for day in choice.days]) != 1:
+        raise InputError(f"I can't tell which day “{text[:40]}” is. Write it as Monday, 4 May or 2031-05-04.")
+    return days[0]

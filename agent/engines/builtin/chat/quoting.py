@@ -1,16 +1,21 @@
-"""Answering a question by quoting the owner's mail."""
+"""Answering a question by quoting what the owner said or their mail. A near miss is shown as one."""
 
 import calendar
 import re
 
+from agent.chat.turn import Memory, Turn
+from agent.engines.builtin.chat.facts import without_kept_facts
+from agent.engines.builtin.chat.intents import load_classifier, sure_intent
 from agent.engines.builtin.english import verbose
 from agent.mail.passages import Passage
+from agent.memory.words import stems
 
 COVERED = 0.6  # a mail with this share of the question's words is taken to be about it
-CLOSE = 0.55  # and so is a sentence this similar to the question
 NEAR = 0.9  # a passage with this score is worth showing
 SIMILAR = 0.4  # and so is one this similar to the question, even if it has other words
 RIVAL = 0.3  # a passage within this of the best score is quoted with it
+SAME_MATTER = 0.5  # a later statement this similar to a memory is quoted with it
+TELLS = 0.02  # below this chance of being a statement, a message only asked for something
 MAX_QUOTED = 620  # characters
 
 # These words are about the asking, and are not expected in the answer.
@@ -37,13 +42,45 @@ def answer_shape(question: str) -> re.Pattern[str] | None:
     return next((shape for kind, shape in SHAPES if kind.search(question)), None)
 
 
-def mail_query(question: str) -> str:
+def key_words(question: str) -> str:
     return question if "address" in question else " ".join(ASKING.sub("", question).split())
+
+
+def quoted_answer(turn: Turn) -> tuple[list[str], list[str], bool]:
+    """The lines that answer from memory or mail, the ids of the memories in them, and whether they are sure."""
+    memories = [kept for _, result in turn.steps for it in result.memories if (kept := _worth_quoting(turn, it))]
+    passages = [passage for _, result in turn.steps for passage in result.passages]
+    asked = set(stems(key_words(turn.reading.request)))
+    exact = [it for it in memories if asked and asked <= set(stems(it.text))]
+    best = max(exact or memories, key=lambda it: it.closeness, default=None)
+    if not best or (not exact and (best.closeness < SIMILAR or is_sure(passages))):
+        return quoted_mail(passages).splitlines(), [], is_sure(passages)
+    about, newer = turn.context.embed(best.text), memories[: memories.index(best)]
+    shown = [*[it for it in newer if turn.context.embed(it.text) @ about >= SAME_MATTER][:2], best]
+    shown += [it for it in exact if it not in shown][: 3 - len(shown)]
+    shown.sort(key=memories.index)
+    heading = [] if exact else ["I'm not sure that you told me. This is the closest that I remember."]
+    lines = [*heading, *["The newest comes first."] * (len(shown) > 1), *map(str, shown)]
+    return lines + [quoted_mail(passages)] * is_sure(passages), [it.id for it in shown], bool(exact)
+
+
+def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
+    """A question or a request is not worth quoting, and nor is a fact that is now a preference."""
+    entry = turn.context.conversation.table.get(memory.id)
+    if not entry or entry.role != "user":
+        return memory
+    text = without_kept_facts(turn.context, memory.text)
+    if not text or text.endswith("?") or text.startswith("/") or text == turn.reading.request:
+        return None
+    chances = load_classifier().chances(text, turn.context.embed(text))
+    if sure_intent(chances) and chances["fact"] + chances["note"] < TELLS:
+        return None
+    return memory if text == memory.text else memory.model_copy(update={"text": text, "is_outdated": False})
 
 
 def is_sure(passages: list[Passage]) -> bool:
     best = next(iter(passages), None)
-    return bool(best and best.has_shape is not False and (best.covered >= COVERED or best.closeness >= CLOSE))
+    return bool(best and best.has_shape is not False and best.covered >= COVERED)
 
 
 def quoted_mail(passages: list[Passage]) -> str:

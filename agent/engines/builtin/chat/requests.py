@@ -1,0 +1,103 @@
+"""From a message to what Chat does: the facts to keep, and the tools to use or the choices to offer."""
+
+from datetime import timedelta
+
+from langchain_core.messages import AnyMessage
+
+from agent.chat.controls import Controls, Form
+from agent.chat.turn import Call, Facts, MessageReading, previous_details
+from agent.context import Context
+from agent.engines.builtin.chat.errands import call_for
+from agent.engines.builtin.chat.facts import QUOTES, as_fact, stated_facts
+from agent.engines.builtin.chat.intents import SURE, load_classifier, sure_intent
+from agent.engines.builtin.chat.quoting import key_words
+from agent.engines.builtin.times.requests import find_times
+from agent.errors import InputError
+from agent.mail.follow_ups.items import local_day
+from agent.memory.preferences import MAX_TEXT
+from agent.memory.rules import Topic
+from agent.scheduling.requests import TimeChoice
+
+CALLS = {
+    "urgent": Call(tool="read_inbox"),
+    "unanswered": Call(tool="read_inbox", needs_reply=True),
+    **{kind: Call(tool="list_follow_ups", query=kind) for kind in ("waiting", "promised", "due", "open")},
+    "next_meeting": Call(tool="get_free_time"),
+    "about_me": Call(tool="get_preferences"),
+    "recent": Call(tool="get_recent_messages", limit=4),
+    "picks": Call(tool="get_past_picks", limit=1),
+    "dining": Call(tool="find_restaurants"),
+    "these_places": Call(tool="find_restaurants"),
+    "more": Call(tool="show_more"),
+}
+RULES: dict[str, Topic] = {"meeting_rule": "calendar", "reply_rule": "response", "sorting_rule": "triage"}
+POSSIBLE = 0.05  # an intent with this chance is worth a button
+
+
+def read_message(context: Context, history: list[AnyMessage]) -> MessageReading:
+    text, before = str(history[-1].text), previous_details(history)
+    offered = Controls.of(before)
+    if form := Form.from_command(text):
+        return _submitted(context, form)
+    if chosen := offered.chosen(text):
+        return _chosen(context, chosen, offered.words)
+    facts, request = stated_facts(context, text)
+    if not request:
+        return MessageReading(facts=Facts(keep=facts), intent="fact")
+    chances = load_classifier().chances(request, context.embed(request), after_places="recommendation" in before)
+    intent = sure_intent(chances) or ("dining" if "recommendation" in before else "unsure")
+    if intent == "yes" and offered.form:
+        return _submitted(context, offered.form)
+    if intent in ("yes", "no") and (chosen := next((it.value for it in offered.choices if it.answers == intent), "")):
+        return _chosen(context, chosen, offered.words)
+    if intent in ("fact", "note", *RULES) and request.rstrip().endswith("?"):
+        intent = "unsure"
+    elif intent in ("fact", *RULES) and (chances[intent] < SURE or QUOTES.search(request)):
+        intent = "note" if intent == "fact" else "unsure"
+    reading = _reading(context, intent, request)
+    reading.facts.keep += facts
+    reading.guesses = [name for name, chance in chances.items() if chance >= POSSIBLE]
+    if intent == "question" and "event" in reading.guesses:
+        reading.calls[:0] = _reading(context, "event", request).calls[:1]
+    return reading
+
+
+def _reading(context: Context, intent: str, text: str) -> MessageReading:
+    reading = MessageReading(request=text, intent=intent)
+    named = (load_classifier().span(text, intent, role) for role in ("who", "what"))
+    if intent in CALLS:
+        reading.calls = [CALLS[intent]]
+    elif intent == "free":
+        asked, today = find_times(text[:1000], context.now(), context.settings.zone), local_day(context)
+        if asked.doubt:
+            return MessageReading(intent="problem", request="I'm not sure which time you mean. Try “Friday at 3pm”.")
+        asked_about = [*asked.wanted, *asked.refused] or [TimeChoice()]  # in a mail, "busy on Friday" is a refusal
+        times = [TimeChoice(days=it.days or [today, today + timedelta(1)], hours=it.hours) for it in asked_about]
+        reading.calls = [Call(tool="get_free_time", times=times, minutes=asked.minutes)]
+    elif intent == "fact":
+        reading.facts.keep = as_fact(text)
+    elif intent in RULES and len(text) <= MAX_TEXT:
+        reading.facts.keep = [it for it in context.engine.read_preference(context, RULES[intent], text) if it.rule]
+    elif intent in ("mail", "event") and (query := next(filter(None, named), "")):
+        reading.calls = [Call(tool="read_inbox" if intent == "mail" else "find_meetings", query=query)]
+    # The owner seldom says where an answer is, and a question about their life can sound like a general one.
+    if intent in ("question", "mail", "event", "task", "unsure"):
+        reading.calls += [Call(tool="search_memory", query=text, limit=20)]
+        reading.calls += [Call(tool="search_mail", query=key_words(text))] * context.archive.has_mail
+    return reading
+
+
+def _chosen(context: Context, value: str, words: str) -> MessageReading:
+    """The owner pressed a button. Its value is an intent, or the id of a fact that their words replace."""
+    if older := context.preferences.table.get(value):
+        return MessageReading(facts=Facts(keep=as_fact(words), retire=[older.id]), intent="replaced")
+    if value == "both":
+        return MessageReading(facts=Facts(keep=as_fact(words)), intent="both")
+    return _reading(context, value, words)
+
+
+def _submitted(context: Context, form: Form) -> MessageReading:
+    try:
+        return MessageReading(calls=[call_for(context, form)], form=form)
+    except InputError as error:
+        return MessageReading(intent="problem", request=str(error), form=form)
