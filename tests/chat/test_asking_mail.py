@@ -44,7 +44,7 @@ def test_the_latest_figure_comes_first(assistant):
     assert answer.startswith("The newest comes first.") and answer.index("€815") < answer.index("€640")
 
 
-@pytest.mark.parametrize("question", ["What is my passport number?", "When is the dentist?", "Who won the cup?"])
+@pytest.mark.parametrize("question", ["What is my passport number?", "When is the dentist?", "Who sold us the van?"])
 def test_says_when_it_found_nothing(assistant, question):
     assert with_past_mail(assistant).chat(question).startswith("I found nothing")
     assert linked(assistant) == []

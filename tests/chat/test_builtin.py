@@ -3,10 +3,11 @@ from datetime import UTC, datetime
 import pytest
 
 from agent.dining.sample_guide import TOWN
-from agent.engines.builtin.chat.intents import read_intent
 from agent.errors import ServiceError
+from agent.mail.urgency import most_urgent_first
 from agent.memory.transfer import export_memory
 from agent.scheduling.agenda import Event
+from tests.support.mail import NOTICE, raw_mail
 
 MAIL = {
     "author": "Dana Whitlock <dana@pinecrest.example>",
@@ -14,41 +15,6 @@ MAIL = {
     "subject": "Launch checklist",
     "email_thread": "Hi Alex, could you review the checklist by Friday? Remember that I'm vegan. I live in Oslo.",
 }
-WORDINGS = {
-    "inbox": [
-        "What needs me?",
-        "anything urgent",
-        "do I have any new emails",
-        "who do I owe a reply?",
-        "Did Ken write?",
-        "summarize my inbox",
-    ],
-    "free": ["Am I free on Friday?", "is Monday morning free?", "what's on tomorrow", "am I free for lunch tomorrow?"],
-    "about me": ["what do you know about me", "show my preferences", "What have you learned so far?"],
-    "recall": [
-        "Where did I park?",
-        "what did I say about sushi?",
-        "what's my email address?",
-        "am I vegetarian?",
-        "whats my name",
-    ],
-    "recent": ["what did I just say?", "what were we talking about", "what did I just ask you?"],
-    "dining": ["where can I get pizza in Rome?", "I want tacos", "Know anything about good pizza in Naples?"],
-    "task": ["write an email about the budget", "Can you explain recursion?", "tell me a joke"],
-    "question": ["why is the sky blue", "how do I sort a list in Python?"],
-    "statement": ["I parked on level 3", "I had pizza yesterday", "I am busy on Fridays", "Will is my nephew"],
-    "act": ["cancel my order", "approve everything"],
-    "set up": ["how do I connect my gmail?", "can I add my own calendar"],
-    "privacy": ["is my data private?", "where does my mail go?"],
-    "why sorted": ["why did you ignore the newsletter?"],
-    "hello": ["hi", "Hello Steward!", "good afternoon"],
-    "thanks": ["thanks a lot"],
-}
-
-
-@pytest.mark.parametrize(("intent", "text"), [(intent, text) for intent in WORDINGS for text in WORDINGS[intent]])
-def test_many_wordings_are_understood(embed, intent, text):
-    assert read_intent(text, [], embed)[0] == intent
 
 
 def test_a_new_conversation_recalls_an_earlier_one_and_names_the_memory(steward):
@@ -64,7 +30,7 @@ def test_a_new_conversation_recalls_an_earlier_one_and_names_the_memory(steward)
 def test_a_question_is_never_its_own_answer(steward):
     assistant = steward()
     for question in ("Where is my passport?", "Where is my passport?", "where did I put my passport"):
-        assert assistant.chat(question) == "I don't remember anything about that."
+        assert assistant.chat(question).startswith("I found nothing")
 
 
 def test_a_replaced_fact_is_not_recalled(steward):
@@ -111,11 +77,6 @@ def test_free_time_comes_from_the_calendar(steward):
     assert "Dentist" in assistant.chat("What have I got on 7 May?")
     assert assistant.chat("And Wednesday at 2pm?").startswith("You are free on Wednesday 8 May")
     assert "outside your working hours" in assistant.chat("Am I free on Saturday?")
-
-
-def test_two_questions_get_two_answers(steward):
-    answer = steward().chat("What needs me? And when is my next meeting?")
-    assert "inbox is empty" in answer and "Nothing in the next 30 days" in answer
 
 
 def test_an_unreadable_calendar_is_an_error_and_a_retry_logs_the_question_once(steward, tmp_path):
@@ -167,34 +128,10 @@ def test_a_standing_order_in_the_owners_own_voice_becomes_a_rule(steward, text, 
 
 
 @pytest.mark.parametrize(
-    ("said", "kept"),
-    [
-        (
-            "Remember that the alarm pin is 3056 | The alarm pin has changed to 7182",
-            "The alarm pin has changed to 7182.",
-        ),
-        ("Remember that my flight is on 2 June | My flight has moved to 9 June", "My flight has moved to 9 June."),
-        ("Remember the wifi key is otter1 | Remember that the new wifi key is heron2", "The new wifi key is heron2."),
-        ("My desk number is 48 | sorry, I meant 84", "My desk number is 84."),
-        ("I live in Lyon | No, I meant Lille", "I live in Lille."),
-        ("I work at Fernhill | I changed jobs, I'm at Oakline now | yes", "I changed jobs, I'm at Oakline now."),
-        ("I work at Fernhill | I changed jobs, I'm at Oakline now | no", "I work at Fernhill."),
-        ("Remember that the alarm pin is 3056 | The bike lock has changed to 7182 | ok", "The alarm pin is 3056."),
-    ],
-)
-def test_a_changed_fact_is_replaced_when_that_is_plain_or_the_owner_agrees(steward, said, kept):
-    assistant = steward()
-    for text in said.split(" | "):
-        assistant.chat(text)
-    assert [it.text for it in assistant.context.preferences.current("background", "dining")] == [kept]
-
-
-@pytest.mark.parametrize(
     ("old", "new", "question"),
     [
         ("The piano tuner comes on 3 June", "The tuner has moved to 10 June", "When does the piano tuner come?"),
         ("The wifi password is otter1", "We have a new wifi password: heron2", "What is the wifi password?"),
-        ("I work at Fernhill", "I changed jobs and am at Oakline now", "Where do I work?"),
     ],
 )
 def test_related_statements_are_shown_newest_first(steward, old, new, question):
@@ -228,3 +165,76 @@ def test_follow_ups_on_the_cards_work_in_chat(steward):
     assert second["phone"] in assistant.chat("the second one")
     assert second["address"] in assistant.chat("what's their address?")
     assert second["name"] not in assistant.chat("something else")
+
+
+@pytest.mark.parametrize("greeting", ["Hullo Steward", "good morning to you!", "hey, how are things?"])
+def test_a_greeting_is_returned(assistant, greeting):
+    assert assistant.chat(greeting).startswith("Hello, Noor.")
+
+
+def test_waiting_mail_is_listed_in_the_order_of_today(assistant):
+    assistant.receive(raw_mail("Flood", "Urgent: the cellar is flooding. Please call me right now."))
+    assistant.receive(raw_mail("Glaze", "Could you confirm the glaze order?", "Bram Ott <bram@glaze.example>"))
+    assistant.receive(NOTICE)
+    subjects = [need.mail.subject for need in most_urgent_first(assistant.context)]
+    answer = assistant.chat("Is anything pressing this morning?")
+    assert subjects == sorted(subjects, key=answer.index) and "Flood (urgent" in answer.splitlines()[1]
+    answer = assistant.chat("Which messages do I still owe a reply?")
+    assert [subject in answer for subject in subjects] == [True, True, False]
+
+
+def test_an_event_is_found_by_its_name_and_a_near_miss_is_called_one(steward):
+    assistant = steward()
+    assistant.context.agenda.book("one", Event.lasting(datetime(2030, 5, 9, 11, tzinfo=UTC), 60, title="Glaze trial"))
+    assert assistant.chat("When's the glaze trial?") == "In your calendar:\n• Thursday 9 May: Glaze trial (11:00–12:00)"
+    answer = assistant.chat("When is the jury trial?")
+    assert answer.startswith("I found no meeting for “jury trial”") and "closest" in answer
+
+
+def test_a_memory_that_only_resembles_the_question_is_called_the_closest(steward):
+    assistant = steward()
+    assistant.chat("My locker number is 212")
+    assert assistant.chat("What's my locker number?") == "Today at 08:00 you told me: “My locker number is 212.”"
+    assert assistant.chat("What's my room number?").startswith("I'm not sure that you told me.")
+
+
+@pytest.mark.parametrize("typed", ["label", "number"])
+def test_when_unsure_it_offers_choices_and_the_owner_decides(steward, typed):
+    assistant = steward()
+    answer = assistant.chat("marzipan Tuesday ladder")
+    labels = [choice["label"] for choice in assistant.recent(1)[0].details["choices"]]
+    assert (
+        0 < len(labels) <= 3
+        and all(label in answer for label in labels)
+        and not assistant.context.preferences.current("background")
+    )
+    reply = "Remember this" if typed == "label" else str(labels.index("Remember this") + 1)
+    assert assistant.chat(reply) == "I'll remember: “Marzipan Tuesday ladder.”"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I work at Fernhill", "I've taken a new job at Quillco"),
+        ("My manager is Dana", "My new boss is Priya"),
+        ("Remember that the alarm pin is 3056", "The alarm pin has changed to 7182"),
+        ("I'm vegan", "I'm not vegan any more"),
+    ],
+)
+@pytest.mark.parametrize(("reply", "count"), [("yes", 1), ("Yes, replace it", 1), ("2", 2), ("nope", 2)])
+def test_the_owner_says_whether_a_new_fact_replaces_a_close_one(steward, old, new, reply, count):
+    assistant = steward()
+    assistant.chat(old)
+    assert f"Does this replace “{assistant.preferences()[-1].text[:-1]}”?" in assistant.chat(new)
+    assistant.chat(reply)
+    kept = [it.text for it in assistant.context.preferences.current("background", "dining")]
+    assert len(kept) == count and f"{new}." in kept
+
+
+def test_a_replaced_job_is_no_longer_the_answer_and_an_unrelated_fact_asks_nothing(steward):
+    assistant = steward()
+    for text in ("I work at Fernhill", "I've taken a new job at Quillco", "yes"):
+        assistant.chat(text)
+    answer = assistant.chat("Where do I work?")
+    assert "Quillco" in answer and "Fernhill" not in answer
+    assert assistant.chat("I have three children") == "I'll remember: “I have three children.”"

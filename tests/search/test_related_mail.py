@@ -47,8 +47,8 @@ def test_a_fact_without_a_figure_is_flagged_too(assistant):
 
 
 def test_a_new_mail_is_flagged_like_a_reply(assistant):
-    with_past_mail(assistant).chat("Tell Ines that the alarm code is 5820")
-    assistant.chat("Tell Tunde that the alarm code is 5820")
+    with_past_mail(assistant).chat("/mail Ines | Alarm | The alarm code is 5820.")
+    assistant.chat("/mail Tunde | Alarm | The alarm code is 5820.")
     assert [len(it.objections) for it in assistant.pending()] == [1, 0]
 
 

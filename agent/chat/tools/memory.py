@@ -5,6 +5,7 @@ from typing import get_args
 
 from agent.chat.turn import Call, Memory, ToolResult, Turn
 from agent.memory.conversation import Entry
+from agent.memory.preferences import Preference
 from agent.memory.rules import Topic
 from agent.memory.words import stems
 from agent.models.embedder import unpack
@@ -25,7 +26,12 @@ def search_memory(turn: Turn, call: Call) -> ToolResult:
         has_every_word = bool(words) and words <= set(stems(text))
         return float((unpack(packed) if packed else context.embed(text)) @ vector) + MATCH * has_every_word
 
-    held = {p.id: (closeness(p.text, p.vector), p) for p in context.preferences.current("background", "dining")}
+    def fact_closeness(fact: Preference) -> float:
+        """A question may resemble only the older wording, as "Where do I work?" does not resemble "I joined Acme"."""
+        older = {revision.text for revision in fact.history[-3:]} - {fact.text}
+        return max([closeness(fact.text, fact.vector), *(closeness(text, "") for text in older)])
+
+    held = {p.id: (fact_closeness(p), p) for p in context.preferences.current("background", "dining")}
     facts = sorted((pair for pair in held.values() if pair[0] >= MATCH), key=lambda pair: -pair[0])
     facts = facts[: (call.limit + 1) // 2]
     entries = context.conversation.search(query, 3 * call.limit, lambda entry: _is_evidence(entry, turn))

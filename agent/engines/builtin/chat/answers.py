@@ -31,6 +31,7 @@ SAYS = {
     "correction": "I have changed nothing. Please say the whole sentence again, with the right value.",
     "note": "Noted. You can ask me about that later.",
     "fact": "I have that in my memory.",
+    "unsure": "I'm not sure what you mean. I found nothing that plainly fits in your mail or my memory.",
     "both": "All right, I keep both.",
     **dict.fromkeys(RULES, "I can't make a new rule of that, so I have changed nothing. The Memory page has my rules."),
     "reminder": "Check the reminder. It is set once you confirm it.",
@@ -83,14 +84,16 @@ def _respond(turn: Turn) -> tuple[list[str], list[str], Controls]:
     if listed and not listed[0].is_empty:
         return [listed[0].text], [memory.id for memory in listed[0].memories], Controls()
     quoted, used, is_sure = quoted_answer(turn)
-    has_near_event = any(result.details for result in listed)
-    if quoted and (is_sure or (intent in ("question", "mail", "event") and not has_near_event)):
-        return quoted, used, Controls() if intent != "unsure" else _buttons(turn)
     if intent == "unsure":
-        return ["I'm not sure what you mean."], [], _buttons(turn)
-    if listed and (has_near_event or intent != "question"):
+        is_shown = quoted and (is_sure or text.rstrip().endswith("?"))
+        return (quoted, used, _buttons(turn)) if is_shown else ([says], [], _buttons(turn))
+    if not is_sure and listed and listed[0].details:  # an event with only some of the words
         return [listed[0].text], [], Controls()
-    return [] if turn.learned and intent != "both" and intent not in ("task", "act") else [says], [], Controls()
+    if quoted and (is_sure or intent != "task"):
+        return quoted, used, Controls()
+    if turn.learned and intent in ("fact", "note", "both", *RULES):
+        return [], [], Controls()
+    return [says, *(it.text for it in listed if intent != "question")], [], Controls()
 
 
 def _buttons(turn: Turn) -> Controls:

@@ -11,7 +11,7 @@ from agent.models.embedder import unpack
 RELATED = 0.4  # the similarity from which a statement may be about the same thing as a kept fact
 SAME_FRAME = 0.55  # the same, for two statements without their names and figures
 COMPARED = 5  # kept facts that a statement is compared with in that way
-REMEMBER = verbose(r"^(?:please\s)?remember(?:\sthat|:)?\s(?!(?:to|when|what|where|who|how)\b)(?=.*[^?]$)")
+REMEMBER = verbose(r"^(?:please\s)?remember(?:\sthat|:|(?!\s(?:to|when|what|where|who|how)\b))\s(?=.*[^?]$)")
 JOINT = verbose(r"(?:,?\s(?:and|but|so)\s|,\s)(?=(?:I|im|what|where|which|can|any|find|recommend)\b)")
 # A message with one of these may hold someone else's words.
 QUOTES = verbose(r""" ["“\n] | :\s | \b(?:said|says|wrote|if)\b """)

@@ -11,6 +11,7 @@ from agent.mail.passages import Passage
 from agent.memory.words import stems
 
 COVERED = 0.6  # a mail with this share of the question's words is taken to be about it
+CLOSE, HALF = 0.55, 0.5  # half of them are enough if its sentence is this similar to the question
 NEAR = 0.9  # a passage with this score is worth showing
 SIMILAR = 0.4  # and so is one this similar to the question, even if it has other words
 RIVAL = 0.3  # a passage within this of the best score is quoted with it
@@ -51,7 +52,7 @@ def quoted_answer(turn: Turn) -> tuple[list[str], list[str], bool]:
     memories = [kept for _, result in turn.steps for it in result.memories if (kept := _worth_quoting(turn, it))]
     passages = [passage for _, result in turn.steps for passage in result.passages]
     asked = set(stems(key_words(turn.reading.request)))
-    exact = [it for it in memories if asked and asked <= set(stems(it.text))]
+    exact = [it for it in memories if asked and asked <= _words_of(turn, it)]
     best = max(exact or memories, key=lambda it: it.closeness, default=None)
     if not best or (not exact and (best.closeness < SIMILAR or is_sure(passages))):
         return quoted_mail(passages).splitlines(), [], is_sure(passages)
@@ -62,6 +63,12 @@ def quoted_answer(turn: Turn) -> tuple[list[str], list[str], bool]:
     heading = [] if exact else ["I'm not sure that you told me. This is the closest that I remember."]
     lines = [*heading, *["The newest comes first."] * (len(shown) > 1), *map(str, shown)]
     return lines + [quoted_mail(passages)] * is_sure(passages), [it.id for it in shown], bool(exact)
+
+
+def _words_of(turn: Turn, memory: Memory) -> set[str]:
+    """A fact also answers to the words of those that it replaced."""
+    fact = turn.context.preferences.table.get(memory.id)
+    return set(stems(" ".join(it.text for it in fact.history) if fact else memory.text))
 
 
 def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
@@ -80,7 +87,7 @@ def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
 
 def is_sure(passages: list[Passage]) -> bool:
     best = next(iter(passages), None)
-    return bool(best and best.has_shape is not False and best.covered >= COVERED)
+    return bool(best and best.has_shape is not False and best.covered >= (COVERED if best.closeness < CLOSE else HALF))
 
 
 def quoted_mail(passages: list[Passage]) -> str:

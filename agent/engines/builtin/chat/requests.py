@@ -45,14 +45,14 @@ def read_message(context: Context, history: list[AnyMessage]) -> MessageReading:
     if not request:
         return MessageReading(facts=Facts(keep=facts), intent="fact")
     chances = load_classifier().chances(request, context.embed(request), after_places="recommendation" in before)
+    if request.rstrip().endswith("?"):  # a question is never kept as a fact or a rule
+        chances = {name: chance for name, chance in chances.items() if name not in ("fact", "note", *RULES)}
     intent = sure_intent(chances) or ("dining" if "recommendation" in before else "unsure")
     if intent == "yes" and offered.form:
         return _submitted(context, offered.form)
     if intent in ("yes", "no") and (chosen := next((it.value for it in offered.choices if it.answers == intent), "")):
         return _chosen(context, chosen, offered.words)
-    if intent in ("fact", "note", *RULES) and request.rstrip().endswith("?"):
-        intent = "unsure"
-    elif intent in ("fact", *RULES) and (chances[intent] < SURE or QUOTES.search(request)):
+    if intent in ("fact", *RULES) and (chances[intent] < SURE or QUOTES.search(request)):
         intent = "note" if intent == "fact" else "unsure"
     reading = _reading(context, intent, request)
     reading.facts.keep += facts
@@ -90,7 +90,9 @@ def _reading(context: Context, intent: str, text: str) -> MessageReading:
 def _chosen(context: Context, value: str, words: str) -> MessageReading:
     """The owner pressed a button. Its value is an intent, or the id of a fact that their words replace."""
     if older := context.preferences.table.get(value):
-        return MessageReading(facts=Facts(keep=as_fact(words), retire=[older.id]), intent="replaced")
+        keep = [it.model_copy(update={"replaces": older.id}) for it in as_fact(words)]
+        retire = [older.id] if older.topic != "background" else []  # only a fact of the same topic can be revised
+        return MessageReading(facts=Facts(keep=keep, retire=retire), intent="fact")
     if value == "both":
         return MessageReading(facts=Facts(keep=as_fact(words)), intent="both")
     return _reading(context, value, words)

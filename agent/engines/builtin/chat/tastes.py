@@ -21,9 +21,9 @@ TASTE = verbose(rf"""
 """)
 THINGS = {
     "food": """food | Italian food | sushi | noodles | pizza | seafood | fish | steak | pork | curry | spicy dishes
-        | vegetables | mushrooms | olives | herbs | onions | fruit | nuts | cheese | eggs | desserts | coffee | tacos""",
+        | vegetables | mushrooms | olives | herbs | onions | fruit | nuts | cheese | eggs | desserts | coffee""",
     "other": """hiking | sports | music | jazz | films | books | cats | meetings | email | Mondays | travelling | it
-        | you | that | programming | my job | people | winter | short answers | cooking | pollen | penicillin | Paris""",
+        | you | that | programming | my job | people | winter | short answers | cooking | pollen | penicillin""",
 }
 WHERE = {
     "town": "Paris | Berlin | Boston | Tokyo | Lisbon | Leeds | Lagos | Mumbai | Sydney | Oslo | Lima | Kraków",
@@ -49,7 +49,7 @@ def read_tastes(clause: str, embed: Embed) -> list[Proposal]:
             return [_diet(DIET_WITHOUT[food]) for food in foods]
         if all(len(food.split()) <= 2 and most_like(food, THINGS, embed)[0] == "food" for food in foods):
             name = "like_food" if found["likes"] else "avoid_food"
-            start = f"I{clause[1 : found.start('what')]}" if found["what"] else "I am allergic to "
+            start = f"I{clause[1 : found.start('what')]}" if "allerg" not in clause.lower() else "I am allergic to "
             return [_rule(f"{start}{food}.", name, food.removesuffix(" food")) for food in foods]
     return []
 
