@@ -4,12 +4,15 @@ Each file in messages/ holds the examples of one intent. {Braces} mark who a mes
 The examples are model-written and model-labelled.
 """
 
+import random
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
@@ -29,8 +32,9 @@ from agent.models.embedder import load_embedder
 from training.examples import FOLDER
 
 FOLDS = 5
-STRENGTH = 20  # scikit-learn's C: the higher, the closer the fit to the examples
+STRENGTH, WORD_STRENGTH = 20, 1  # scikit-learn's C: the higher, the closer the fit to the examples
 EMBEDDING_SCALE = 2.5
+VARIANTS = 6  # of each example that has marks
 MARKED = re.compile(r"\{(?P<who>.*?)\}|\[(?P<what>.*?)\]|(?P<other>[^{\[]+)")
 
 
@@ -55,28 +59,49 @@ def read_messages() -> list[Message]:
     return messages
 
 
-def fit_linear(features: Sequence[dict[str, float]], vectors: np.ndarray, outcomes: list[int], least: int) -> Linear:
+def fit_linear(
+    features: Sequence[dict[str, float]], vectors: np.ndarray, outcomes: list[int], least: int, strength: float
+) -> Linear:
     """Features seen fewer than `least` times are left out, so that the names in the examples are not learned."""
     seen = Counter(name for row in features for name in row)
-    table = DictVectorizer(sparse=False).fit([{name: 1 for name, count in seen.items() if count >= least}])
-    inputs = np.hstack([table.transform(features), vectors * EMBEDDING_SCALE])
-    model = LogisticRegression(C=STRENGTH, max_iter=1000).fit(inputs, outcomes)
+    table = DictVectorizer().fit([{name: 1 for name, count in seen.items() if count >= least}])
+    inputs = sparse.hstack([table.transform(features), sparse.csr_matrix(vectors * EMBEDDING_SCALE)]).tocsr()
+    model = LogisticRegression(C=strength, max_iter=1000).fit(inputs, outcomes)
     weights, dense = np.split(model.coef_.T, [len(table.feature_names_)])
     return Linear(np.array(table.feature_names_), weights, dense * EMBEDDING_SCALE, model.intercept_)
+
+
+def variants(messages: Sequence[Message]) -> Iterator[Message]:
+    """Each marked example, and copies with another example's names and subjects, in other case and punctuation."""
+    dice, marked = random.Random(0), {it.intent for it in messages if set(it.roles) != {"other"}}
+    for message in (it for it in messages if it.intent in marked):
+        yield message
+        for _ in range(VARIANTS):
+            text, roles = "", []
+            for role, letters in groupby(zip(message.text, message.roles, strict=True), key=lambda pair: pair[1]):
+                part = "".join(letter for letter, _ in letters)
+                if role != "other":
+                    akin = [
+                        it for it in messages if role in it.roles and (role == "who" or it.intent == message.intent)
+                    ]
+                    part = dice.choice(akin).span(role)
+                text, roles = text + part, roles + [role] * len(part)
+            text = dice.choice([text, text.lower()]).rstrip("?") + dice.choice(["", "?"])
+            yield message._replace(text=text, roles=[*roles, "other"])
 
 
 def fit(messages: Sequence[Message]) -> Classifier:
     intents = sorted({it.intent for it in messages})
     features, vectors = [message_features(it.text) for it in messages], np.array([it.vector for it in messages])
-    by_message = fit_linear(features, vectors, [intents.index(it.intent) for it in messages], least=2)
-    marked = {it.intent for it in messages if set(it.roles) != {"other"}}
+    by_message = fit_linear(features, vectors, [intents.index(it.intent) for it in messages], 2, STRENGTH)
     words = [
         (row, ROLES.index(it.roles[token.start()]))
-        for it in messages
-        if it.intent in marked
+        for it in variants(messages)
         for token, row in word_features(it.text, it.intent)
     ]
-    by_word = fit_linear([row for row, _ in words], np.empty((len(words), 0)), [role for _, role in words], least=2)
+    by_word = fit_linear(
+        [row for row, _ in words], np.empty((len(words), 0)), [role for _, role in words], VARIANTS, WORD_STRENGTH
+    )
     return Classifier(intents, by_message, by_word)
 
 

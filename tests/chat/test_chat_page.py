@@ -47,7 +47,7 @@ def test_buttons_and_forms_do_what_the_classifier_only_offers(tmp_path):
         say(page, "I've taken a new job at Quillco")
         expect(page.get_by_text("Does this replace")).not_to_contain_text("Type a number")
         press(page, "Yes, replace it")
-        expect(page.get_by_text("I no longer go by “I work at Fernhill.”")).to_be_visible()
+        expect(page.get_by_text("That replaces what you said before.")).to_be_visible()
 
         say(page, "Remind me tomorrow to wax the shelves")
         expect(page.get_by_label("Remind me to")).to_have_value("Wax the shelves")

@@ -43,7 +43,8 @@ def find_meetings(turn: Turn, call: Call) -> ToolResult:
         people = [mail.author, *mail.to, *mail.cc, mail.subject] if mail else []
         shared = words & set(stems(" ".join([event.title, event.location, *people])))
         if shared or not words:
-            (found if shared == words else near).append((event, mail.id if mail and not mail.is_errand else ""))
+            is_named = shared == words or set() < set(stems(event.title)) <= words
+            (found if is_named else near).append((event, mail.id if mail and not mail.is_errand else ""))
     none = f"I found no meeting for “{call.query}” in the next {DAYS_AHEAD} days."
     if not (found or near):
         return ToolResult(text=none, is_empty=True)

@@ -81,7 +81,7 @@ def _respond(turn: Turn) -> tuple[list[str], list[str], Controls]:
     if intent in ("fact", "note") and (question := _ask_to_replace(turn)):
         return question
     listed = [result for call, result in turn.steps if not call.tool.startswith("search_")]
-    if listed and not listed[0].is_empty:
+    if listed and (not listed[0].is_empty or len(listed) == len(turn.steps)):
         return [listed[0].text], [memory.id for memory in listed[0].memories], Controls()
     quoted, used, is_sure = quoted_answer(turn)
     if intent == "unsure":

@@ -26,7 +26,8 @@ def filled_form(context: Context, intent: str, text: str) -> Form:
     """A mail's text is filled in only with what follows a colon, since "tell her that..." is not what she reads."""
     order, _, said = (text, "", "") if intent == "reminder" else text.partition(": ")
     who, what = (load_classifier().span(order, intent, role) for role in ("who", "what"))
-    timing = text[:1000].replace(what, "")  # in "remind me today to plan Friday's talk", Friday is not the day
+    # In "remind me today to plan Friday's talk", Friday is not the day.
+    timing = text[:1000].replace(what, "it") if what else text[:1000]
     people, what = ", ".join(_address(context, name) for name in _names(who)), what[:1].upper() + what[1:]
     if FORMS[intent] == "mail":
         return Form(kind="mail", values={"to": people, "subject": what, "text": said})

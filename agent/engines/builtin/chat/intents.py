@@ -1,5 +1,6 @@
 """What a message wants, and which of its words say who and what. `python -m training.chat` fits both models."""
 
+import calendar
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +15,9 @@ from agent.models.embedder import Vector
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 TOKEN = re.compile(r"['’]s\b|\w+(?:(?:[@.:+-]|['’](?!s\b))\w+)*|[?,:]")
 MAX_TOKENS = 60
+DAYS = {name.lower() for name in [*calendar.day_name, *calendar.month_name[1:], "today", "tomorrow", "tonight"]}
 ROLES = ("other", "who", "what")
-SURE = 0.55  # the chance from which an intent or a word's role is acted on
+SURE = 0.55  # the chance from which an intent is acted on
 # Intents that get much the same answer. Doubt within a family is no reason to ask the owner.
 FAMILIES = [
     ("urgent", "unanswered"),
@@ -23,7 +25,7 @@ FAMILIES = [
     ("free", "next_meeting"),
     ("fact", "note"),
     ("dining", "these_places"),
-    ("hello", "thanks", "bye", "yes", "no"),
+    ("hello", "thanks", "bye"),
     ("waiting", "promised", "due", "open"),
 ]
 
@@ -40,14 +42,13 @@ class Classifier:
         chances[self.intents.index("these_places")] *= 3 if after_places else 0
         return dict(sorted(zip(self.intents, (chances / chances.sum()).tolist(), strict=True), key=lambda it: -it[1]))
 
-    def span(self, text: str, intent: str, role: str) -> str:
-        """The stretch of the message that has this role, or nothing if no word surely has it."""
-        found = [
-            token
-            for token, features in word_features(text, intent)
-            if self.words.chances(features, np.empty(0))[ROLES.index(role)] >= SURE
-        ]
-        return text[found[0].start() : found[-1].end()] if found else ""
+    def span(self, text: str, intent: str, role: str, doubt: float = 0.25) -> str:
+        """The stretch of the message that has this role. It is empty if any word's chance is within `doubt` of even."""
+        rows = word_features(text, intent)
+        chances = [self.words.chances(features, np.empty(0))[ROLES.index(role)] for _, features in rows]
+        found = [token for (token, _), chance in zip(rows, chances, strict=True) if chance > 0.5]
+        is_clear = all(abs(chance - 0.5) >= doubt for chance in chances)
+        return text[found[0].start() : found[-1].end()] if found and is_clear else ""
 
 
 def sure_intent(chances: dict[str, float]) -> str | None:
@@ -66,6 +67,7 @@ def message_features(text: str) -> dict[str, float]:
 def word_features(text: str, intent: str) -> list[tuple[re.Match[str], dict[str, float]]]:
     tokens, rows = list(TOKEN.finditer(text)), []
     words = ["^", "^", *(token[0].lower().replace("’", "'") for token in tokens), "$"]
+    words = ["<day>" if word in DAYS else "<number>" if word[0].isdigit() else word for word in words]
     for place, token in enumerate(tokens[:MAX_TOKENS]):
         earlier, before, word, after = words[place : place + 4]
         names = [f"is {word}", f"after {before}", f"two after {earlier}", f"before {after}", "any"]

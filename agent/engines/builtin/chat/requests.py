@@ -64,7 +64,7 @@ def read_message(context: Context, history: list[AnyMessage]) -> MessageReading:
 
 def _reading(context: Context, intent: str, text: str) -> MessageReading:
     reading = MessageReading(request=text, intent=intent)
-    named = (load_classifier().span(text, intent, role) for role in ("who", "what"))
+    span = load_classifier().span
     if intent in CALLS:
         reading.calls = [CALLS[intent]]
     elif intent == "free":
@@ -78,8 +78,10 @@ def _reading(context: Context, intent: str, text: str) -> MessageReading:
         reading.facts.keep = as_fact(text)
     elif intent in RULES and len(text) <= MAX_TEXT:
         reading.facts.keep = [it for it in context.engine.read_preference(context, RULES[intent], text) if it.rule]
-    elif intent in ("mail", "event") and (query := next(filter(None, named), "")):
-        reading.calls = [Call(tool="read_inbox" if intent == "mail" else "find_meetings", query=query)]
+    elif intent == "mail" and (query := span(text, intent, "who") or span(text, intent, "what")):
+        reading.calls = [Call(tool="read_inbox", query=query)]
+    elif intent == "event":  # a rough name will do, since the calendar says which events there are
+        reading.calls = [Call(tool="find_meetings", query=span(text, intent, "what", doubt=0) or text[:200])]
     # The owner seldom says where an answer is, and a question about their life can sound like a general one.
     if intent in ("question", "mail", "event", "task", "unsure"):
         reading.calls += [Call(tool="search_memory", query=text, limit=20)]
