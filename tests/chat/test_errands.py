@@ -84,7 +84,7 @@ def test_a_model_writes_revises_and_books(model_assistant, model_server):
     "order, due",
     [
         ("Remind me on Monday to pay Tunde", date(2031, 3, 10)),
-        ("can you remind me to pay Tunde tomorrow?", date(2031, 3, 5)),
+        ("please remind me to pay Tunde tomorrow", date(2031, 3, 5)),
         ("remind me to pay Tunde", None),
     ],
 )

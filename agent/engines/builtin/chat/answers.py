@@ -45,7 +45,8 @@ BUTTONS = {
     **dict.fromkeys(["question", "mail"], "Search my mail and memory"),
     "event": "Find it in my calendar",
     "free": "Show my free time",
-    **dict.fromkeys(["open", "waiting", "promised", "due"], "Show my follow-ups"),
+    "waiting": "Show who owes me an answer",
+    **dict.fromkeys(["open", "promised", "due"], "Show my follow-ups"),
     "reminder": "Set a reminder",
     "write": "Write a mail",
     "reply": "Reply to a mail",
@@ -82,7 +83,9 @@ def _respond(turn: Turn) -> tuple[list[str], list[str], Controls]:
         return question
     listed = [result for call, result in turn.steps if not call.tool.startswith("search_")]
     if listed and (not listed[0].is_empty or len(listed) == len(turn.steps)):
-        return [listed[0].text], [memory.id for memory in listed[0].memories], Controls()
+        other = [it for it in turn.reading.guesses if {it, intent} == {"waiting", "unanswered"}]  # easily confused
+        controls = Controls(choices=[Choice(label=BUTTONS[it], value=it) for it in other])
+        return [listed[0].text], [memory.id for memory in listed[0].memories], controls
     quoted, used, is_sure = quoted_answer(turn)
     if intent == "unsure":
         is_shown = quoted and (is_sure or text.rstrip().endswith("?"))
@@ -93,6 +96,7 @@ def _respond(turn: Turn) -> tuple[list[str], list[str], Controls]:
         return quoted, used, Controls()
     if turn.learned and intent in ("fact", "note", "both", *RULES):
         return [], [], Controls()
+    says += " A general question needs a language model." * (intent == "question" and "task" in turn.reading.guesses)
     return [says, *(it.text for it in listed if intent != "question")], [], Controls()
 
 
