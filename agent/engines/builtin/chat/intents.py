@@ -45,7 +45,7 @@ class Classifier:
     def span(self, text: str, intent: str, role: str, doubt: float = 0.25) -> str:
         """The stretch of the message that has this role. It is empty if any word's chance is within `doubt` of even."""
         rows = word_features(text, intent)
-        chances = [self.words.chances(features, np.empty(0))[ROLES.index(role)] for _, features in rows]
+        chances = [self.words.chances(features, np.empty(0, np.float32))[ROLES.index(role)] for _, features in rows]
         found = [token for (token, _), chance in zip(rows, chances, strict=True) if chance > 0.5]
         is_clear = all(abs(chance - 0.5) >= doubt for chance in chances)
         return text[found[0].start() : found[-1].end()] if found and is_clear else ""

@@ -1,12 +1,12 @@
 """From a message to what Chat does: the facts to keep, and the tools to use or the choices to offer."""
 
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from langchain_core.messages import AnyMessage
 
 from agent.chat.controls import Controls, Form
 from agent.chat.turn import Call, Facts, MessageReading, previous_details
-from agent.context import Context
 from agent.engines.builtin.chat.errands import call_for
 from agent.engines.builtin.chat.facts import QUOTES, as_fact, stated_facts
 from agent.engines.builtin.chat.intents import SURE, load_classifier, sure_intent
@@ -17,6 +17,9 @@ from agent.mail.follow_ups.items import local_day
 from agent.memory.preferences import MAX_TEXT
 from agent.memory.rules import Topic
 from agent.scheduling.requests import TimeChoice
+
+if TYPE_CHECKING:
+    from agent.context import Context
 
 CALLS = {
     "urgent": Call(tool="read_inbox"),
@@ -34,7 +37,7 @@ RULES: dict[str, Topic] = {"meeting_rule": "calendar", "reply_rule": "response",
 POSSIBLE = 0.05  # an intent with this chance is worth a button
 
 
-def read_message(context: Context, history: list[AnyMessage]) -> MessageReading:
+def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
     text, before = str(history[-1].text), previous_details(history)
     offered = Controls.of(before)
     if form := Form.from_command(text):
@@ -62,7 +65,7 @@ def read_message(context: Context, history: list[AnyMessage]) -> MessageReading:
     return reading
 
 
-def _reading(context: Context, intent: str, text: str) -> MessageReading:
+def _reading(context: "Context", intent: str, text: str) -> MessageReading:
     reading = MessageReading(request=text, intent=intent)
     span = load_classifier().span
     if intent in CALLS:
@@ -89,7 +92,7 @@ def _reading(context: Context, intent: str, text: str) -> MessageReading:
     return reading
 
 
-def _chosen(context: Context, value: str, words: str) -> MessageReading:
+def _chosen(context: "Context", value: str, words: str) -> MessageReading:
     """The owner pressed a button. Its value is an intent, or the id of a fact that their words replace."""
     if older := context.preferences.table.get(value):
         keep = [it.model_copy(update={"replaces": older.id}) for it in as_fact(words)]
@@ -100,7 +103,7 @@ def _chosen(context: Context, value: str, words: str) -> MessageReading:
     return _reading(context, value, words)
 
 
-def _submitted(context: Context, form: Form) -> MessageReading:
+def _submitted(context: "Context", form: Form) -> MessageReading:
     try:
         return MessageReading(calls=[call_for(context, form)], form=form)
     except InputError as error:
