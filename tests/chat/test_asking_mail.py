@@ -115,3 +115,8 @@ def test_a_model_cannot_leave_out_a_fraud_warning(model_assistant, model_server)
     model_server.script(TEXT, "You owe €930.")
     answer = "".join(model_assistant.stream_chat("How much is the clay invoice?"))
     assert answer.startswith(f"You owe €930.\n\n{WARNING}") and answer == model_assistant.recent(1)[0].content
+
+
+def test_one_shared_word_does_not_make_a_mail_the_answer(assistant):
+    assistant.import_history(raw_mail("Visit", "We would like to see the kiln. Any morning would work for us."))
+    assert assistant.chat("Where do I work?").startswith(("I'm not sure", "I found nothing"))

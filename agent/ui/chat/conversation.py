@@ -58,6 +58,8 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
 
     st.session_state["just_asked"] = busy and st.session_state.get("just_asked")
     said = {entry.content for entry in entries}
+    if entries and Controls.of(entries[-1].details).as_text:  # the answer's own buttons should be the only ones
+        suggestions = ()
     with st.container(horizontal=True, key="suggestions"):
         for text in [] if unanswered or len(entries) > 8 else [text for text in suggestions if text not in said]:
             st.button(plain(text), key=f"suggest-{text}", on_click=_send, args=(assistant, kind, text))

@@ -52,17 +52,18 @@ def quoted_answer(turn: Turn) -> tuple[list[str], list[str], bool]:
     memories = [kept for _, result in turn.steps for it in result.memories if (kept := _worth_quoting(turn, it))]
     passages = [passage for _, result in turn.steps for passage in result.passages]
     asked = set(stems(key_words(turn.reading.request)))
+    in_mail = _is_sure(passages, len(asked))
     exact = [it for it in memories if asked and asked <= _words_of(turn, it)]
     best = max(exact or memories, key=lambda it: it.closeness, default=None)
-    if not best or (not exact and (best.closeness < SIMILAR or is_sure(passages))):
-        return quoted_mail(passages).splitlines(), [], is_sure(passages)
+    if not best or (not exact and (best.closeness < SIMILAR or in_mail)):
+        return _quoted_mail(passages, in_mail).splitlines(), [], in_mail
     about, newer = turn.context.embed(best.text), memories[: memories.index(best)]
     shown = [*[it for it in newer if turn.context.embed(it.text) @ about >= SAME_MATTER][:2], best]
     shown += [it for it in exact if it not in shown][: 3 - len(shown)]
     shown.sort(key=memories.index)
     heading = [] if exact else ["I'm not sure that you told me. This is the closest that I remember."]
     lines = [*heading, *["The newest comes first."] * (len(shown) > 1), *map(str, shown)]
-    return lines + [quoted_mail(passages)] * is_sure(passages), [it.id for it in shown], bool(exact)
+    return lines + [_quoted_mail(passages, in_mail)] * in_mail, [it.id for it in shown], bool(exact)
 
 
 def _words_of(turn: Turn, memory: Memory) -> set[str]:
@@ -85,17 +86,18 @@ def _worth_quoting(turn: Turn, memory: Memory) -> Memory | None:
     return memory if text == memory.text else memory.model_copy(update={"text": text, "is_outdated": False})
 
 
-def is_sure(passages: list[Passage]) -> bool:
-    best = next(iter(passages), None)
-    return bool(best and best.has_shape is not False and best.covered >= (COVERED if best.closeness < CLOSE else HALF))
+def _is_sure(passages: list[Passage], key_word_count: int) -> bool:
+    """One shared word is not enough by itself: "Where do I work?" is not answered by "Monday works for me"."""
+    if not passages or (best := passages[0]).has_shape is False:
+        return False
+    return best.covered >= HALF if best.closeness >= CLOSE else best.covered >= COVERED and key_word_count > 1
 
 
-def quoted_mail(passages: list[Passage]) -> str:
+def _quoted_mail(passages: list[Passage], is_clear: bool) -> str:
     """The best passage, with a later word on it or a close rival. Empty if none is near the question."""
     if not passages or (passages[0].score < NEAR and passages[0].closeness < SIMILAR):
         return ""
     best, *others = passages
-    is_clear = is_sure(passages)
     rivals = [it for it in others[:1] if it.is_update or it.score >= max(best.score - RIVAL, NEAR * is_clear)]
     lines = [f"{it.source}: “{it.short}”" for it in (best, *rivals)]
     if len("".join(lines)) > MAX_QUOTED:
