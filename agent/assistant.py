@@ -269,9 +269,11 @@ class Assistant:
         answer = self._take(LiveTurn("dining", text))
         return Recommendation.model_validate(answer.additional_kwargs["details"]["recommendation"])
 
-    def start_turn(self, kind: Literal["chat", "dining"], text: str) -> Future[None]:
+    def start_turn(
+        self, kind: Literal["chat", "dining"], text: str, chosen: dict[str, Any] | None = None
+    ) -> Future[None]:
         """Answer a message on a worker thread, which a click cannot interrupt. `self.turn` shows its progress."""
-        self.turn = turn = LiveTurn(kind, text)
+        self.turn = turn = LiveTurn(kind, text, chosen)
 
         def take() -> None:
             try:

@@ -12,6 +12,7 @@ from agent.chat.facts import learn_facts
 from agent.chat.graph import chat_graph
 from agent.context import Context
 from agent.dining.graph import dining_graph
+from agent.dining.situation import chosen_request
 from agent.errors import InputError
 from agent.mail.graph import mail_graph
 from agent.mail.learning.lessons import learn
@@ -75,7 +76,8 @@ def chat(state: State, runtime: Runtime) -> dict[str, Any]:
 
 def dining(state: State, runtime: Runtime) -> dict[str, Any]:
     context = _context(runtime)
-    learn_facts(context, state["messages"])
+    if not chosen_request(state["messages"][-1]):  # using a control states no fact
+        learn_facts(context, state["messages"])
     return {"messages": dining_graph.invoke({"messages": state["messages"]}, context=context)["messages"][-1:]}
 
 

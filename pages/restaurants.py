@@ -3,8 +3,10 @@
 import streamlit as st
 
 from agent.dining.sample_guide import TOWN
+from agent.dining.wishes import Wish
 from agent.dining.words import listed
 from agent.ui.chat.conversation import show_conversation
+from agent.ui.restaurants.controls import show_controls
 from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
 
@@ -16,6 +18,9 @@ SUGGESTIONS = (
 )
 
 assistant = current_assistant()
-sources = listed([plain(source.name) for source in assistant.context.sources]) or "no source yet"
+context = assistant.context
+sources = listed([plain(source.name) for source in context.sources]) or "no source yet"
 st.caption(f"Ask about any city. Picks come from {sources}. {TOWN} is a fictional town that works with no network.")
+if not assistant.turn and not context.conversation.recent(1, assistant.conversation_id):
+    show_controls(assistant, context.preferences, context.settings.city, Wish(), "first")
 show_conversation(assistant, "dining", "What do you feel like, and where?", SUGGESTIONS)

@@ -28,6 +28,7 @@ def _things(text: str) -> frozenset[str]:
 _CUISINES = {canonical(name): _things(members) for name, members in _TABLES["cuisines"].items()}
 _GROUPS = {canonical(name): _things(members) for name, members in _TABLES["groups"].items()}
 _DIETS = {canonical(name): {"name": name, **diet} for name, diet in _TABLES["diets"].items()}
+DIETS: list[str] = list(_TABLES["diets"])
 FOODS = frozenset().union(_CUISINES, _GROUPS, *_CUISINES.values(), *_GROUPS.values())
 MOODS = _things(_TABLES["moods"])
 SHOPS = _things(_TABLES["shops"])

@@ -42,6 +42,8 @@ def search(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
 
 def decide(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
     context, situation = runtime.context, Situation(**state["situation"])
+    if situation.fact:  # a listing's hours, contact or price need no engine
+        return {"draft": None}
     try:
         step = context.engine.choose_place(context, situation)
     except ServiceError:

@@ -1,6 +1,6 @@
 """Words that English guides and forums use of eating out."""
 
-from agent.dining.places import Budget
+from agent.dining.wishes import Budget
 from agent.dining.words import word_set
 
 EATING = word_set(

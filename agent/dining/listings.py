@@ -8,7 +8,8 @@ import mwparserfromhell
 from mwparserfromhell.nodes import Template
 from mwparserfromhell.wikicode import Wikicode
 
-from agent.dining.places import Budget, Credit, Place
+from agent.dining.places import Credit, Place
+from agent.dining.wishes import Budget
 from agent.dining.words import simple
 
 MAX_LISTING = 4000  # characters

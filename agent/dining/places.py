@@ -1,13 +1,13 @@
 """Places, what is said of them, and the recommendation that comes of it."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
+from agent.dining.wishes import Budget, Wish
 from agent.dining.words import word_set, words
 from agent.reflection.critics import Check
 
-Budget = Literal["cheap", "mid", "splurge"]
 NOT_PART_OF_A_NAME = word_set("the le la les l il el da and restaurant ristorante pizzeria trattoria cafe bar")
 
 
@@ -31,7 +31,7 @@ class Mention(BaseModel):
 
 
 class Place(BaseModel):
-    """Every fact is as a source gives it, or empty. Only `why` is Steward's own."""
+    """Every fact is as a source gives it, or empty. Only `why` and `number` are Steward's own."""
 
     name: str
     address: str = ""
@@ -49,21 +49,33 @@ class Place(BaseModel):
     credits: list[Credit] = []
     mentions: list[Mention] = []
     why: list[str] = []
+    number: int = 0  # on its card
 
 
 class Recommendation(BaseModel):
-    """`phone_number` and `address` are those of the first place."""
+    """`phone_number` and `address` are those of the pick, which is the first place unless another was asked about."""
 
     answer: str
     phone_number: str = ""
     address: str = ""
     places: list[Place] = []
+    pick: int = 0  # the number of the place that the answer is about
+    numbered: list[str] = []  # the names behind the numbers 1, 2, 3 and so on, which follow-ups keep
+    wish: Wish = Wish()  # what was understood, without what memory adds
+    asks_for_town: bool = False
     searches: list[str] = []
     memory_used: list[str] = []
     turned_down: list[str] = []  # earlier picks, which a follow-up does not bring back
     failures: list[str] = []
     checks: list[Check] = []
     rewritten: bool = False  # the engine's answer failed its checks, and this one was composed from the sources
+
+    @model_validator(mode="after")
+    def _has_numbers(self) -> Self:
+        """An answer that an earlier version stored has no numbers."""
+        for position, place in enumerate(self.places, 1):
+            place.number = place.number or position
+        return self
 
 
 def name_key(name: str) -> str:

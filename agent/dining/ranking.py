@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from agent.dining import cuisines
 from agent.dining.evidence import find, names_any
+from agent.dining.hours import is_open
 from agent.dining.places import Place, name_key
 from agent.dining.prices import lowest_price, with_budgets
 from agent.dining.vectors import Embed, vector_of
-from agent.dining.wishes import Wish
+from agent.dining.wishes import BUDGET_WORDS, Wish
 from agent.dining.words import listed, stem_text, word_set
 from agent.text import counted
 
@@ -18,7 +19,6 @@ SHORTLIST = 24  # only these are embedded
 MEANING_WEIGHT = 2.0
 PRAISE = word_set(stem_text("best excellent great superb delicious favourite favorite famous outstanding amazing"))
 CRITICISM = word_set(stem_text("overrated overpriced mediocre disappointing bland rude"))
-BUDGET_WORDS = {"cheap": "cheap", "mid": "mid-range", "splurge": "upmarket"}
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,17 @@ def price(place: Place, wish: Wish) -> Iterator[Point]:
         yield Point(1, BUDGET_WORDS[wish.budget].capitalize(), "budget")
     elif {wish.budget, place.budget} == {"cheap", "splurge"}:
         yield Point(-1.5)
-    if wish.max_price and (lowest := lowest_price(place)) and wish.currency in ("", lowest[0]):
+    if _within_limit(place, wish):
         yield Point(1, "Prices start within your limit", "limit")
+    elif wish.cheaper_than:
+        yield Point(0, "In a lower price band")
+    elif wish.max_price:
+        yield Point(-1.5 * (place.budget == "splurge"), "No price to compare with your limit")
+
+
+def day(place: Place, wish: Wish) -> Iterator[Point]:
+    if wish.day and is_open(place.hours, wish.day):
+        yield Point(1, f"Open on {wish.day}", "day")
 
 
 def extras(place: Place, wish: Wish) -> Iterator[Point]:
@@ -99,7 +108,7 @@ def quality(place: Place, _: Wish) -> Iterator[Point]:
         yield Point(-1.5)
 
 
-SCORERS: list[Callable[[Place, Wish], Iterator[Point]]] = [food, diet, price, extras, votes, tastes, quality]
+SCORERS: list[Callable[[Place, Wish], Iterator[Point]]] = [food, diet, price, day, extras, votes, tastes, quality]
 Scored = tuple[Place, list[Point]]
 
 
@@ -116,10 +125,10 @@ def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
         scored = sure + ([] if _meeting(sure, "food") else _meeting(unsure, "food")) if sure else unsure
     shortlist = sorted(scored, key=_by_words, reverse=True)[: SHORTLIST + len(wish.skip)]
 
-    def by_words_and_meaning(pair: Scored) -> tuple[bool, bool, float]:
-        place, (has_diet, has_food, score) = pair[0], _by_words(pair)
+    def by_words_and_meaning(pair: Scored) -> tuple[bool, bool, bool, float]:
+        place, (has_diet, has_food, is_in_limit, score) = pair[0], _by_words(pair)
         meaning = vector_of(f"{place.name}. {place.description[:400]}", embed) @ wanted
-        return has_diet, has_food, score + MEANING_WEIGHT * float(meaning)
+        return has_diet, has_food, is_in_limit, score + MEANING_WEIGHT * float(meaning)
 
     about = wish.query if wish.foods or wish.extras or wish.diet else "a good restaurant for a meal"
     wanted = embed(about)  # the owner's words stay out of the cache that all visitors share
@@ -134,14 +143,25 @@ def rank(places: list[Place], wish: Wish, embed: Embed) -> Ranking:
 
 
 def _ruled_out(place: Place, wish: Wish) -> bool:
-    lowest = lowest_price(place)
+    is_in_limit, bands = _within_limit(place, wish), list(BUDGET_WORDS)
+    lower_bands = bands[: bands.index(wish.cheaper_than)] if wish.cheaper_than else None
     return (
         place.name in wish.turned_down
         or any(names_any(place, cuisines.kinds(term)) for term in wish.avoid)
         or (place.kind == "drink" and not any(map(cuisines.is_drink, wish.foods)))
-        or bool(wish.max_price and lowest and wish.currency in ("", lowest[0]) and lowest[1] > wish.max_price)
+        or is_in_limit is False
+        or (is_in_limit is None and lower_bands is not None and place.budget not in lower_bands)
+        or (wish.day is not None and is_open(place.hours, wish.day) is False)
         or sum(point.score for point in votes(place, wish)) < 0
     )
+
+
+def _within_limit(place: Place, wish: Wish) -> bool | None:
+    """None if there is no limit, or no price in the limit's currency."""
+    lowest = lowest_price(place) if wish.max_price else None
+    if not (wish.max_price and lowest) or (wish.currency and lowest[0] not in ("", wish.currency)):
+        return None
+    return lowest[1] <= wish.max_price
 
 
 def _clashes(place: Place, wish: Wish) -> bool:
@@ -159,6 +179,9 @@ def _caveats(first: Scored, wish: Wish) -> Iterator[str]:
         yield f"I could not confirm that it is {BUDGET_WORDS[wish.budget]}."
     if wish.max_price and not _meets(first, "limit"):
         yield "I could not confirm that it is within your limit."
+    if wish.day and not _meets(first, "day"):
+        gap = f"Its hours do not say whether it opens on {wish.day}" if first[0].hours else "No source gives its hours"
+        yield f"{gap}, so ask before you go."
     if missed := [f"“{term}”" for term in wish.extras if not _meets(first, f"extra {term}")]:
         yield f"Its listing does not mention {listed(missed, 'or')}."
 
@@ -171,5 +194,5 @@ def _meeting(scored: list[Scored], part: str) -> list[Scored]:
     return [pair for pair in scored if _meets(pair, part)]
 
 
-def _by_words(pair: Scored) -> tuple[bool, bool, float]:
-    return _meets(pair, "diet"), _meets(pair, "food"), sum(point.score for point in pair[1])
+def _by_words(pair: Scored) -> tuple[bool, bool, bool, float]:
+    return _meets(pair, "diet"), _meets(pair, "food"), _meets(pair, "limit"), sum(point.score for point in pair[1])

@@ -11,14 +11,24 @@ from agent.dining.wishes import Wish
 MAX_SEARCHES = 3
 
 Intent = Literal["search", "refine", "another", "cheaper", "about_card", "talk"]
+Fact = Literal["hours", "contact", "price"]
+
+
+class Earlier(BaseModel):
+    """What the latest restaurant answer left in the search controls."""
+
+    wish: Wish = Wish()
+    messages: int = 0  # how many of the owner's messages came before that answer
+    asked_for_town: bool = False
 
 
 class DiningRequest(BaseModel):
-    """What an engine understood of the latest message. The wish includes what still holds of earlier ones."""
+    """What a control or a message asks for. The wish includes what still holds of earlier messages."""
 
     intent: Intent
     wish: Wish = Wish()
-    card: int = 1  # which card on the screen is meant, counted from 1
+    card: int = 0  # the number on the card that is meant, or 0 for the pick
+    fact: Fact | None = None  # what is asked about that card
 
 
 class Search(BaseModel):
@@ -39,8 +49,12 @@ class Situation(BaseModel):
     said: list[str]  # the owner's messages, ending on the one to answer
     intent: Intent
     wish: Wish
+    own_wish: Wish = Wish()  # without what memory adds
     memory_used: list[str] = []
     cards: list[Place] = []  # for a question about a card: those on the screen, with that one first
+    on_screen: list[Place] = []  # and the same cards in their order
+    fact: Fact | None = None
+    numbered: list[str] = []  # for a follow-up: the names that already have numbers
     results: list[Result] = []
     rejected: FinalAnswer | None = None  # an answer that failed its checks
     objections: list[str] = []

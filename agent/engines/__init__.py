@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn
     from agent.context import Context
     from agent.dining.places import Place
-    from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
+    from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
     from agent.mail.case import Case, Step
     from agent.mail.follow_ups import FollowUp
     from agent.mail.learning.correction import Correction
@@ -176,8 +176,13 @@ class Engine(ABC):
     # Restaurants
 
     @abstractmethod
-    def read_wish(self, context: Context, said: list[str], cards: list[Place]) -> DiningRequest:
-        """What the owner wants to eat after the last of their messages. `cards` are the places on the screen."""
+    def read_wish(
+        self, context: Context, said: list[str], cards: list[Place], earlier: Earlier | None = None
+    ) -> DiningRequest:
+        """What the owner wants to eat after the last of their messages.
+
+        `cards` are the places on the screen, the pick first, and `earlier` is what the search controls hold.
+        """
 
     @abstractmethod
     def choose_place(self, context: Context, situation: Situation) -> Search | FinalAnswer:

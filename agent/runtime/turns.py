@@ -29,6 +29,7 @@ class LiveTurn:
 
     kind: Literal["chat", "dining"]
     text: str
+    chosen: dict[str, Any] | None = None  # what a control asks for, which `text` only describes
     notes: list[Note] = field(default_factory=list)
     done: bool = False
     error: str = ""
@@ -57,7 +58,8 @@ def take_turn(
     if earlier and (earlier[-1].role, earlier[-1].content) == ("user", turn.text):  # a retry: it is logged already
         earlier = earlier[:-1]
     run = Run(kind=turn.kind, title=turn.text, at=context.now(), entry_ids=[entry.id for entry in earlier])
-    messages = [*map(_as_message, earlier), HumanMessage(turn.text)]
+    chosen = {"chosen": turn.chosen} if turn.chosen else {}
+    messages = [*map(_as_message, earlier), HumanMessage(turn.text, additional_kwargs=chosen)]
     given = {"messages": messages, "about_dining": turn.kind == "dining"}
     recorder = ConversationRecorder(context.conversation, conversation)
     # A turn never pauses and the log is its record, so it needs no checkpoints. They would only outlive "Forget".

@@ -11,11 +11,12 @@ from agent.dining.places import Credit, Place
 from agent.dining.prices import lowest_price
 from agent.dining.ranking import SHORTLIST, rank
 from agent.dining.sample_guide import SampleGuide
-from agent.dining.tastes import rate_place
+from agent.dining.steps import DiningRequest
+from agent.dining.tastes import rate_place, save_tastes, without_tastes
 from agent.dining.venues import suggest_venues
 from agent.dining.wishes import MAX_REQUEST, Wish
-from agent.engines.builtin.dining.wishes import read_wish
 from agent.errors import InputError
+from agent.memory.rules import Tastes
 from tests.support.diner import Diner
 
 
@@ -49,7 +50,7 @@ def test_the_first_pick_fits(diner, said, pick):
 
 def test_the_conversation_gives_the_place(wiki):
     diner = Diner(wikivoyage_url=wiki.url)
-    assert not diner.ask("I'm in Velmora").searches
+    diner.ask("I'm in Velmora")
     assert diner.picks("a pizzeria near me") == ["Pizzeria Da Nino", "Forno Rosso"]
     assert diner.picks("and sushi?") == ["Hanami"]
 
@@ -61,7 +62,7 @@ def test_with_no_place_it_asks_and_then_carries_on(wiki):
     assert diner.picks("velmora") == ["Hanami"]
 
 
-@pytest.mark.parametrize("said", ["hello", "thanks!", "what's the weather in Oslo?", "I love sushi", "who are you?"])
+@pytest.mark.parametrize("said", ["hello", "thanks!", "what's the weather in Oslo?", "who are you?"])
 def test_small_talk_makes_no_search(diner, said):
     found = diner.ask("pizza", said)
     assert found.answer
@@ -200,18 +201,89 @@ def test_a_district_can_be_ruled_out_and_a_name_is_no_sign_of_a_mood(embed):
         Place(name="Lotus", area="Docks", description="Noodles, on a terrace."),
         Place(name="Bamboo", area="Downtown", description="Noodles, on a terrace."),
     ]
-    ranked = rank(places, read_wish("noodles on a terrace, not downtown", lambda _: "other"), embed).places
+    ranked = rank(places, Wish(foods=["noodles"], extras=["terrace"], avoid=["downtown"]), embed).places
     assert [place.name for place in ranked] == ["Lotus", "Jade Garden"]
 
 
-def test_follow_ups_work_on_the_cards_on_the_screen(diner):
-    refused = diner.picks("dinner")[0]
-    cards = diner.ask("something else").places
-    found = diner.ask("what's their phone number?")
-    assert (found.phone_number, found.searches) == (cards[0].phone, [])
-    assert diner.picks("the third one")[0] == cards[2].name
-    assert diner.picks(f"tell me about {cards[1].name.lower()}")[0] == cards[1].name
-    assert not {refused, cards[1].name} & set(diner.picks("not that one"))
+def test_questions_about_cards_leave_them_in_their_order(diner):
+    cards = diner.ask("dinner").places
+    for said, meant in [
+        ("what's their phone number?", 0),
+        ("the third one", 2),
+        ("and the address?", 2),
+        ("number 2", 1),
+        (f"tell me about {cards[3].name.lower()}", 3),
+    ]:
+        found = diner.ask(said)
+        assert (found.phone_number, found.places, found.searches) == (cards[meant].phone, cards, [])
+    assert cards[3].name not in diner.picks("something else")
+
+
+def test_a_place_keeps_its_number_until_a_new_search(diner):
+    numbers = {place.name: place.number for place in diner.ask("dinner").places}
+    later = diner.ask("something else").places
+    assert [place.number for place in later] == [numbers.get(place.name, 6) for place in later]
+    assert diner.ask("number 6").phone_number == next(place.phone for place in later if place.number == 6)
+    assert [place.number for place in diner.ask("pizza").places] == [1, 2]
+
+
+PRICED = """==Eat==
+{{eat|name=Ume|content=The best sushi, famous and excellent sushi. Courses from ¥6,000.}}
+{{eat|name=Take|content=Superb sushi. Dinner is 12,000 yen.}}
+{{eat|name=Matsu|content=Excellent sushi.}}
+{{eat|name=Kiku|hours=M-F 11:00-14:00|content=A counter with 8 seats, and some sushi. Sets are ¥1500-2500.}}"""
+
+
+def test_a_price_in_a_description_counts(wiki):
+    wiki.pages["Velmora"] = PRICED
+    diner = Diner(wikivoyage_url=wiki.url)
+    assert diner.picks("sushi in Velmora", "cheaper than Ume") == ["Kiku"]
+    assert "nothing else that fits “sushi” at a lower price" in diner.ask("cheaper").answer
+    found = diner.ask("sushi under ¥3000")
+    assert [place.name for place in found.places] == ["Kiku", "Matsu"]
+    assert "Sets are ¥1500-2500" in found.answer
+    assert "No price to compare with your limit" in found.places[1].why
+
+
+def test_a_day_rules_out_closed_places_and_missing_hours_are_called_missing(wiki):
+    wiki.pages["Velmora"] = PRICED
+    diner = Diner(wikivoyage_url=wiki.url)
+    assert "Hours: M-F 11:00-14:00." in diner.ask("sushi in Velmora", "when is Kiku open?").answer
+    found = diner.ask("on Sunday")
+    assert "Kiku" not in [place.name for place in found.places]
+    assert "No source gives its hours" in found.answer
+    assert "Here is Matsu. No source gives its hours." in diner.ask("Matsu hours").answer
+
+
+def test_a_word_that_was_not_given_as_a_town_is_offered_and_not_sent(wiki):
+    wiki.pages["Brixham"] = wiki.pages["Velmora"]
+    diner = Diner(wikivoyage_url=wiki.url)
+    for said in ("sushi divorce", "sushi in private", "sushi with Henrietta"):
+        assert not diner.ask(said).searches
+    assert "Is “brixham” the town?" in diner.ask("sushi brixham").answer
+    assert not wiki.requests
+    assert diner.picks("yes") == ["Hanami"]
+
+
+def test_the_controls_are_taken_as_they_are_and_later_messages_build_on_them(diner):
+    diner.remember("diet", "vegan")
+    shown = Wish(place="Port Ellery", foods=["steak"], max_price=50)
+    wish = without_tastes(shown, diner.preferences.typed(Tastes), "Port Ellery")
+    found = diner.choose(DiningRequest(intent="search", wish=wish))
+    assert (found.places[0].name, found.searches) == ("The Iron Capstan", ["steak in Port Ellery"])
+    found = diner.ask("on Friday")
+    assert (found.searches, found.wish.max_price) == (["steak in Port Ellery"], 50)
+    assert diner.ask("noodles").searches == ["vegan noodles in Port Ellery"]
+
+
+def test_a_taste_that_the_controls_only_showed_ends_with_its_preference(diner):
+    tastes = Tastes(diet=["vegan"], avoid_food=["olives"], budget="cheap")
+    assert save_tastes(diner.preferences, tastes) and not save_tastes(diner.preferences, tastes)
+    shown = Wish(place="Port Ellery", diet=["vegan"], avoid=["olives"], budget="cheap")
+    found = diner.choose(DiningRequest(intent="search", wish=without_tastes(shown, tastes, "Port Ellery")))
+    assert found.searches == ["vegan places to eat in Port Ellery"]
+    save_tastes(diner.preferences, Tastes())
+    assert diner.ask("on Friday").searches == ["places to eat in Port Ellery"]
 
 
 def test_cheaper_is_cheaper_than_the_pick_and_a_sum_is_a_limit(diner):

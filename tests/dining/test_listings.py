@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.dining.hours import is_open
 from agent.dining.listings import MAX_LISTING, read_listings
 from agent.dining.places import Credit, Place, merge
-from agent.dining.prices import with_budgets
+from agent.dining.prices import lowest_price, read_limit, with_budgets
+from agent.errors import InputError
 
 GOOD = "\n* {{eat|name=Sound|address=1 High Street}}\n"
 SIGNS = "{{ }} [[ ]] [ ] | = '' ''' <ref> </ref> <br> <!-- --> &amp; &#xD800; &#0; {{{ \n == {| : * \0 x é"
@@ -120,3 +122,45 @@ def test_a_price_is_judged_against_the_others_in_town():
     prices = ["¥600", "¥900", "¥1,500", "¥2000-3000", "¥2,500", "¥4000", "¥5000", "From ¥27,000", "$$", ""]
     budgets = [place.budget for place in with_budgets([Place(name="A", price=price) for price in prices])]
     assert budgets == ["cheap", "cheap", *["mid"] * 5, "splurge", "mid", None]
+
+
+@pytest.mark.parametrize(
+    ("price", "description", "lowest"),
+    [
+        ("2 courses €14.50", "", ("€", 14.5)),
+        ("15-20 €", "Wine is €4.", ("€", 15)),
+        ("1.200 Ft", "", ("", 1200)),
+        ("", "Open since 1962. From $32–70.", ("$", 32)),
+        ("$$", "Mains 9,50 euros.", ("€", 9.5)),
+        ("", "Lobsters of 2 pounds, and 40 seats.", None),
+    ],
+)
+def test_a_price_is_read_from_its_field_or_else_the_description(price, description, lowest):
+    assert lowest_price(Place(name="A", price=price, description=description)) == lowest
+
+
+def test_a_price_limit_is_one_sum():
+    assert [*map(read_limit, [" ", "20", "¥3,000", "15 euros"])] == [("", None), ("", 20), ("¥", 3000), ("€", 15)]
+    for text in ("cheap", "0", "-5", "10 or 20"):
+        with pytest.raises(InputError, match="one sum"):
+            read_limit(text)
+
+
+@pytest.mark.parametrize(
+    ("hours", "monday", "sunday"),
+    [
+        ("Tu–Su 12:00–22:00", False, True),
+        ("W-M 10:00-20:00", True, True),
+        ("Mon to Fri 9 a.m.-5 p.m., Sat 10-2", True, False),
+        ("Sa 9 a.m.-5 p.m.", False, False),
+        ("Daily 11:00-23:00, closed Mondays", False, True),
+        ("Daily except Su", True, False),
+        ("12:00-22:00. Closed Su & M.", False, False),
+        ("Tu-Su 12:00-22:00, M closed", False, True),
+        ("Daily, closed Su evening", None, None),
+        ("11:30-22:00", None, None),
+        ("", None, None),
+    ],
+)
+def test_hours_give_the_days_only_where_they_plainly_say(hours, monday, sunday):
+    assert (is_open(hours, "Monday"), is_open(hours, "Sunday")) == (monday, sunday)

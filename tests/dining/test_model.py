@@ -6,7 +6,7 @@ from agent.dining.answers import compose
 from agent.dining.checks import check_answer
 from agent.dining.sample_guide import SampleGuide
 from agent.dining.search import Result
-from agent.dining.steps import FinalAnswer, Situation
+from agent.dining.steps import DiningRequest, FinalAnswer, Situation
 from agent.dining.wishes import Wish
 from tests.support.diner import Diner, answers, searches, wished
 from tests.support.model_server import Raw
@@ -132,3 +132,13 @@ def test_a_sound_answer_passes(text):
 
 def test_every_composed_answer_passes():
     assert not any(objections(None, PLACES[start : start + 3]) for start in range(len(PLACES)))
+
+
+def test_a_card_s_button_needs_no_model_and_a_day_reaches_the_controls(diner, model_server):
+    model_server.script("DiningWish", wished(foods=["sushi"], day="Sunday"))
+    model_server.script("DiningStep", answers("Hanami.", "Hanami"))
+    wish = diner.ask("Sushi am Sonntag in Velmora").wish
+    assert wish.day == "Sunday"
+    found = diner.choose(DiningRequest(intent="about_card", wish=wish, card=1, fact="hours"))
+    assert "No source gives its hours" in found.answer
+    assert len(model_server.requests) == 2

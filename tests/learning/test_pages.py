@@ -27,10 +27,10 @@ def test_a_correction_is_widened_and_undone_and_words_fill_in_a_rule(tmp_path):
         expect(page.get_by_text("Undone.")).to_be_visible()
 
         go(page, "Memory")
-        page.get_by_label("Add a preference").fill("Move mail from Ines Duarte to Ignore")
-        press(page, "Add")
+        press(page, "Add a sorting rule")
         dialog = page.get_by_role("dialog")
-        expect(dialog.get_by_role("textbox", name="From")).to_have_value("Ines Duarte")
+        dialog.get_by_role("textbox", name="From").fill("Ines Duarte")
+        dialog.get_by_role("radio", name="Ignore", exact=True).click()
         expect(dialog.get_by_text("Ines Duarte: Contract draft")).to_be_visible()
         dialog.get_by_role("textbox", name="Except").fill("contracts")
         page.keyboard.press("Enter")

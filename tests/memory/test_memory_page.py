@@ -6,13 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from agent.assistant import Assistant
+from agent.dining.tastes import save_tastes
 from agent.errors import InputError
 from agent.mail.decisions import Decision
-from agent.memory.rules import MeetingHabits, Tastes
+from agent.memory.rules import MeetingHabits, Style, Tastes
 from agent.settings import Settings
-from agent.ui.memory.preferences import save_preference
+from agent.ui.memory.habit_form import save_habit
 from agent.ui.memory.progress import drafts_unchanged
-from tests.support.app import chromium, running_app, settle, visit
+from tests.support.app import chromium, press, running_app, settle, visit
 
 IMAGE = "![logo](http://pictures.example/logo.png) <img src=http://pictures.example/a.png>"
 MAIL = {
@@ -44,10 +45,11 @@ def test_memory_can_be_changed_traced_imported_forgotten_and_exported(tmp_path):
 
         page.get_by_text("Dining").click()
         settle(page)
-        page.get_by_label("Add a preference").fill("I live in Lyon")
-        click("Add")
+        expect(page.get_by_label("Add a preference")).to_have_count(0)
+        page.get_by_label("Home town").fill("Lyon")
+        click("Save")
         click("Edit")
-        page.get_by_role("dialog").get_by_role("textbox").fill("I live in Ghent")
+        page.get_by_role("dialog").get_by_label("Home town").fill("Ghent")
         click("Save")
         click("Delete")
         click("Restore")
@@ -85,19 +87,39 @@ def test_memory_can_be_changed_traced_imported_forgotten_and_exported(tmp_path):
         assert page.remote == []
 
 
-def test_typed_preferences_take_effect():
-    with Assistant(Settings()) as assistant:
-        context = assistant.context
-        assert save_preference(context, "triage", "Ignore everything from builds.example")
-        assert assistant.receive(MAIL)[0].classification == "ignore"
-        assert save_preference(context, "dining", "I'm vegan and I hate olives")
-        assert not save_preference(context, "dining", "I am vegan")
-        assert context.preferences.typed(Tastes) == Tastes(diet=["vegan"], avoid_food=["olives"])
-        save_preference(context, "calendar", "Meetings last 20 minutes", scope="Pinecrest.example")
-        minutes = [context.preferences.typed(MeetingHabits, sender).minutes for sender in ("d@pinecrest.example", "")]
-        assert minutes == [20, None]
-        with pytest.raises(InputError, match="one address"):
-            save_preference(context, "response", "Be brief", scope="my friends")
+def test_without_a_model_style_and_meeting_habits_are_set_by_forms(tmp_path):
+    with running_app(tmp_path, workspace=tmp_path / "workspace") as url, chromium() as browser:
+        page = visit(browser, f"{url}/memory")
+        for topic, setting, value in [("Replies", "Sign-off", "Ciao,"), ("Meetings", "Usual length in minutes", "20")]:
+            page.get_by_role("radio", name=topic).click()
+            settle(page)
+            expect(page.get_by_label("Add a preference")).to_have_count(0)
+            page.get_by_role("combobox", name="Setting").click()
+            page.get_by_role("option", name=setting).click()
+            settle(page)
+            page.get_by_label(setting, exact=True).fill(value)
+            press(page, "Add", exact=True)
+        expect(page.get_by_text("Keep meetings to 20 minutes.")).to_be_visible()
+        press(page, "Edit")
+        page.get_by_role("dialog").get_by_role("spinbutton").fill("25")
+        press(page, "Save")
+        expect(page.get_by_text("Keep meetings to 25 minutes.")).to_be_visible()
+    with Assistant(Settings(workspace=tmp_path / "workspace")) as assistant:
+        preferences = assistant.context.preferences
+        assert (preferences.typed(Style).sign_off, preferences.typed(MeetingHabits).minutes) == ("Ciao,", 25)
+
+
+def test_a_form_checks_its_values_and_can_be_for_one_domain(assistant):
+    preferences = assistant.context.preferences
+    assert save_habit(preferences, "minutes", "20", "Pinecrest.example")
+    assert not save_habit(preferences, "minutes", "20", "pinecrest.example")
+    assert [preferences.typed(MeetingHabits, sender).minutes for sender in ("d@pinecrest.example", "")] == [20, None]
+    with pytest.raises(InputError, match="one address"):
+        save_habit(preferences, "length", "short", "my friends")
+    with pytest.raises(InputError, match="Fill in"):
+        save_habit(preferences, "add_phrase", " ")
+    with pytest.raises(InputError, match="both liked and avoided"):
+        save_tastes(preferences, Tastes(like_food=["Olives"], avoid_food=["olives"]))
 
 
 def test_a_draft_accepted_only_after_feedback_was_not_accepted_unchanged():

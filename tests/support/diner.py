@@ -22,9 +22,13 @@ class Diner(Context):
         proposal = Proposal(topic="dining", text=f"{name}: {value}", rule=Rule(name=name, value=value))
         self.preferences.learn(proposal, Origin(summary="Told"))
 
-    def ask(self, *texts):
+    def choose(self, request):
+        """Use a control."""
+        return self.ask(request.wish.in_words, chosen=request.model_dump())
+
+    def ask(self, *texts, **extra):
         for text in texts:
-            self.messages.append(HumanMessage(text))
+            self.messages.append(HumanMessage(text, additional_kwargs=extra))
             run = dining_graph.stream({"messages": self.messages}, context=self, stream_mode=["custom", "values"])
             for mode, item in run:
                 (self.notes if mode == "custom" else self.states).append(item)
@@ -38,7 +42,7 @@ class Diner(Context):
 def wished(intent="search", place="Velmora", **fields):
     """A model's reading of a wish."""
     nothing = {"card": 0, "foods": [], "avoid": [], "diet": [], "extras": [], "budget": "any", "max_price": 0}
-    return nothing | {"intent": intent, "place_words": place, "place": place, "currency": ""} | fields
+    return nothing | {"intent": intent, "place_words": place, "place": place, "currency": "", "day": ""} | fields
 
 
 def searches(*foods, place="Velmora"):

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from agent.chat.turn import Call, DraftAnswer, MessageReading, Reply, Turn
     from agent.context import Context
     from agent.dining.places import Place
-    from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
+    from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
     from agent.mail.follow_ups import FollowUp
     from agent.memory.preferences import Proposal
 
@@ -107,8 +107,11 @@ class BuiltinEngine(Engine):
 
     # Restaurants
 
-    def read_wish(self, context: Context, said: list[str], cards: list[Place]) -> DiningRequest:
-        return dining.read_request(context, said, cards)
+    def read_wish(
+        self, context: Context, said: list[str], cards: list[Place], earlier: Earlier | None = None
+    ) -> DiningRequest:
+        weekday = context.now().astimezone(context.settings.zone).weekday()
+        return dining.read_request(said, cards, earlier, weekday, context.embed)
 
     def choose_place(self, context: Context, situation: Situation) -> Search | FinalAnswer:
         return dining.next_step(situation)

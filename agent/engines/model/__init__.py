@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn
     from agent.context import Context
     from agent.dining.places import Place
-    from agent.dining.steps import DiningRequest, FinalAnswer, Search, Situation
+    from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
     from agent.mail.follow_ups import FollowUp
 
 
@@ -84,7 +84,9 @@ class ModelEngine(Engine):
 
     # Restaurants
 
-    def read_wish(self, context: Context, said: list[str], cards: list[Place]) -> DiningRequest:
+    def read_wish(
+        self, context: Context, said: list[str], cards: list[Place], earlier: Earlier | None = None
+    ) -> DiningRequest:
         return dining.read_wish(context, said, cards)
 
     def choose_place(self, context: Context, situation: Situation) -> Search | FinalAnswer:

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
+from agent.dining.hours import day_named
 from agent.dining.places import Place
+from agent.dining.prices import price_text
 from agent.dining.steps import MAX_SEARCHES, DiningRequest, FinalAnswer, Intent, Search, Situation
 from agent.dining.wishes import MAX_TERMS, Wish
 from agent.dining.words import simple
@@ -24,6 +26,7 @@ class DiningWish(BaseModel):
     budget: Literal["any", "cheap", "mid", "splurge"]
     max_price: int = Field(description="The most for one person, if a figure is named. Otherwise 0")
     currency: str = Field(description="That figure's sign, such as $ or €, or empty")
+    day: str = Field(description="The day named, in English: a weekday, today or tomorrow. Otherwise empty")
     # Last, because a small model judges the intent better once it has written the wish out.
     intent: Intent
     card: int = Field(description="For about_card, the card's number. Otherwise 0")
@@ -38,11 +41,12 @@ class DiningStep(BaseModel):
 
 
 def read_wish(context: "Context", said: list[str], cards: list[Place]) -> DiningRequest:
-    on_screen = [quoted(f"Card {number}", place.name, 100) for number, place in enumerate(cards, 1)]
+    on_screen = [quoted(f"Card {place.number}", place.name, 100) for place in cards]
+    numbers = sorted(place.number for place in cards)
 
     def check(reply: DiningWish) -> None:
-        if reply.intent == "about_card" and cards and not 0 < reply.card <= len(cards):
-            raise ValueError(f"`card` must be from 1 to {len(cards)}.")
+        if reply.intent == "about_card" and cards and reply.card not in numbers:
+            raise ValueError(f"`card` must be one of {numbers}.")
 
     user = "\n".join([*(on_screen or ["No cards are on the screen."]), *_messages(said)])
     read = context.language_model.ask(DiningWish, context.prompt("dining_wish"), user, check)
@@ -57,8 +61,9 @@ def read_wish(context: "Context", said: list[str], cards: list[Place]) -> Dining
         budget=None if read.budget == "any" else read.budget,
         max_price=read.max_price if read.max_price > 0 else None,
         currency=read.currency if len(read.currency) == 1 else "",
+        day=day_named(read.day, context.now().astimezone(context.settings.zone).weekday()),
     )
-    return DiningRequest(intent=read.intent, wish=wish, card=max(read.card, 1))
+    return DiningRequest(intent=read.intent, wish=wish, card=read.card)
 
 
 def next_step(context: "Context", situation: Situation) -> Search | FinalAnswer:
@@ -89,7 +94,8 @@ def _messages(said: list[str]) -> list[str]:
 
 
 def _facts(place: Place) -> str:
-    facts = {"area": place.area, "price": place.price[:80], "hours": place.hours[:80], "fit": "; ".join(place.why)}
+    facts = {"area": place.area, "price": price_text(place)[:80], "hours": place.hours[:80] or "not listed"}
+    facts["fit"] = "; ".join(place.why)
     facts["added for you"] = ", ".join(name for name in ("address", "phone") if getattr(place, name))
     return " | ".join([place.name, *(f"{k}: {v}" for k, v in facts.items() if v), place.description[:300]])
 

@@ -1,18 +1,22 @@
 """The Memory page's preferences by topic, to add, edit, delete and restore."""
 
-import re
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from agent.assistant import Assistant
 from agent.context import Context
+from agent.dining.tastes import SENTENCES as TASTES
 from agent.errors import InputError
 from agent.mail.triage.rules import rules_of
 from agent.memory.preferences import MAX_TEXT, Origin, Preference, Proposal
-from agent.memory.rules import Topic
+from agent.memory.rules import Rule, Tastes, Topic
 from agent.storage.records import new_id
+from agent.ui.memory.habit_form import SETTINGS, edit_habit, read_scope, show_habit_form
 from agent.ui.memory.rule_form import open_rule_form, show_matches
 from agent.ui.memory.widgets import TOPICS, action, card, forget_button, paged, text_beside_buttons, when
+from agent.ui.restaurants.tastes_form import open_tastes_form, show_tastes_form
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
 
@@ -23,8 +27,6 @@ EXAMPLES: dict[Topic, str] = {
     "background": "My manager is Dana",
     "dining": "I am vegetarian",
 }
-SCOPED = ("response", "calendar")  # a triage rule names its senders in its own words
-SCOPE = re.compile(r"(?:[^@\s]*@)?[\w-]+(?:\.[\w-]+)+")
 
 
 def show_preferences(assistant: Assistant) -> None:
@@ -39,7 +41,7 @@ def show_preferences(assistant: Assistant) -> None:
         key="memory_topic",
         label_visibility="collapsed",
     )
-    _add_form(assistant.context, topic)
+    _add_controls(assistant.context, topic)
     held = sorted((p for p in table.all() if p.topic == topic), key=lambda p: (not p.is_default, p.history[-1].at))
     current = [p for p in reversed(held) if not p.is_default and not p.retired] + [p for p in held if p.is_default]
     if not current:
@@ -58,10 +60,7 @@ def show_preferences(assistant: Assistant) -> None:
 
 def save_preference(context: Context, topic: Topic, text: str, scope: str = "", replaces: str = "") -> bool:
     """Store the owner's words, with a structured rule where one fits. Returns whether anything changed."""
-    scope = scope.strip().lower()
-    if scope and not SCOPE.fullmatch(scope):
-        raise InputError("Give one address, such as dana@example.com, or one domain, such as example.com.")
-    scope = f"@{scope}" if scope and "@" not in scope else scope
+    scope = read_scope(scope)
     if not 0 < len(text := " ".join(text.split())) <= MAX_TEXT:
         raise InputError(f"Write the preference in 1 to {MAX_TEXT} characters.")
     if topic in ("background", "dining"):
@@ -84,12 +83,29 @@ def _latest_topic(preferences: list[Preference]) -> Topic:
     return st.session_state.setdefault("memory_first_topic", learned[-1].topic if learned else "triage")
 
 
-def _add_form(context: Context, topic: Topic) -> None:
+def _reads_words(context: Context, topic: Topic) -> bool:
+    """Whether a language model reads what is typed on this topic."""
+    return bool(context.model) and not (topic == "triage" and context.settings.builtin_triage)
+
+
+def _add_controls(context: Context, topic: Topic) -> None:
+    if topic == "background" or _reads_words(context, topic):
+        _words_form(context, topic)
+    if topic == "triage" and st.button("Add a sorting rule", icon=":material/add:"):
+        open_rule_form(context, "", [])
+    elif topic in SETTINGS:
+        show_habit_form(context.preferences, topic)
+    elif topic == "dining":
+        show_tastes_form(context.preferences, context.preferences.typed(Tastes))
+
+
+def _words_form(context: Context, topic: Topic) -> None:
     form = st.form(f"add-{topic}", clear_on_submit=True, border=False)
     with form.container(horizontal=True, vertical_alignment="bottom"):
         hint = f"In your own words, such as “{EXAMPLES[topic]}”"
-        text = st.text_input("Add a preference", placeholder=hint, max_chars=MAX_TEXT)
-        scope = st.text_input("Only for", placeholder="Address or domain", width=220) if topic in SCOPED else ""
+        label = "Add a fact" if topic == "background" else "Add a preference"
+        text = st.text_input(label, placeholder=hint, max_chars=MAX_TEXT)
+        scope = st.text_input("Only for", placeholder="Address or domain", width=220) if topic in SETTINGS else ""
         submitted = st.form_submit_button("Add", icon=":material/add:", type="primary")
     if submitted:
         with errors_shown():
@@ -114,15 +130,26 @@ def _show_preference(assistant: Assistant, preference: Preference) -> None:
             if preference.retired:
                 action("Restore", "history", id, preferences.restore, id, Origin(summary="You restored it"))
             else:
-                # A correction works by likeness to its mail, so new words would not change what it does.
-                if not preference.example and st.button("Edit", f"edit-{id}", icon=":material/edit:", type="tertiary"):
-                    if preference.topic == "triage" and not id.startswith("default-"):
-                        open_rule_form(assistant.context, preference.text, rules, id)
-                    else:
-                        _edit(assistant.context, preference)
+                edit = _editor(assistant.context, preference, rules)
+                if edit and st.button("Edit", f"edit-{id}", icon=":material/edit:", type="tertiary"):
+                    edit()
                 action("Delete", "delete", id, preferences.retire, id, Origin(summary="You deleted it"))
             if not preference.is_default:
                 forget_button(assistant, id, preference.text)
+
+
+def _editor(context: Context, preference: Preference, rules: list[Rule]) -> Callable[[], None] | None:
+    """What Edit opens: a form if one fits, and a box for words only where new words would have an effect."""
+    topic, name, preferences = preference.topic, preference.rule and preference.rule.name, context.preferences
+    if preference.example:  # a correction works by likeness to its mail
+        return None
+    if topic == "triage" and not preference.id.startswith("default-"):
+        return partial(open_rule_form, context, preference.text, rules, preference.id)
+    if name in SETTINGS.get(topic, ()):
+        return partial(edit_habit, preferences, preference)
+    if name in TASTES:
+        return partial(open_tastes_form, preferences, preferences.typed(Tastes))
+    return partial(_edit, context, preference) if topic == "background" or _reads_words(context, topic) else None
 
 
 def _badges(context: Context, preference: Preference) -> list[str]:
@@ -148,7 +175,7 @@ def effect_badge(context: Context, preference: Preference) -> str:
         return ""
     if preference.topic == "triage" and preference.id.startswith("default-"):
         return ":gray-badge[Edited default]"
-    if context.model and not (preference.topic == "triage" and context.settings.builtin_triage):
+    if _reads_words(context, preference.topic):
         return ":gray-badge[Given to the model, not enforced]"
     return ":orange-badge[Kept word for word: only a language model can apply it]"
 
@@ -160,6 +187,6 @@ def _edit(context: Context, preference: Preference) -> None:
         if st.form_submit_button("Save", type="primary"):
             with errors_shown():
                 if text != preference.text:
-                    scope = preference.scope if preference.topic in SCOPED else ""
+                    scope = preference.scope if preference.topic in SETTINGS else ""
                     save_preference(context, preference.topic, text, scope, preference.id)
                 st.rerun()

@@ -23,29 +23,29 @@ PIN = (
 )
 FIRST, OTHERS = "#c2410c", "#14857a"
 
-Pin = tuple[int, float, float]  # rank, latitude, longitude
+Pin = tuple[int, float, float]  # number, latitude, longitude
 
 
-def show_map(places: list[Place], key: str) -> None:
+def show_map(places: list[Place], pick: int, key: str) -> None:
     pins = [
-        (rank, place.latitude, place.longitude)
-        for rank, place in enumerate(places, 1)
+        (place.number, place.latitude, place.longitude)
+        for place in places
         if place.latitude is not None and place.longitude is not None
     ]
     if not pins:
         return
     picture = st.empty()
-    if unplaced := [str(rank) for rank in range(1, len(places) + 1) if rank not in [pin[0] for pin in pins]]:
+    if unplaced := [str(place.number) for place in places if place.number not in [pin[0] for pin in pins]]:
         st.caption(f"No coordinates for {listed(unplaced)}.")
     is_real = not any(credit.is_sample for credit in places[0].credits)
     if is_real and st.toggle("Show streets", key=f"streets-{key}", help="Loads map tiles from carto.com."):
-        rows = [{"lat": lat, "lon": lon, "colour": FIRST if rank == 1 else OTHERS} for rank, lat, lon in pins]
+        rows = [{"lat": lat, "lon": lon, "colour": FIRST if number == pick else OTHERS} for number, lat, lon in pins]
         picture.map(rows, color="colour", size=40, height=300)
     else:
-        picture.html(_sketch(pins))
+        picture.html(_sketch(pins, pick))
 
 
-def _sketch(pins: list[Pin]) -> str:
+def _sketch(pins: list[Pin], pick: int) -> str:
     _, latitude, longitude = pins[0]
     narrowing = math.cos(math.radians(latitude))
     east = [(lon - longitude) * narrowing * METRES_A_DEGREE for _, _, lon in pins]
@@ -62,14 +62,15 @@ def _sketch(pins: list[Pin]) -> str:
             left += 1 if percent(x, east) < 50 else -1
         spots.append((left, top))
     marks = [
-        f'<div style="{PIN};left:{left:.1f}%;top:{top:.1f}%;background:{FIRST if rank == 1 else OTHERS}">{rank}</div>'
-        for (rank, _, _), (left, top) in zip(pins, spots, strict=True)
+        f'<div style="{PIN};left:{left:.1f}%;top:{top:.1f}%;background:{FIRST if number == pick else OTHERS}">'
+        f"{number}</div>"
+        for (number, _, _), (left, top) in zip(pins, spots, strict=True)
     ]
     metres = float(f"{span / 3:.1g}")
     length = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
     scale = f"left:4%;bottom:3%;width:{metres / span * FILLED:.1f}%;border-bottom:2px solid;white-space:nowrap"
     return (
-        f'<div role="img" aria-label="Map of the places, by rank" style="{SKETCH}">{"".join(marks)}'
+        f'<div role="img" aria-label="Map of the places, by number" style="{SKETCH}">{"".join(marks)}'
         f'<div style="position:absolute;opacity:.7;{scale}">{length}</div>'
         '<div style="position:absolute;opacity:.7;right:4%;top:3%">↑ N</div></div>'
     )

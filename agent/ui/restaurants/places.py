@@ -1,6 +1,8 @@
 """A restaurant recommendation: the answer, ranked cards, a map, and what was checked."""
 
+import json
 import re
+from pathlib import Path
 from urllib.parse import quote
 
 import streamlit as st
@@ -10,18 +12,41 @@ from agent.assistant import Assistant
 from agent.dining.checks import PHONE
 from agent.dining.places import Credit, Mention, Place, Recommendation, name_key
 from agent.dining.reddit import quotes
+from agent.dining.steps import DiningRequest
 from agent.dining.tastes import rate_place
+from agent.dining.wishes import Wish
+from agent.memory.preferences import Preferences
 from agent.memory.rules import Tastes
 from agent.text import counted
+from agent.ui.restaurants.controls import send, show_controls
 from agent.ui.restaurants.place_map import show_map
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
 
+SCRIPT = Path(__file__).with_name("keep_in_view.js").read_text("utf-8")
 IN_A_ROW = 3
 MAX_DESCRIPTION, MAX_QUOTE, MAX_QUOTES = 230, 200, 2
 
 
 def show_recommendation(assistant: Assistant, recommendation: Recommendation, key: str) -> None:
+    context = assistant.context
+    latest = context.conversation.recent(1, assistant.conversation_id)
+    is_latest = bool(latest) and latest[0].id == key and not (assistant.turn and not assistant.turn.done)
+    with st.container(key="dining-answer" if is_latest else None, gap="xsmall"):
+        _show_answer(recommendation)
+    if is_latest:
+        show_controls(assistant, context.preferences, context.settings.city, recommendation.wish, key)
+        _show_places(assistant, context.preferences, recommendation, key, True)
+        st.html(f"<script>{SCRIPT}stewardKeepInView({json.dumps(quote(key))})</script>", unsafe_allow_javascript=True)
+    elif recommendation.places:
+        label, icon = counted(len(recommendation.places), "place"), ":material/restaurant:"
+        earlier = st.expander(label, key=f"places-{key}", on_change="rerun", icon=icon, type="compact")
+        if earlier.open:  # a long conversation would otherwise draw every card on every turn
+            with earlier:
+                _show_places(assistant, context.preferences, recommendation, key, False)
+
+
+def _show_answer(recommendation: Recommendation) -> None:
     answer, *footnotes = recommendation.answer.split("\n\n")
     if recommendation.failures and not recommendation.places:
         st.warning(plain(answer), icon=":material/cloud_off:")
@@ -32,33 +57,28 @@ def show_recommendation(assistant: Assistant, recommendation: Recommendation, ke
             st.warning(plain(footnote), icon=":material/cloud_off:")
         else:
             st.caption(plain(footnote))
-    if not recommendation.places:
+
+
+def _show_places(
+    assistant: Assistant, preferences: Preferences, recommendation: Recommendation, key: str, is_latest: bool
+) -> None:
+    places, tastes = recommendation.places, preferences.typed(Tastes)
+    if not places:
         return
-    latest = assistant.context.conversation.recent(1, assistant.conversation_id)
-    if latest and latest[0].id == key:
-        _show_places(assistant, recommendation, key)
-    else:
-        label, icon = counted(len(recommendation.places), "place"), ":material/restaurant:"
-        earlier = st.expander(label, key=f"places-{key}", on_change="rerun", icon=icon, type="compact")
-        if earlier.open:  # a long conversation would otherwise draw every card on every turn
-            with earlier:
-                _show_places(assistant, recommendation, key)
-
-
-def _show_places(assistant: Assistant, recommendation: Recommendation, key: str) -> None:
-    places, tastes = recommendation.places, assistant.context.preferences.typed(Tastes)
 
     def show_row(start: int) -> DeltaGenerator:
         shown = places[start : start + IN_A_ROW]
         columns = st.columns(max(len(shown), 2) + 1)
-        for rank, (column, place) in enumerate(zip(columns, shown, strict=False), start + 1):
+        for position, (column, place) in enumerate(zip(columns, shown, strict=False), start):
             with column.container(border=True, height="stretch", gap="xsmall"):
-                _show_card(place, rank)
-                _show_verdicts(assistant, place, tastes, f"{key}-{rank}")
+                _show_card(place)
+                if is_latest:
+                    _show_follow_ups(assistant, place, recommendation.wish, f"{key}-{position}")
+                _show_verdicts(preferences, place, tastes, f"{key}-{position}")
         return columns[len(shown)]
 
     with show_row(0):
-        show_map(places, key)
+        show_map(places, recommendation.pick or 1, key)
     if len(places) > IN_A_ROW:
         with st.expander(counted(len(places) - IN_A_ROW, "more place"), icon=":material/add:", type="compact"):
             show_row(IN_A_ROW)
@@ -74,8 +94,8 @@ def _show_places(assistant: Assistant, recommendation: Recommendation, key: str)
         st.markdown("  \n".join(lines))
 
 
-def _show_card(place: Place, rank: int) -> None:
-    st.markdown(f"#### {rank}\\. {plain(place.name)}")
+def _show_card(place: Place) -> None:
+    st.markdown(f"#### {place.number}\\. {plain(place.name)}")
     if place.why:
         st.markdown(f":small[**{' · '.join(map(plain, place.why))}**]")
     if place.description:
@@ -87,7 +107,7 @@ def _show_card(place: Place, rank: int) -> None:
         "location_on": plain(", ".join(filter(None, [place.address, area]))) or "No source gives an address",
         "directions_walk": plain(place.directions),
         "call": _phone(place.phone),
-        "schedule": plain(place.hours),
+        "schedule": plain(place.hours) or "No source gives its hours",
         "payments": plain(place.price),
     }
     st.markdown("  \n".join(f":small[:gray[:material/{icon}:] {fact}]" for icon, fact in facts.items() if fact))
@@ -95,10 +115,22 @@ def _show_card(place: Place, rank: int) -> None:
     st.markdown(" · ".join(f":small[{_credit(credit)}]" for credit in place.credits))
 
 
-def _show_verdicts(assistant: Assistant, place: Place, tastes: Tastes, key: str) -> None:
+def _show_follow_ups(assistant: Assistant, place: Place, wish: Wish, key: str) -> None:
+    name, card = f"{place.number}. {place.name[:200]}", place.number
+    buttons = {
+        "Cheaper": (f"Cheaper than {name}", DiningRequest(intent="cheaper", wish=wish, card=card)),
+        "Hours": (f"Hours of {name}", DiningRequest(intent="about_card", wish=wish, card=card, fact="hours")),
+        "Contact": (f"Contact for {name}", DiningRequest(intent="about_card", wish=wish, card=card, fact="contact")),
+    }
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, (text, request) in buttons.items():
+            st.button(label, key=f"{label}-{key}", on_click=send, args=(assistant, text, request))
+
+
+def _show_verdicts(preferences: Preferences, place: Place, tastes: Tastes, key: str) -> None:
     def rate(liked: bool) -> None:
         with errors_shown():
-            rate_place(assistant.context.preferences, place.name, liked)
+            rate_place(preferences, place.name, liked)
             st.toast(f"Remembered: {plain(place.name)} {'is one you liked' if liked else 'is not for you'}.")
 
     verdicts = [(True, "Liked", "thumb_up", tastes.like_place), (False, "Not for me", "thumb_down", tastes.avoid_place)]

@@ -1,8 +1,8 @@
 """The everyday words of a request, which are neither a food nor a place."""
 
 from agent.dining.guide_words import ASKING, EATING
+from agent.dining.steps import Fact, Intent
 from agent.dining.words import word_set
-from agent.engines.builtin.english import NEGATIONS
 
 GRAMMAR = word_set(
     """a about actually after again all also although am an and another any anything anywhere are aren around as at
@@ -29,7 +29,7 @@ FILLER = word_set(
     ideally better dish dishes menu table tables shop shops stall chef kitchen locals tourists wait tight absolutely
     definitely ever worth trying known portions homemade cooking cooked made sister brother family team client
     clients boss birthday free lots plenty pls plz thx asap lol murder kill dying star starred gimme possible
-    room seating thats theres whos ive id"""
+    thank cheers bye goodbye tops eaten room seating thats theres whos ive id"""
 )
 # "In the centre" and "near my hotel" name no place that a guide could be asked about.
 ANYWHERE = word_set(
@@ -41,6 +41,17 @@ ANYWHERE = word_set(
 ORDINARY = GRAMMAR | EATING | ASKING | FILLER
 
 # A food after any of these is not wanted.
-REFUSALS = NEGATIONS | word_set(
-    "non without except excluding avoid hate dislike allergic skip sick tired apart don doesn t dont doesnt isnt cant"
+REFUSALS = word_set(
+    """no not non never nothing neither nor without cannot but except excluding avoid hate dislike allergic skip sick
+    tired apart don doesn t dont doesnt isnt cant"""
 )
+
+# The words that stand for a card's buttons.
+CHANGES: dict[Intent, frozenset[str]] = {"cheaper": word_set("cheaper"), "another": word_set("else another different")}
+FACTS: dict[Fact, frozenset[str]] = {
+    "hours": word_set("hours open opens opening close closes closing closed"),
+    "contact": word_set("contact phone telephone call address"),
+    "price": word_set("price prices cost costs much"),
+}
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
+COMMAND_WORDS = frozenset(ORDINALS).union(*FACTS.values())
