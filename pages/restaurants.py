@@ -7,6 +7,7 @@ from agent.dining.wishes import Wish
 from agent.dining.words import listed
 from agent.ui.chat.conversation import show_conversation
 from agent.ui.restaurants.controls import show_controls
+from agent.ui.restaurants.keep_in_view import keep_in_view
 from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
 
@@ -21,6 +22,11 @@ assistant = current_assistant()
 context = assistant.context
 sources = listed([plain(source.name) for source in context.sources]) or "no source yet"
 st.caption(f"Ask about any city. Picks come from {sources}. {TOWN} is a fictional town that works with no network.")
-if not assistant.turn and not context.conversation.recent(1, assistant.conversation_id):
-    show_controls(assistant, context.preferences, context.settings.city, Wish(), "first")
 show_conversation(assistant, "dining", "What do you feel like, and where?", SUGGESTIONS)
+
+latest = context.conversation.recent(1, assistant.conversation_id)
+is_answering = assistant.turn and not assistant.turn.done
+if not is_answering and not (latest and "recommendation" in latest[0].details):  # an answer has its own controls
+    show_controls(assistant, context.preferences, context.settings.city, Wish(), "first")
+    if not latest:
+        keep_in_view("h1", assistant.conversation_id)

@@ -102,6 +102,8 @@ def _contact(pick: Place) -> str:
 def _without_a_pick(situation: Situation) -> str:
     if result := situation.best:
         return " ".join([*_why_nothing(result, situation.wish), *result.remarks, *result.failures])
+    if situation.on_screen:
+        return "I have changed nothing. Use the controls or a card's buttons, or name another food or town."
     if situation.intent in ("talk", "about_card"):
         return "I have not searched. Name a food and a town, such as “cheap noodles in Lisbon”, or use the controls."
     if name := situation.wish.maybe_place:

@@ -6,7 +6,7 @@ from agent.dining.wishes import DAYS, Day
 from agent.dining.words import words
 
 # A guide writes days as "M–Sa", "Tue to Sun" or "closed Mondays".
-_DAY = r"\b(?:m|mon?|tu|tues?|w|wed?|th|thu|thurs?|f|fri?|sat?|sun?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
+_DAY = r"\b(?:m|mon?|tu|tues?|w|wed?|th|thu|thr|thurs?|f|fri?|sat?|sun?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)\b"
 SPAN = re.compile(rf"({_DAY})\.?(?: ?(?:[-–—]|to|through) ?({_DAY}))?")
 _SPANS = rf"(?:{_DAY}(?:[-–—.,/& ]|and|to)*)+"
 CLOSED = re.compile(rf"(?:closed|except):? (?:on |every )?{_SPANS}(?![-–—.,/& ]*\w)|{_SPANS}:? ?closed(?! ?\w)")
@@ -16,7 +16,7 @@ MAX_HOURS = 300  # characters
 
 def day_named(text: str, weekday: int) -> Day | None:
     """The day that a request names. `weekday` is today's, counted from Monday."""
-    days = {day.lower(): day for day in DAYS} | {f"{day.lower()}s": day for day in DAYS}
+    days: dict[str, Day] = {day.lower() + ending: day for day in DAYS for ending in ("", "s")}
     days |= {"today": DAYS[weekday], "tonight": DAYS[weekday], "tomorrow": DAYS[(weekday + 1) % 7]}
     return next((days[word] for word in words(text) if word in days), None)
 
@@ -32,7 +32,10 @@ def is_open(hours: str, day: Day) -> bool | None:
     if "closed" in rest or "except" in rest:  # such as "closed Su evening", or "closed in August"
         return None
     opened = _days(rest)
-    return day in opened if opened else bool(closed) or None
+    if day in opened or not opened:
+        return bool(opened or closed) or None
+    # Times that come before any day may hold for every day, as in "19:00-23:00 (later on F-Sa)".
+    return None if any(map(str.isdigit, SPAN.split(rest)[0])) else False
 
 
 def _days(text: str) -> set[Day]:

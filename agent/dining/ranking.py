@@ -62,7 +62,8 @@ def price(place: Place, wish: Wish) -> Iterator[Point]:
     elif {wish.budget, place.budget} == {"cheap", "splurge"}:
         yield Point(-1.5)
     if _within_limit(place, wish):
-        yield Point(1, "Prices start within your limit", "limit")
+        is_at_limit = (lowest := lowest_price(place)) and lowest[1] == wish.max_price
+        yield Point(-1 if is_at_limit else 1, f"Prices start {'at' if is_at_limit else 'within'} your limit", "limit")
     elif wish.cheaper_than:
         yield Point(0, "In a lower price band")
     elif wish.max_price:
@@ -182,8 +183,9 @@ def _caveats(first: Scored, wish: Wish) -> Iterator[str]:
     if wish.day and not _meets(first, "day"):
         gap = f"Its hours do not say whether it opens on {wish.day}" if first[0].hours else "No source gives its hours"
         yield f"{gap}, so ask before you go."
-    if missed := [f"“{term}”" for term in wish.extras if not _meets(first, f"extra {term}")]:
-        yield f"Its listing does not mention {listed(missed, 'or')}."
+    missed = [term for term in wish.foods if _meets(first, "food") and not find(first[0], cuisines.kinds(term)).word]
+    if missed := missed + [term for term in wish.extras if not _meets(first, f"extra {term}")]:
+        yield f"Its listing does not mention {listed([f'“{term}”' for term in missed], 'or')}."
 
 
 def _meets(pair: Scored, part: str) -> bool:

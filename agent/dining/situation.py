@@ -35,7 +35,9 @@ def read_situation(messages: list[AnyMessage], context: "Context") -> Situation:
     if meant and request.intent != "search":
         situation.numbered = shown.numbered or [place.name for place in shown.places]
         situation.wish.turned_down = shown.turned_down + [meant.name] * (request.intent in ("another", "cheaper"))
-        if request.intent == "about_card":
+        if request.intent == "talk":
+            situation.on_screen = shown.places
+        elif request.intent == "about_card":
             situation.cards = sorted(cards, key=lambda place: place is not meant)
             situation.on_screen, situation.fact = shown.places, request.fact
     return situation

@@ -52,7 +52,7 @@ class Situation(BaseModel):
     own_wish: Wish = Wish()  # without what memory adds
     memory_used: list[str] = []
     cards: list[Place] = []  # for a question about a card: those on the screen, with that one first
-    on_screen: list[Place] = []  # and the same cards in their order
+    on_screen: list[Place] = []  # the cards in their order, if this turn leaves them as they are
     fact: Fact | None = None
     numbered: list[str] = []  # for a follow-up: the names that already have numbers
     results: list[Result] = []

@@ -65,6 +65,8 @@ class Wikivoyage:
         for city in cities:
             if near := _mentioning(name, city.places):
                 return Findings(near)
+            if near := [place for place in city.places if holds(simple(place.description), simple(name))]:
+                return Findings(near, remark=f"These listings mention {name}, but may not be there.")
         if wider and cities[0].places:
             return Findings(cities[0].places, remark=f"I found no guide to {name}, so I looked in all of {wider[0]}.")
         shorter = name.rpartition(" ")[0]  # in lower case, a name's end cannot be told from the next word
@@ -159,8 +161,7 @@ def _chosen(guide: Guide, hints: list[str]) -> str:
 def _mentioning(name: str, places: list[Place]) -> list[Place]:
     """The places by a street or landmark that has no article of its own."""
     name = simple(name).removesuffix(" station")
-    there = [place for place in places if holds(simple(f"{place.area} {place.address} {place.directions}"), name)]
-    return there or [place for place in places if holds(simple(place.description), name)]
+    return [place for place in places if holds(simple(f"{place.area} {place.address} {place.directions}"), name)]
 
 
 def _why_empty(name: str, guide: Guide) -> str:

@@ -36,6 +36,8 @@ def diner():
         ("late pizza in Gullwing Quay", "Slice of Luck"),
         ("steak under $50", "The Iron Capstan"),
         ("a pub", "The Drowned Bell"),
+        ("fancy sushi | that's too expensive", "Little Wave Sushi"),
+        ("fancy sushi | a bit less pricey?", "Little Wave Sushi"),
         ("halal curry", "Saffron Tide"),
         ("I'm vegetarian | pizza", "Nonna Pia's"),
         ("fancy sushi | something else", "Little Wave Sushi"),
@@ -62,11 +64,14 @@ def test_with_no_place_it_asks_and_then_carries_on(wiki):
     assert diner.picks("velmora") == ["Hanami"]
 
 
-@pytest.mark.parametrize("said", ["hello", "thanks!", "what's the weather in Oslo?", "who are you?"])
+@pytest.mark.parametrize(
+    "said", ["hello", "thanks!", "I'm interested in Chemistry lessons", "hours of the fifth one", "who are you?"]
+)
 def test_small_talk_makes_no_search(diner, said):
     found = diner.ask("pizza", said)
     assert found.answer
     assert not found.searches
+    assert [place.number for place in found.places] == [1, 2]  # the cards and their buttons stay
 
 
 @pytest.mark.parametrize("said", ["moussaka", "steak under $10", "tiramisu"])
@@ -80,6 +85,10 @@ def test_a_guess_from_the_cuisine_is_called_a_guess(diner):
     found = diner.ask("quesadillas")
     assert found.places[0].name == "Tres Gaviotas"
     assert "nearest cuisine" in found.answer
+
+
+def test_a_food_that_the_pick_lacks_is_named(diner):
+    assert "does not mention “ramen”" in diner.ask("falafel, hummus and ramen").answer
 
 
 def test_memory_is_used_and_named(diner):

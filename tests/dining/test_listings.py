@@ -158,6 +158,7 @@ def test_a_price_limit_is_one_sum():
         ("12:00-22:00. Closed Su & M.", False, False),
         ("Tu-Su 12:00-22:00, M closed", False, True),
         ("Daily, closed Su evening", None, None),
+        ("19:00-23:00 (later on Sa-Su)", None, True),
         ("11:30-22:00", None, None),
         ("", None, None),
     ],

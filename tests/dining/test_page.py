@@ -66,7 +66,7 @@ def test_controls_and_card_buttons_work_and_each_answer_stays_in_view(tmp_path, 
         page.get_by_label("Food", exact=True).fill("pizza")
         page.get_by_label("Price limit").fill("$5")
         page.get_by_label("Without").fill("olives")
-        page.get_by_role("button", name="search Search", exact=True).click()
+        page.get_by_test_id("stForm").get_by_role("button", name="Search").click()
         expect_answer("Try Slice of Luck")
         press(page, "Remember")
         expect(page.get_by_role("dialog").get_by_label("Foods you avoid")).to_have_value("olives")

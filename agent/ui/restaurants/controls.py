@@ -17,7 +17,7 @@ from agent.ui.restaurants.tastes_form import open_tastes_form
 from agent.ui.shell.session import errors_shown
 
 PATIENCE = 0.4  # seconds that a click waits for its answer, before the page shows progress instead
-WIDTH = 132  # two controls fit side by side on a phone
+WIDTH, GAP = 132, 8  # two controls fit side by side on a phone
 
 
 def show_controls(assistant: Assistant, preferences: Preferences, home: str, wish: Wish, key: str) -> None:
@@ -28,13 +28,13 @@ def show_controls(assistant: Assistant, preferences: Preferences, home: str, wis
         with st.container(horizontal=True, gap="xsmall"):
             town = st.text_input("Town", shown.place or wish.maybe_place, MAX_TOWN, f"town-{key}", width=WIDTH)
             foods = terms_field("Food", shown.foods, key, WIDTH)
-            diet = diet_field(shown.diet, key, WIDTH)
-            avoid = terms_field("Without", shown.avoid, key, WIDTH)
+            diet = diet_field(shown.diet, key, 2 * WIDTH + GAP)
             amount = f"{shown.currency}{shown.max_price}" if shown.max_price else ""
             limit = st.text_input("Price limit", amount, 20, f"limit-{key}", placeholder="Such as €20", width=WIDTH)
             budget = budget_field(shown.budget, key, WIDTH)
-            days = [None, *DAYS]
-            day = st.selectbox("Day", days, days.index(shown.day), lambda day: day or "Any", f"day-{key}", width=WIDTH)
+            index = DAYS.index(shown.day) if shown.day else None
+            day = st.selectbox("Day", DAYS, index, key=f"day-{key}", placeholder="Any", width=WIDTH)
+            avoid = terms_field("Without", shown.avoid, key, WIDTH)
             extras = terms_field("Other words", shown.extras, key, WIDTH)
         with st.container(horizontal=True, gap="xsmall"):
             search = st.form_submit_button("Search", type="primary", icon=":material/search:")

@@ -25,6 +25,7 @@ def diet_field(diet: list[str], key: str, width: Width = "stretch") -> list[str]
 
 
 def budget_field(budget: Budget | None, key: str, width: Width = "stretch") -> Budget | None:
-    levels: dict[str, Budget | None] = {"Any": None} | {word.capitalize(): it for it, word in BUDGET_WORDS.items()}
+    levels: dict[str, Budget | None] = {"Any": None}
+    levels.update((word.capitalize(), level) for level, word in BUDGET_WORDS.items())
     index = list(levels.values()).index(budget)
     return levels[st.selectbox("Price level", list(levels), index, key=f"budget-{key}", width=width)]

@@ -1,6 +1,6 @@
 // Streamlit keeps a page with a chat box scrolled to its end, which pushes an answer with cards out of view.
 // This holds the answer at the top while the cards are drawn, and lets go as soon as the owner scrolls.
-function stewardKeepInView(key) {
+function stewardKeepInView(selector, key) {
   if (window.stewardAnswerShown === key) return;
   window.stewardAnswerShown = key;
   const holding = new AbortController();
@@ -10,7 +10,7 @@ function stewardKeepInView(key) {
   setTimeout(() => holding.abort(), 3000);
   (function hold() {
     if (holding.signal.aborted || window.stewardAnswerShown !== key) return;
-    const answer = document.querySelector(".st-key-dining-answer");
+    const answer = document.querySelector(selector);
     if (answer) {
       answer.style.scrollMarginTop = "9rem"; // room for the header and the question
       answer.scrollIntoView({ block: "start", behavior: "instant" });

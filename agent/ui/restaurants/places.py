@@ -1,8 +1,6 @@
 """A restaurant recommendation: the answer, ranked cards, a map, and what was checked."""
 
-import json
 import re
-from pathlib import Path
 from urllib.parse import quote
 
 import streamlit as st
@@ -19,11 +17,11 @@ from agent.memory.preferences import Preferences
 from agent.memory.rules import Tastes
 from agent.text import counted
 from agent.ui.restaurants.controls import send, show_controls
+from agent.ui.restaurants.keep_in_view import keep_in_view
 from agent.ui.restaurants.place_map import show_map
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
 
-SCRIPT = Path(__file__).with_name("keep_in_view.js").read_text("utf-8")
 IN_A_ROW = 3
 MAX_DESCRIPTION, MAX_QUOTE, MAX_QUOTES = 230, 200, 2
 
@@ -37,7 +35,7 @@ def show_recommendation(assistant: Assistant, recommendation: Recommendation, ke
     if is_latest:
         show_controls(assistant, context.preferences, context.settings.city, recommendation.wish, key)
         _show_places(assistant, context.preferences, recommendation, key, True)
-        st.html(f"<script>{SCRIPT}stewardKeepInView({json.dumps(quote(key))})</script>", unsafe_allow_javascript=True)
+        keep_in_view(".st-key-dining-answer", key)
     elif recommendation.places:
         label, icon = counted(len(recommendation.places), "place"), ":material/restaurant:"
         earlier = st.expander(label, key=f"places-{key}", on_change="rerun", icon=icon, type="compact")

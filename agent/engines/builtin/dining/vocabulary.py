@@ -1,7 +1,7 @@
 """The everyday words of a request, which are neither a food nor a place."""
 
 from agent.dining.guide_words import ASKING, EATING
-from agent.dining.steps import Fact, Intent
+from agent.dining.steps import Fact
 from agent.dining.words import word_set
 
 GRAMMAR = word_set(
@@ -29,7 +29,7 @@ FILLER = word_set(
     ideally better dish dishes menu table tables shop shops stall chef kitchen locals tourists wait tight absolutely
     definitely ever worth trying known portions homemade cooking cooked made sister brother family team client
     clients boss birthday free lots plenty pls plz thx asap lol murder kill dying star starred gimme possible
-    thank cheers bye goodbye tops eaten room seating thats theres whos ive id"""
+    others meant mean thank cheers bye goodbye tops eaten room seating thats theres whos ive id"""
 )
 # "In the centre" and "near my hotel" name no place that a guide could be asked about.
 ANYWHERE = word_set(
@@ -47,9 +47,9 @@ REFUSALS = word_set(
 )
 
 # The words that stand for a card's buttons.
-CHANGES: dict[Intent, frozenset[str]] = {"cheaper": word_set("cheaper"), "another": word_set("else another different")}
+ANOTHER = ("else", "another", "different", "others", "other options", "not that one", "next one")
 FACTS: dict[Fact, frozenset[str]] = {
-    "hours": word_set("hours open opens opening close closes closing closed"),
+    "hours": word_set("hours open opens opening close closes closing closed shut"),
     "contact": word_set("contact phone telephone call address"),
     "price": word_set("price prices cost costs much"),
 }

@@ -11,6 +11,7 @@ from agent.engines.builtin.dining.senses import sense_of
 from agent.engines.builtin.dining.vocabulary import ANYWHERE, GRAMMAR, ORDINARY, REFUSALS
 
 TOKEN = re.compile(r"\b(?:st|ste|mt|ft)\.|[^\W_]+(?:['’/-][^\W_]+)*|[,;:.!?()]", re.IGNORECASE)
+CENTRE = re.compile(r"(?: city| town)? (?:centre|center|area)\b")
 LEADS = word_set("in near around visiting")
 NOT_TOWNS = word_set("hotel hostel motel inn airbnb sauce butter oil batter gravy")
 MAX_WORDS = 5
@@ -18,7 +19,7 @@ MAX_WORDS = 5
 
 def find_place(text: str, embed: Embed) -> tuple[str, str]:
     """The place, narrowest part first as in "Old Town, Tallinn", and the text without it."""
-    tokens, parts, rest = TOKEN.findall(text), [], []
+    tokens, parts, rest = TOKEN.findall(CENTRE.sub("", text)), [], []
     while tokens and len(parts) < 3:
         lead = tokens.pop(0)
         is_wider = lead == "," and parts and not rest[-1]  # "Texas" in "in Paris, Texas"
@@ -44,7 +45,7 @@ def _name(tokens: list[str]) -> list[str]:
         if tokens[0].istitle():
             is_joint = token in ("de", "del", "di", "da", "la", "le", "sur", "am", "upon")
             return is_joint or token == "The" or (token[0].isupper() and simple(token) not in GRAMMAR)
-        return is_unknown(token) and token not in ("centre", "center", "area")
+        return is_unknown(token)
 
     return list(takewhile(belongs, tokens[:MAX_WORDS]))
 
