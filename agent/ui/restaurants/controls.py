@@ -32,8 +32,8 @@ def show_controls(assistant: Assistant, preferences: Preferences, home: str, wis
             amount = f"{shown.currency}{shown.max_price}" if shown.max_price else ""
             limit = st.text_input("Price limit", amount, 20, f"limit-{key}", placeholder="Such as €20", width=WIDTH)
             budget = budget_field(shown.budget, key, WIDTH)
-            index = DAYS.index(shown.day) if shown.day else None
-            day = st.selectbox("Day", DAYS, index, key=f"day-{key}", placeholder="Any", width=WIDTH)
+            days = ["Any", *DAYS]
+            day = st.selectbox("Day", days, days.index(shown.day or "Any"), key=f"day-{key}", width=WIDTH)
             avoid = terms_field("Without", shown.avoid, key, WIDTH)
             extras = terms_field("Other words", shown.extras, key, WIDTH)
         with st.container(horizontal=True, gap="xsmall"):
@@ -49,7 +49,8 @@ def show_controls(assistant: Assistant, preferences: Preferences, home: str, wis
             if not town:
                 raise InputError("Fill in the town.")
             currency, max_price = read_limit(limit)
-            new = Wish(place=town, near=wish.near, foods=foods, diet=diet, avoid=avoid, extras=extras, day=day)
+            new = Wish(place=town, near=wish.near, foods=foods, diet=diet, avoid=avoid, extras=extras)
+            new.day = next((name for name in DAYS if name == day), None)
             new.budget, new.currency, new.max_price = budget, currency, max_price
             intent = "refine" if (town, foods) == (shown.place, shown.foods) else "search"
             send(assistant, new.in_words, DiningRequest(intent=intent, wish=without_tastes(new, tastes, home)))
