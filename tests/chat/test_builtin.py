@@ -238,3 +238,17 @@ def test_a_replaced_job_is_no_longer_the_answer_and_an_unrelated_fact_asks_nothi
     answer = assistant.chat("Where do I work?")
     assert "Quillco" in answer and "Fernhill" not in answer
     assert assistant.chat("I have three children") == "I'll remember: “I have three children.”"
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("My desk number is 48", "My desk number is 84."),
+        ("My desk number is 48 on floor 2", "My desk number is 48 on floor 2."),
+    ],
+)
+def test_a_figure_is_corrected_in_the_next_turn_only_if_there_is_no_other(steward, said, kept):
+    assistant = steward()
+    assistant.chat(said)
+    assistant.chat("my mistake, I meant 84")
+    assert [it.text for it in assistant.context.preferences.current("background")] == [kept]

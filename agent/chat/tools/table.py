@@ -24,7 +24,8 @@ def show_more(turn: Turn, _: Call) -> ToolResult:
         call = None
     if not call or call.tool not in TOOLS or call.tool in (*ACTING, "show_more"):
         return ToolResult(text="There is no more of that.", is_empty=True)
-    return TOOLS[call.tool][0](turn, call).model_copy(update={"final": True})
+    result = TOOLS[call.tool][0](turn, call)
+    return result.model_copy(update={"final": True, "details": result.details | {"repeats": True}})
 
 
 # The name, the function, and what the page says while it runs.

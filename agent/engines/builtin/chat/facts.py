@@ -1,5 +1,6 @@
 """What a message says about the owner, and which kept fact it may replace."""
 
+import re
 from typing import TYPE_CHECKING
 
 from agent.chat.facts import MAX_TEACHING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 RELATED = 0.4  # the similarity from which a statement may be about the same thing as a kept fact
 SAME_FRAME = 0.55  # the same, for two statements without their names and figures
 COMPARED = 5  # kept facts that a statement is compared with in that way
+FIGURE = re.compile(r"\d+")
 REMEMBER = verbose(r"^(?:please\s)?remember(?:\sthat|:|(?!\s(?:to|when|what|where|who|how)\b))\s(?=.*[^?]$)")
 JOINT = verbose(r"(?:,?\s(?:and|but|so)\s|,\s)(?=(?:I|im|what|where|which|can|any|find|recommend)\b)")
 # A message with one of these may hold someone else's words.
@@ -40,6 +42,15 @@ def as_fact(text: str) -> list[Proposal]:
     """The owner's words as a background fact, or nothing if they are too long for one."""
     text = " ".join(text.split()).rstrip(".! ")
     return [Proposal(topic="background", text=f"{text[0].upper()}{text[1:]}.")] if 0 < len(text) < MAX_TEXT else []
+
+
+def with_figure_corrected(context: "Context", text: str, just_learned: list[str]) -> list[Proposal]:
+    """The fact that was just kept, with the figure that a correction gives. Each must hold exactly one figure."""
+    facts = [it for it in map(context.preferences.table.get, just_learned) if it and not (it.retired or it.rule)]
+    figures = FIGURE.findall(text)
+    if len(facts) != 1 or len(figures) != 1 or len(FIGURE.findall(facts[0].text)) != 1:
+        return []
+    return [it.model_copy(update={"replaces": facts[0].id}) for it in as_fact(FIGURE.sub(figures[0], facts[0].text))]
 
 
 def perhaps_replaced(context: "Context", text: str, new_ids: list[str]) -> Preference | None:

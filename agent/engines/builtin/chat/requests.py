@@ -8,7 +8,7 @@ from langchain_core.messages import AnyMessage
 from agent.chat.controls import Controls, Form
 from agent.chat.turn import Call, Facts, MessageReading, previous_details
 from agent.engines.builtin.chat.errands import call_for
-from agent.engines.builtin.chat.facts import QUOTES, as_fact, stated_facts
+from agent.engines.builtin.chat.facts import QUOTES, as_fact, stated_facts, with_figure_corrected
 from agent.engines.builtin.chat.intents import SURE, load_classifier, sure_intent
 from agent.engines.builtin.chat.quoting import key_words
 from agent.engines.builtin.times.requests import find_times
@@ -57,6 +57,8 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
         return _chosen(context, chosen, offered.words)
     if intent in ("fact", *RULES) and (chances[intent] < SURE or QUOTES.search(request)):
         intent = "note" if intent == "fact" else "unsure"
+    if intent == "correction" and (mended := with_figure_corrected(context, text, before.get("learned", []))):
+        return MessageReading(facts=Facts(keep=mended), intent="fact")
     reading = _reading(context, intent, request)
     reading.facts.keep += facts
     reading.guesses = [name for name, chance in chances.items() if chance >= POSSIBLE]
