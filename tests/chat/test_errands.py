@@ -120,6 +120,7 @@ def test_a_model_sets_a_reminder_but_none_in_the_past(model_assistant, model_ser
         ("Write to Ines about invoice 77", {"to": "ines@quarry.example", "subject": "Invoice 77"}),
         ("Tell Ines a secret", {"to": "ines@quarry.example"}),
         ("email zed@else.example: The kiln is hot.", {"to": "zed@else.example", "text": "The kiln is hot."}),
+        ("Write to Zed: what is urgent today?", {"to": "Zed", "text": "what is urgent today?"}),
         ("Please tell Zed that it is done", {"to": "Zed"}),
         ("Set up a call with Jörg", {"guests": "jm@ofenbau.example"}),
         ("Remind me next week to wax the shelves", {"what": "Wax the shelves"}),

@@ -47,6 +47,9 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
     facts, request = stated_facts(context, text)
     if not request:
         return MessageReading(facts=Facts(keep=facts), intent="fact")
+    order, colon, _ = request.partition(": ")
+    if colon and sure_intent(load_classifier().chances(order, context.embed(order))) == "write":
+        return _reading(context, "write", request)  # what the mail is to say would drown the request
     chances = load_classifier().chances(request, context.embed(request), after_places="recommendation" in before)
     if request.rstrip().endswith("?"):  # a question is never kept as a fact or a rule
         chances = {name: chance for name, chance in chances.items() if name not in ("fact", "note", *RULES)}
