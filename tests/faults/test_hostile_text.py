@@ -229,7 +229,7 @@ def test_search_and_what_chat_finds_or_prepares(tour, url, hostile):
     visitor.page.get_by_role("button", name="Show more").click()
     expect(visitor.page.get_by_text("4 to 6 of")).to_be_visible()
     visitor.check()
-    visitor.say(f"/remind {MARKS.replace('|', '')} | Monday", until="Setting a reminder")
+    visitor.say(f"/remind {MARKS} | Monday", until="Setting a reminder")
     visitor.say("What is due?", until="Reading your follow-ups")
     visitor.say(f"Write to kim1@quarry.example: {hostile}", until="Draft the mail")
     visitor.check()
