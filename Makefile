@@ -36,6 +36,7 @@ fit: .venv/installed-dev
 	$(BIN)/python -m training.fit
 	$(BIN)/python -m training.watch
 	$(BIN)/python -m training.chat
+	$(BIN)/python -m training.trouble
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install -r requirements.txt

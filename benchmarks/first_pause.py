@@ -4,7 +4,7 @@ from statistics import median
 from typing import NamedTuple
 
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.sorting import gist
+from agent.mail.triage.excerpts import gist
 from agent.models.embedder import load_embedder
 from agent.samples.inbox import sample_mails
 from benchmarks.mails import mixed_mails

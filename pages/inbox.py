@@ -20,10 +20,12 @@ from agent.ui.widgets.text import plain
 
 PAGE_SIZE, MOST_FOUND = 9, 180
 SEARCH_HINT = 'Search: words, "a phrase", from:name'
+WHAT_IT_IS = "Steward sorts your mail and drafts replies and invitations; **nothing is sent without your approval**."
 TIP = "**See it learn.** Open a *Nightly build* mail and move it to Ignore. Or cut an invitation to 30 minutes."
 
 assistant = current_assistant()
 now = assistant.context.now().astimezone(assistant.context.settings.zone)
+st.markdown(WHAT_IT_IS)
 show_intake(assistant)
 show_mailbox_status()
 show_lessons(assistant)

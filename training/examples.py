@@ -63,14 +63,14 @@ class Example(NamedTuple):
 
 
 def read_examples() -> list[Example]:
-    return [_example(kind, line) for kind in KINDS for line in _lines(FOLDER / "mails" / f"{kind}.txt")]
+    return [_example(kind, line) for kind in KINDS for line in read_lines(FOLDER / "mails" / f"{kind}.txt")]
 
 
 def read_sentences() -> list[tuple[str, bool]]:
-    return [(line.removeprefix(ASKS), line.startswith(ASKS)) for line in _lines(FOLDER / "sentences.txt")]
+    return [(line.removeprefix(ASKS), line.startswith(ASKS)) for line in read_lines(FOLDER / "sentences.txt")]
 
 
-def _lines(path: Path) -> list[str]:
+def read_lines(path: Path) -> list[str]:
     return [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("#")]
 
 

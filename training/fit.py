@@ -15,7 +15,6 @@ from agent.engines.builtin.triage.classifier import (
     CLASSES,
     WEIGHTS_FILE,
     Classifier,
-    Linear,
     find_request,
     mail_features,
 )
@@ -26,6 +25,7 @@ from agent.engines.builtin.triage.signals import find_signals
 from agent.engines.builtin.triage.sorting import choose
 from agent.mail.triage.sorting import mail_vector
 from agent.models.embedder import Vector, load_embedder
+from agent.models.linear import Linear
 from agent.workshop.results import Confusion
 from training.examples import BETWEEN_PEOPLE, OWNER_ADDRESS, Example, read_examples, read_sentences
 from training.recombine import recombine

@@ -12,12 +12,12 @@ from sklearn.metrics import classification_report
 from sklearn.model_selection import StratifiedGroupKFold
 from threadpoolctl import threadpool_limits
 
-from agent.engines.builtin.triage.classifier import Linear
 from agent.engines.builtin.triage.sentences import own_words, split_sentences
 from agent.engines.builtin.watch.classifier import NO_VECTOR, PARTS, RISKS, ROLES, WEIGHTS_FILE, Models
 from agent.engines.builtin.watch.features import features_of
-from agent.mail.triage.sorting import gist
+from agent.mail.triage.excerpts import gist
 from agent.models.embedder import Vector
+from agent.models.linear import Linear
 from training.examples import FOLDER, Example, read_examples, read_sentences
 from training.fit import FOLDS, embed, fit_linear
 

@@ -81,6 +81,7 @@ class Rule(BaseModel):
     value: str
     mails: MailFilter | None = None  # for a sorting rule
     instead_of: Classification | None = None  # for a correction: the verdict that was wrong
+    trouble: float | None = None  # for a correction to ignore: the chance that its mail reported a failure
     only_in: ReplyKind | None = None  # for a phrase: the kind of reply that taught it
 
     @model_validator(mode="after")

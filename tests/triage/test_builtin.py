@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from agent.engines.builtin.triage.sentences import split_sentences
 from agent.engines.builtin.triage.signals import is_foreign
 from agent.mail.message import Email
+from agent.mail.senders.known import note_recipients
 from agent.mail.triage.sorting import verdict_on
 
 OWNER = "tess@quarry.example"
@@ -46,6 +47,44 @@ QUESTION = ("Gravel", "Hi Tess,\n\nThe yard is nearly empty. Could you tell me w
 )
 def test_sorts_by_meaning_and_envelope(sorter, expected, subject, body, envelope):
     assert sorter.sort(subject, body, **envelope).classification == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [
+        ("Sand", "How much is a tonne of sharp sand?"),
+        ("Overpayment", "Please refund the 40 EUR"),
+        ("Slabs", "Half of the slabs you delivered are cracked."),
+        ("Chippings", "Grey or pink?"),
+        ("Re: Site visit", "Let's call it off."),
+        ("Re: Site visit", "Could we do Thursday instead?"),
+    ],
+)
+def test_a_short_question_complaint_or_change_of_plan_needs_a_reply(sorter, subject, body):
+    assert sorter.sort(subject, body).classification == "respond"
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        ("You have won!!!", "Congratulations, you won the lottery! Claim your prize money now: https://win.example"),
+        ("cheap pills", "best prices on meds no prescription needed order now https://pills.example"),
+        ("Fleet tracking", "I came across your company. We help firms like yours cut fuel costs with our platform."),
+    ],
+)
+def test_someone_whom_the_owner_writes_to_is_never_taken_for_spam(sorter, mail):
+    assert sorter.sort(*mail).classification == "ignore"
+    note_recipients(sorter.context, Email(author=OWNER, to=["dana@acme.example"]))
+    sorter.write("Ignore spam")
+    known = sorter.sort(*mail)
+    assert known.classification != "ignore"
+    assert "spam" not in known.reason
+    assert sorter.sort(*mail, headers="Authentication-Results: mx.example; dmarc=fail").classification == "ignore"
+
+
+def test_the_bulk_mail_of_a_shop_that_the_owner_wrote_to_is_still_ignored(sorter):
+    note_recipients(sorter.context, Email(author=OWNER, to=["dana@acme.example"]))
+    assert sorter.sort("Boots: 40% off", "Shop our sale, today only!", headers=BULK).classification == "ignore"
 
 
 def test_the_reason_quotes_the_request_or_names_the_signal(sorter):

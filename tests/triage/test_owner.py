@@ -26,6 +26,33 @@ def test_a_correction_moves_the_senders_like_mail_and_nothing_else(sorter):
     assert "Build 91 failed" in sorter.sort(*NEXT_BUILD).reason
 
 
+@pytest.mark.parametrize(
+    ("success", "failure"),
+    [
+        (("Backup completed", "Job 12 ended at 03:10."), ("Backup FAILED", "Job 12 ended at 03:10.")),
+        (("Weighbridge upload", "All 84 tickets were sent."), ("Weighbridge upload", "84 tickets could not be sent.")),
+        (("Pump 2 report", "Pump 2 is running normally."), ("Pump 2 report", "Pump 2 has stopped with a fault.")),
+        (("Fuel card payment taken", "We took 310.00."), ("Fuel card payment refused", "We tried to take 310.00.")),
+        (("Nightly checks", "Passed: 61. Failed: 0."), ("Nightly checks", "Passed: 55. Failed: 6.")),
+        (("Explosives delivery on schedule", "Load 9."), ("Explosives delivery held up", "Load 9 is delayed.")),
+        (("Gate camera is reachable", "Checked at 06:00."), ("Gate camera is not reachable", "Checked at 06:00.")),
+        (("Timesheet approved", "Week 9, 40 hours."), ("Timesheet rejected", "Week 9, 40 hours.")),
+    ],
+)
+def test_ignoring_a_success_does_not_ignore_a_failure(sorter, success, failure):
+    good, bad = (sorter.sort(*mail, "robot@quarry.example") for mail in (success, failure))
+    correction = sorter.correct(good, "ignore")
+    assert mails_to_move(correction, [good, bad]) == [good]
+    assert sorter.sort(*success, "robot@quarry.example").classification == "ignore"
+    assert sorter.sort(*failure, "robot@quarry.example").classification == "notify"
+
+
+def test_failures_can_be_ignored_too(sorter):
+    for mail in (NEXT_BUILD, BUILD):
+        sorter.correct(sorter.sort(*mail), "ignore")
+    assert sorter.sort("Build 95 failed", "The pipeline failed on main.", BUILD[2]).classification == "ignore"
+
+
 def test_ignoring_one_mail_does_not_bury_a_question(sorter):
     sorter.correct(sorter.sort(*AWAY), "ignore")
     sorter.correct(sorter.sort(*QUESTION, "ivo@quarry.example"), "ignore")

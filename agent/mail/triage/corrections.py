@@ -11,6 +11,7 @@ from agent.mail.decisions import Decision
 from agent.mail.message import Mail
 from agent.mail.triage.excerpts import excerpt
 from agent.mail.triage.rules import WORDING
+from agent.mail.triage.trouble import chance_of_trouble
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Classification, Rule
 from agent.models.embedder import unpack
@@ -24,6 +25,9 @@ RELATED = 0.1  # enough for mail from the same sender
 ALIKE = 0.25  # needed for mail from anyone else
 CLOSE = 0.4  # needed to ignore mail that seems to wait for an answer
 NEARLY_SAME = 0.7  # such mail follows whatever the votes say: the owner has changed their mind about it
+# Chances that a mail reports a failure.
+MAY_BE_TROUBLE = 0.25
+CLEARLY_MORE = 0.15
 
 
 _vector = lru_cache(maxsize=4096)(unpack)
@@ -37,11 +41,14 @@ def class_preference(context: "Context", mail: Mail, classification: Classificat
     first_verdict = mail.first_verdict or mail.classification
     causes = [it for it in _corrections(context) if it.covers(mail.sender) and _is_cause(it, mail)]
     cause = max(causes, key=lambda it: _likeness(it.example, mail.vector), default=None)
+    trouble = round(chance_of_trouble(mail), 2) if classification == "ignore" and mail.vector else None
+    if cause and cause.rule and cause.rule.value == classification and cause.rule.trouble is not None:
+        trouble = cause.rule.trouble  # the owner only repeats that correction
     return Proposal(
         topic="triage",
         text=_sentence(mail, classification, mail.sender),
         scope=mail.sender,
-        rule=Rule(name="classification", value=classification, instead_of=first_verdict),
+        rule=Rule(name="classification", value=classification, instead_of=first_verdict, trouble=trouble),
         example=mail.vector,
         replaces=cause.id if cause else "",
     )
@@ -92,6 +99,11 @@ def reason_from(correction: Preference) -> str:
     return f"You corrected a mail like this: {correction.text}"
 
 
+def is_worse(trouble: float, ignored: float) -> bool:
+    """Whether a mail with this chance of reporting a failure is worse news than the one that the owner ignored."""
+    return trouble >= max(MAY_BE_TROUBLE, ignored + CLEARLY_MORE)
+
+
 def _sentence(mail: Mail, classification: str, scope: str) -> str:
     senders = "anyone" if not scope else mail.sender_name[:80] if scope == mail.sender else f"anyone at {scope[1:]}"
     return f"{WORDING[classification]} mail like {excerpt(mail.subject or mail.new_text, 80)} from {senders}."
@@ -105,8 +117,11 @@ def _speaks_of(correction: Preference, mail: Mail, verdict: Classification) -> b
     if not correction.rule or correction.rule.instead_of not in (None, verdict):
         return False
     if (verdict, _class(correction)) == ("respond", "ignore"):
-        return correction.scope == mail.sender and _likeness(correction.example, mail.vector) >= CLOSE
-    return _is_like(correction, mail)
+        is_like = correction.scope == mail.sender and _likeness(correction.example, mail.vector) >= CLOSE
+    else:
+        is_like = _is_like(correction, mail)
+    ignored = correction.rule.trouble
+    return is_like and (ignored is None or not is_worse(chance_of_trouble(mail), ignored))
 
 
 def _is_like(correction: Preference, mail: Mail) -> bool:
@@ -116,7 +131,7 @@ def _is_like(correction: Preference, mail: Mail) -> bool:
 
 def _is_seconded(correction: Preference, corrections: list[Preference], mail: Mail) -> bool:
     """Whether the owner made the same correction for another sender, on a mail like that one or like `mail`."""
-    others = (it.example for it in corrections if it.scope != correction.scope and it.rule == correction.rule)
+    others = (it.example for it in corrections if it.scope != correction.scope and _move(it) == _move(correction))
     return any(_likeness(other, vector) >= ALIKE for other in others for vector in (correction.example, mail.vector))
 
 
@@ -140,6 +155,11 @@ def _corrections(context: "Context") -> list[Preference]:
 
 def _class(correction: Preference) -> str:
     return correction.rule.value if correction.rule else ""
+
+
+def _move(correction: Preference) -> tuple[str | None, str]:
+    """The class that the correction takes mail from, and the class that it gives it."""
+    return correction.rule.instead_of if correction.rule else None, _class(correction)
 
 
 def _likeness(one: str, other: str) -> float:

@@ -1,4 +1,17 @@
-"""Quoting a mail or a rule in a reason."""
+"""The parts of a mail that the models see, and that a reason quotes."""
+
+import re
+
+from agent.mail.message import Email
+
+EMBEDDED_CHARACTERS = 900  # a mail shows its kind early; signatures and small print come late
+LINK_OR_RULE = re.compile(r"https?://\S+ | [-=_*~#]{3,}", re.VERBOSE)
+
+
+def gist(email: Email) -> str:
+    """The subject and the start of the new text, without links."""
+    text = f"{email.subject[:200]}\n{email.latest_text[: EMBEDDED_CHARACTERS * 5]}"
+    return " ".join(LINK_OR_RULE.sub(" ", text).split())[:EMBEDDED_CHARACTERS]
 
 
 def excerpt(text: str, limit: int = 140) -> str:

@@ -9,7 +9,7 @@ from agent.mail.message import Email, Mail
 from agent.mail.outgoing import reply_address
 from agent.mail.senders.fraud import is_own
 from agent.mail.triage.corrections import correction_for, reason_from
-from agent.mail.triage.excerpts import excerpt
+from agent.mail.triage.excerpts import excerpt, gist
 from agent.mail.triage.labels import labels_for
 from agent.mail.triage.rules import rules_for
 from agent.memory.preferences import Preference
@@ -20,8 +20,6 @@ from agent.runtime.notes import note
 if TYPE_CHECKING:
     from agent.context import Context
 
-EMBEDDED_CHARACTERS = 900  # a mail shows its kind early; signatures and small print come late
-LINK_OR_RULE = re.compile(r"https?://\S+ | [-=_*~#]{3,}", re.VERBOSE)
 NO_REPLY = re.compile(r"(?:[^@]*[._+-])?(?:no|do[._-]?not)[._-]?reply[^@]*@[^@]*$", re.I)
 # Mail servers put this before the subject, as they put "Re:", and not all of them add a header that says so.
 AUTOMATIC_REPLY = re.compile(
@@ -113,12 +111,6 @@ def _cited(preference: Preference) -> str:
 def _changed(verdict: Verdict, classification: str, reason: str) -> Verdict:
     """A copy of the verdict with another class and reason. If it is a `Reading`, its other fields are kept."""
     return verdict.model_copy(update={"classification": classification, "reason": reason})
-
-
-def gist(email: Email) -> str:
-    """The subject and the start of the new text, without links."""
-    text = f"{email.subject[:200]}\n{email.latest_text[: EMBEDDED_CHARACTERS * 5]}"
-    return " ".join(LINK_OR_RULE.sub(" ", text).split())[:EMBEDDED_CHARACTERS]
 
 
 def mail_vector(email: Email, embed: Callable[[str], Vector]) -> Vector:

@@ -12,7 +12,7 @@ PROBLEMS_SHOWN = 3
 
 def import_button(assistant: Assistant) -> None:
     is_running = "import" in st.session_state and not st.session_state["import"][1].done()
-    if st.button("Import", icon=":material/history:", help="Add past mail to search", disabled=is_running):
+    if st.button("Import past mail", icon=":material/history:", disabled=is_running):
         _choose(assistant)
 
 

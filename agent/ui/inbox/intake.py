@@ -34,16 +34,21 @@ class Intake:
 
 
 def show_intake(assistant: Assistant) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        # Any type is taken, so that the reader can say what to bring in place of a .msg or a PDF.
-        with st.container(key="dropzone"):
-            label = "Your own mail: .eml, mbox, JSON or JSON Lines"
+    with st.container(horizontal=True):
+        with st.container(key="dropzone", gap="xxsmall"):
+            # Any type is taken, so that the reader can say what to bring in place of a .msg or a PDF.
+            label = ".eml, mbox, JSON or JSON Lines"
             if files := st.file_uploader(label, accept_multiple_files=True, key=f"upload-{_intake().round}"):
                 _bring(assistant, [(file.name, file.getvalue()) for file in files])
+            st.caption("Your own mail, to be sorted and answered")
+        with st.container(width="content", gap="xxsmall"):
+            import_button(assistant)
+            st.caption("For search, never answered")
+        with st.container(width="content", gap="xxsmall"):
+            if st.button("Test mail", icon=":material/science:"):
+                _test_mail(assistant)
+            st.caption("Make one up to try it")
         new_mail_button(assistant)
-        if st.button("Test mail", icon=":material/science:", help="Make up a mail to you, and see what Steward does"):
-            _test_mail(assistant)
-        import_button(assistant)
         if has_samples(assistant):
             st.button("Remove samples", icon=":material/mop:", on_click=remove_samples, args=(assistant,))
         elif st.button("Load samples", icon=":material/stacked_email:"):

@@ -19,6 +19,7 @@ from agent.ui.shell.session import current_visitor, errors_shown, in_background,
 from agent.ui.widgets.text import plain
 
 MOST_BANNERS = 2
+LISTED_IN_FULL = 5  # mails; a longer list scrolls
 REDRAFTS = {"response": "write_email", "calendar": "schedule_meeting"}
 
 
@@ -27,9 +28,14 @@ def show_lessons(assistant: Assistant) -> None:
     news = [decision for decision in _news(assistant.context.decisions) if decision.id not in dismissed]
     with st.container(key="lessons"):
         for decision in news[-MOST_BANNERS:]:
-            with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"lesson-{decision.id}"):
-                _banner(assistant, decision)
-                st.button("Close", f"close-{decision.id}", type="tertiary", on_click=dismissed.add, args=(decision.id,))
+            with st.container(border=True, key=f"lesson-{decision.id}"):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    _banner(assistant, decision)
+                    st.button(
+                        "Close", f"close-{decision.id}", type="tertiary", on_click=dismissed.add, args=(decision.id,)
+                    )
+                if decision.learned and decision.lesson not in ("pending", "undone", "failed"):
+                    _offer_to_apply(assistant, decision)
 
 
 def _news(decisions: Table[Decision]) -> list[Decision]:
@@ -59,7 +65,6 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
         if not decision.learned:
             return
         _choose_scope(assistant, decision)
-        _offer_to_apply(assistant, decision)
         undoing = (assistant.undo, decision.id)
         st.button("Undo", f"undo-{decision.id}", icon=":material/undo:", on_click=in_background, args=undoing)
 
@@ -122,6 +127,10 @@ def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
 
 
 def _offer(label: str, key: str, mails: list[Mail], work: Callable[..., None], *args: Any) -> None:
-    if mails:
-        subjects = "  \n".join(plain(mail.subject) for mail in mails[:8])
-        st.button(label, key, subjects, type="primary", on_click=in_background, args=(work, *args))
+    """A button, beside a list of every mail that it would change."""
+    if not mails:
+        return
+    with st.container(horizontal=True):
+        st.button(label, key, type="primary", on_click=in_background, args=(work, *args))
+        with st.container(height=130 if len(mails) > LISTED_IN_FULL else "content", border=False):
+            st.text("\n".join(" ".join(f"• {mail.sender_name}: {mail.subject}".split()) for mail in mails))

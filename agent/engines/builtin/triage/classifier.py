@@ -1,10 +1,10 @@
 """Three small linear models, fitted by `python -m training.fit`, and what they make of a mail."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,33 +13,15 @@ from agent.engines.builtin.triage.kinds import KINDS
 from agent.engines.builtin.triage.sentences import own_words, possible_requests, sentence_features, words_of
 from agent.engines.builtin.triage.signals import CROWD, GROUP, find_signals
 from agent.mail.message import Email
-from agent.mail.triage.sorting import gist
+from agent.mail.triage.excerpts import gist
 from agent.memory.rules import CLASSES, Classification
 from agent.models.embedder import Vector
+from agent.models.linear import Linear
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 CUE_WEIGHT = 0.6
 
-
-@dataclass
-class Linear:
-    """A softmax over a weighted sum of named features and of an embedding."""
-
-    names: np.ndarray
-    weights: np.ndarray  # a row for each name, a column for each outcome
-    dense: np.ndarray  # a row for each dimension of the embedding
-    bias: np.ndarray
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {name: row for row, name in enumerate(self.names.tolist())}
-
-    def chances(self, features: dict[str, float], vector: Vector) -> np.ndarray:
-        rows = self._rows
-        known = {rows[name]: value for name, value in features.items() if name in rows}
-        scores = self.bias + np.dot([*known.values()], self.weights.take([*known], axis=0)) + vector.dot(self.dense)
-        odds = np.exp(scores - scores.max())
-        return odds / odds.sum()
+Name = TypeVar("Name", bound=str)
 
 
 class Request(NamedTuple):
@@ -65,6 +47,15 @@ class Prediction(NamedTuple):
         among = (name for name, kind in KINDS.items() if kind.classification == likeliest)
         return max(among, key=self.kinds.__getitem__)
 
+    def without(self, ruled_out: Collection[str]) -> "Prediction":
+        """The prediction, given that the mail is of none of these kinds."""
+        kinds = {name: 0 if name in ruled_out else chance for name, chance in self.kinds.items()}
+        chances: dict[Classification, float] = {}
+        for classification, chance in self.chances.items():
+            among = [name for name, kind in KINDS.items() if kind.classification == classification]
+            chances[classification] = chance * sum(kinds[it] for it in among) / sum(self.kinds[it] for it in among)
+        return self._replace(chances=_as_shares(chances), kinds=_as_shares(kinds))
+
 
 @dataclass
 class Classifier:
@@ -81,6 +72,11 @@ class Classifier:
         for name, chance in kinds.items():
             chances[KINDS[name].classification] += chance / 2
         return Prediction(chances, kinds, request, signals)
+
+
+def _as_shares(chances: dict[Name, float]) -> dict[Name, float]:
+    total = sum(chances.values())
+    return {name: chance / total for name, chance in chances.items()}
 
 
 def find_request(asking: dict[str, float], sentences: Iterable[str]) -> Request:

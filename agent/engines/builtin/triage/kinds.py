@@ -18,6 +18,7 @@ KINDS = {
     "task": Kind("respond", "a request to you", "management, requests"),
     "decision": Kind("respond", "a decision that waits for you", "management, approval requests"),
     "client": Kind("respond", "a request from a client or partner", "clients, customers"),
+    "complaint": Kind("respond", "a complaint", "clients, customers, complaints"),
     "chaser": Kind("respond", "someone waiting for your answer", "direct questions, follow-ups"),
     "bug": Kind("respond", "an urgent problem", "bug reports"),
     "family": Kind("respond", "a personal matter that needs an answer", "family, friends, personal"),
@@ -51,6 +52,10 @@ KINDS = {
 
 # Money, security and deadlines. Mail that may be of these kinds is shown, even if it was sent in bulk.
 COSTLY_TO_MISS = ("billing", "renewal", "account", "deadline")
+
+# Mail from someone whom the owner writes to is never of the first kinds, and of the second only if it was sent in bulk.
+FROM_STRANGERS = ("spam", "pitch")
+FROM_PUBLISHERS = ("marketing", "webinar", "newsletter", "social")
 
 # What can still be said of a mail that lies between kinds, the narrowest first.
 GROUPS = {

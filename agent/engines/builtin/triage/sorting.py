@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING
 
 from agent.engines import Verdict
 from agent.engines.builtin.triage.classifier import Prediction, load_classifier
-from agent.engines.builtin.triage.kinds import COSTLY_TO_MISS, KINDS
+from agent.engines.builtin.triage.kinds import COSTLY_TO_MISS, FROM_PUBLISHERS, FROM_STRANGERS, KINDS
 from agent.engines.builtin.triage.reasons import describe, explain
 from agent.engines.builtin.triage.signals import CROWD, EVIDENCE, GROUP, is_foreign
 from agent.mail.message import Email, Mail
-from agent.mail.triage.excerpts import excerpt
-from agent.mail.triage.sorting import by_form, gist
+from agent.mail.senders.fraud import fails_dmarc
+from agent.mail.senders.known import sender_table
+from agent.mail.triage.excerpts import excerpt, gist
+from agent.mail.triage.sorting import by_form
 from agent.memory.rules import Classification, listed
 from agent.memory.words import stems
 from agent.models.embedder import unpack
@@ -44,9 +46,14 @@ def kind_names(context: "Context", mail: Mail) -> list[str]:
 
 def _predict(context: "Context", mail: Mail) -> Prediction:
     settings = context.settings
-    return load_classifier().read(
-        mail, unpack(mail.vector), settings.address_among(mail.to + mail.cc), settings.owner_name
-    )
+    address = settings.address_among(mail.to + mail.cc)
+    prediction = load_classifier().read(mail, unpack(mail.vector), address, settings.owner_name)
+    sender = sender_table(context).get(mail.sender)
+    if not (sender and sender.is_trusted) or fails_dmarc(mail):
+        return prediction
+    if prediction.signals & CROWD:
+        return prediction.without(FROM_STRANGERS)
+    return prediction.without(FROM_STRANGERS + FROM_PUBLISHERS)
 
 
 def _is_withdrawn(context: "Context", kind: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agent.engines.builtin.triage.classifier import Linear
+from agent.models.linear import Linear
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 PARTS = ("names", "weights", "dense", "bias")
