@@ -27,8 +27,8 @@ from agent.engines.builtin.chat.intents import (
     sure_intent,
     word_features,
 )
-from agent.engines.builtin.triage.classifier import Linear
 from agent.models.embedder import load_embedder
+from agent.models.linear import Linear
 from training.examples import FOLDER
 
 FOLDS = 5

@@ -167,6 +167,7 @@ def test_corrections_reach_a_stranger_only_when_they_agree_and_nothing_nearer_wa
     kept = sorter.sort(*third[:2], "builds@fourth.example")
     sorter.correct(sorter.sort(*OTHER_BUILD), "ignore")
     assert [sorter.sort(*mail).classification for mail in (third, INVOICE)] == ["ignore", "notify"]
+    assert sorter.sort(f"Re: {third[0]}", third[1], "ivo@quarry.example").classification == "notify"
     sorter.context.mails.put(kept)
     assert sorter.sort(*third).classification == "notify"
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from agent.mail.decisions import Decision
 from agent.mail.message import Mail
+from agent.mail.senders.known import is_personal, sender_table
 from agent.mail.triage.excerpts import excerpt
 from agent.mail.triage.rules import WORDING
 from agent.mail.triage.trouble import chance_of_trouble
@@ -74,6 +75,8 @@ def correction_for(context: "Context", mail: Mail, verdict: Classification) -> P
     # Other senders' corrections count only if they agree, and they never give or take away a draft.
     if not held or "respond" in (verdict, _class(held[0])) or not _is_seconded(held[0], corrections, mail):
         return None
+    if _class(held[0]) == "ignore" and _is_in_conversation(context, mail):
+        return None
     nearest, left = _likeness(held[0].example, mail.vector), _left_alone(context, mail, verdict)
     is_opposed = any(it.sender == mail.sender or _likeness(it.vector, mail.vector) >= nearest for it in left)
     return None if is_opposed else held[0]
@@ -133,6 +136,13 @@ def _is_seconded(correction: Preference, corrections: list[Preference], mail: Ma
     """Whether the owner made the same correction for another sender, on a mail like that one or like `mail`."""
     others = (it.example for it in corrections if it.scope != correction.scope and _move(it) == _move(correction))
     return any(_likeness(other, vector) >= ALIKE for other in others for vector in (correction.example, mail.vector))
+
+
+def _is_in_conversation(context: "Context", mail: Mail) -> bool:
+    """Whether a person wrote the mail, either as a reply or as someone with whom the owner corresponds."""
+    sender = sender_table(context).get(mail.sender)
+    is_reply = bool(mail.references) or mail.subject.lower().startswith("re:")
+    return is_personal(mail) and (is_reply or bool(sender and sender.is_correspondent))
 
 
 def _is_cause(correction: Preference, mail: Mail) -> bool:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from agent.engines.builtin.triage.classifier import Linear
 from agent.models.embedder import Vector
+from agent.models.linear import Linear
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 TOKEN = re.compile(r"['’]s\b|\w+(?:(?:[@.:+-]|['’](?!s\b))\w+)*|[?,:]")
