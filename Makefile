@@ -37,6 +37,7 @@ fit: .venv/installed-dev
 	$(BIN)/python -m training.watch
 	$(BIN)/python -m training.chat
 	$(BIN)/python -m training.trouble
+	$(BIN)/python -m training.acts
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install -r requirements.txt

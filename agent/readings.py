@@ -21,6 +21,7 @@ class Ask(BaseModel):
 
     quote: str  # in the sender's words
     needs_owner: bool = False  # it takes a decision or a fact that only the owner has
+    kind: str = ""  # which ready-made answers fit, for the built-in engine
 
 
 RiskKind = Literal["payment", "bank details", "password"]

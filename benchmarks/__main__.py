@@ -11,7 +11,6 @@ from benchmarks.measuring import Row, run
 NAMES = (
     "first_pause",
     "replies",
-    "scheduling",
     "growth",
     "model",
     "start",

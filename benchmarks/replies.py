@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from itertools import count
 
 from agent import Assistant, Settings
-from agent.engines.builtin.replies.composer import write_reply
 from agent.mail.case import Case
 from agent.mail.message import Mail
 from agent.mail.writing.checks import check_draft
@@ -27,11 +26,13 @@ def measure() -> list[Row]:
 
     def reply() -> None:
         subject = f"Contract {next(numbers)}"  # a new mail each time, so that nothing is cached
-        mail = Mail(author="Ida Berg <ida@fjord.example>", subject=subject, text=MAIL, new_text=MAIL, received_at=NOW)
-        case = Case(assistant.context, mail)
-        call = write_reply(case)
-        assert all(check.passed for check in check_draft(Draft(call.to, call.content, case)))
+        case = Case(context, mail.model_copy(update={"subject": subject, "reading": reading}))
+        args = context.engine.next_step(case).args
+        assert all(check.passed for check in check_draft(Draft(args["to"], args["content"], case)))
 
     with Assistant(Settings(owner="Alex Morgan <alex@fjord.example>", workspace=""), now=lambda: NOW) as assistant:
+        context = assistant.context
+        mail = Mail(author="Ida Berg <ida@fjord.example>", text=MAIL, new_text=MAIL, received_at=NOW)
+        reading = context.engine.read_mail(context, mail)
         ratio = best_ratio(reply, lambda: embed(MAIL))
     return [at_most("Composing and checking a reply, against embedding the mail", ratio, 0.25)]

@@ -72,9 +72,7 @@ class Feedback(BaseModel):
     title: str = ""
     guests: list[str] = []
     rules: list[Rule] = []  # these apply at once, whether or not they are also learned
-    answers: dict[int, str] = {}  # by the number of the sender's question, or under 0 for the mail as a whole
-    say: list[str] = []  # finished sentences to add to the reply
-    changes: list[tuple[str, str]] = []  # words of the draft, each with what replaces it
+    answer: str = ""  # the text of the reply, for an engine that does not word it
     lasting: PreferenceChanges = PreferenceChanges()
     not_understood: str = ""
 

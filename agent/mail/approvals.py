@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from agent.errors import InputError, explain
 from agent.mail.case import Case
+from agent.mail.controls import MeetingControl
 from agent.mail.decisions import Decision
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
@@ -43,9 +44,11 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
         final = _as_edited(case, call, kind, answer)
         if kind in ("accept", "edit"):
             final.verify(case)
+        if is_control := kind == "response" and isinstance(answer.get("args"), dict):
+            MeetingControl.model_validate(answer["args"]).verify(case)
     except ValueError as error:
         raise InputError(explain(error) if isinstance(error, ValidationError) else str(error)) from None
-    feedback = _feedback(answer.get("args")) if kind == "response" else ""
+    feedback = _feedback(answer.get("args")) if kind == "response" and not is_control else ""
     choices = [choice.text for choice in case.mail.approval.choices] if case.mail.approval else []
     if kind == "edit" and isinstance(call, WriteEmail) and isinstance(final, WriteEmail):
         # Picking another ready-made reply is not a correction, so edits are measured against the closest one.
@@ -60,7 +63,8 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
         proposed=call.args,
         final=final.args if kind in ("accept", "edit") or final != call else {},
         feedback=feedback,
-        just_once=just_once or feedback in choices,
+        control=MeetingControl.model_validate(answer["args"]).model_dump(mode="json") if is_control else {},
+        just_once=just_once or is_control or feedback in choices,
     )
 
 
@@ -89,5 +93,5 @@ def _feedback(text: Any) -> str:
     if not isinstance(text, str) or not text.strip():
         raise InputError("Write what Steward should say or change.")
     if len(text) > MAX_FEEDBACK:
-        raise InputError(f"Keep it under {MAX_FEEDBACK:,} characters. For a longer text, edit the reply itself.")
+        raise InputError(f"Keep it under {MAX_FEEDBACK:,} characters. You can add more to the draft that follows.")
     return text.strip()

@@ -47,6 +47,12 @@ def meetings_with(context: "Context", mail: Mail) -> list[Meeting]:
     return [it for it in meetings if mail.sender in (it.mail.sender, *map(str.lower, it.guests))]
 
 
+def is_about_a_booked_meeting(context: "Context", mail: Mail) -> bool:
+    """Whether a guest wrote this in the thread of a meeting. A calendar's or an absence's automatic reply is not."""
+    is_by_hand = mail.references and not mail.calendar and mail.headers.get("auto-submitted", "no") == "no"
+    return bool(is_by_hand) and any(it.is_in_thread_of(mail) for it in meetings_with(context, mail))
+
+
 def obstacle(context: "Context", event: Event, ignoring: str = "") -> str:
     """Why a meeting cannot take place at its time, or "" if it can. A meeting never conflicts with itself."""
     if event.start < context.now():

@@ -25,6 +25,7 @@ class Decision(Record):
     proposed: dict[str, Any] = {}  # the arguments shown; for a move, {"classification": where the mail was}
     final: dict[str, Any] = {}  # the arguments approved, or as edited by hand before a response
     feedback: str = ""  # the owner's words in a response
+    control: dict[str, Any] = {}  # what they clicked in place of words, such as times on the week's grid
     moved_to: Classification | None = None
     also_moved: dict[str, Classification] = {}  # mail that was moved with it, and where each was
     just_once: bool = False
@@ -37,6 +38,6 @@ class Decision(Record):
 
     def as_answer(self) -> dict[str, Any]:
         """The decision in Agent Inbox's shape, to resume the graph with."""
-        args = {"edit": {"action": self.action, "args": self.final}, "response": self.feedback}
+        args = {"edit": {"action": self.action, "args": self.final}, "response": self.control or self.feedback}
         edits = {"edits": self.final} if self.answer == "response" and self.final else {}
         return {"type": self.answer, "args": args.get(self.answer), **edits}

@@ -47,7 +47,7 @@ def with_edits(case: Case, call: Tool) -> Tool:
     """A new proposal with the recipients, title and so on that the owner gave the one before it."""
     kept: dict[str, Any] = {}
     for step in case.steps:
-        if step.tool == call.name and step.feedback:
+        if step.tool == call.name and (step.feedback or step.understood.meeting):
             kept |= {name: value for name, value in step.edits.items() if name not in REVISED}
             if step.understood.title:
                 kept.pop("subject", None)

@@ -102,6 +102,8 @@ def _meeting_step(case: Case) -> Tool:
         return Done()
     if check := CheckCalendar.suggest(case):
         return check
+    if times := meeting.picked_offers(case):
+        return Question(content=f"{len(times)} times are picked. An invitation takes one, so click the others again.")
     if not ScheduleMeeting.is_possible(case):
         return Question(content=no_slot(request, meeting.offers(case), case.context.settings.zone))
     invitation = ScheduleMeeting.invitation(case, case.mail.subject)

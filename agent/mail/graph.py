@@ -14,7 +14,9 @@ from typing_extensions import TypedDict
 from agent.context import Context
 from agent.errors import InputError
 from agent.mail.approvals import read_answer, request_for
+from agent.mail.bookings import is_about_a_booked_meeting
 from agent.mail.case import Case, Step, case_of, open_call
+from agent.mail.controls import MeetingControl, week_details
 from agent.mail.edits import read_with_edits, with_edits
 from agent.mail.learning.lessons import keep_lesson, record
 from agent.mail.noting import note_arrival
@@ -47,6 +49,8 @@ def triage(state: MailState, runtime: Runtime[Context]) -> Command[Literal["plan
     if not mail.classification:  # a moved mail has its class already
         mail = context.mails.update(mail.id, **note_arrival(context, mail, sort_mail(context, mail)))
         mail = with_earlier_mail(context, mail)
+        if mail.classification == "ignore" and is_about_a_booked_meeting(context, mail):
+            mail = context.mails.update(mail.id, classification="notify", reason="It is about a booked meeting.")
     update = {"classification": mail.classification, "reason": mail.reason}
     if state["steps"]:  # a fork starts at the pause that it was taken from
         return Command(goto="review", update=update)
@@ -96,6 +100,11 @@ def review(state: MailState, runtime: Runtime[Context]) -> Command[Literal["revi
     if decision.answer == "ignore":
         ignored = _result(call_id, ends_mail=tool_named(context, call["name"]).ignoring_ends_mail)
         return Command(goto="plan", update={"steps": [ignored], "problem": ""})
+    if decision.control:
+        understood = MeetingControl.model_validate(decision.control).as_feedback(case)
+        clicked = {"understood": understood.model_dump(mode="json", exclude_defaults=True)}
+        picked = _result(call_id, **clicked, args=decision.final or call["args"])
+        return Command(goto="plan", update={"steps": [picked], "problem": ""})
     said = _result(call_id, feedback=decision.feedback, args=decision.final or call["args"])
     return Command(goto="read_feedback", update={"steps": [said], "problem": ""})
 
@@ -154,7 +163,8 @@ def _details(case: Case, call: Tool, checks: list[Check]) -> dict[str, Any]:
         is_unchanged = (said.tool, said.args) == (call.name, call.args) and not said.understood.rules
         not_applied = said.understood.not_understood or (said.feedback if is_unchanged else "")
     shown = [check.model_dump() for check in checks if not (not_applied and check.passed)]
-    return call.details(case) | {"checks": shown, "not_applied": not_applied}
+    week = week_details(case) if "response" in call.answers and call.name not in case.context.tools else {}
+    return call.details(case) | week | {"checks": shown, "not_applied": not_applied}
 
 
 def _result(call_id: str, /, **result: Any) -> ToolMessage:

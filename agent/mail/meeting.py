@@ -53,6 +53,13 @@ def meeting_to_change(case: Case) -> Meeting | None:
     return found[0] if len(found) == 1 else None
 
 
+def meeting_in_thread(case: Case) -> Meeting | None:
+    """The booked meeting that an earlier mail of this thread led to, or that this mail asks to change."""
+    others = [it for it in meetings_with(case.context, case.mail) if it.mail.id != case.mail.id]
+    asked = meeting_to_change(case)
+    return asked if asked in others else next((it for it in others if it.is_in_thread_of(case.mail)), None)
+
+
 def availability(case: Case) -> dict[str, Any]:
     """The result of the latest calendar check: a `slot` to book or some `offers`, and the length in `minutes`."""
     step = case.done(CHECK_CALENDAR)
@@ -62,6 +69,12 @@ def availability(case: Case) -> dict[str, Any]:
 def offers(case: Case) -> list[datetime]:
     times = [] if case.done(SCHEDULE_MEETING) else availability(case).get("offers", [])
     return [local_time(case, time) for time in times]
+
+
+def picked_offers(case: Case) -> list[datetime]:
+    """The times on offer, if the owner picked them."""
+    request = latest_request(case)
+    return offers(case) if request and request.picked else []
 
 
 def booked(case: Case) -> Event | None:

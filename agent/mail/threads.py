@@ -75,15 +75,6 @@ def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Read
     return reading
 
 
-def with_open_text(context: "Context", mail: Mail) -> Mail:
-    """The mail with the sender's earlier, unanswered text put before it, for an engine that does not read threads."""
-    if not (earlier := unanswered_before(context, mail)):
-        return mail
-    text = "\n\n".join(it.own_text for it in (*earlier, mail))
-    files = [file for it in (*earlier, mail) for file in it.attachments]
-    return mail.model_copy(update={"new_text": text, "forwarded_at": None, "attachments": files})
-
-
 def is_copy(one: Email, other: Email) -> bool:
     """Whether these are one message that came both directly and through a list, which adds a tag and a footer."""
     for direct, listed in ((one, other), (other, one)):

@@ -74,7 +74,8 @@ class MeetingRequest(BaseModel):
     venue: str = ""
     doubt: str = ""  # why the named time cannot be trusted; nothing is booked then
     quotes: list[str] = []  # the words of the mail that the days, hours and length rest on
-    is_implied: bool = False  # a time is proposed, but no words ask to meet: "Friday at 3, my office?"
+    is_implied: bool = False  # it may not ask to meet at all
+    picked: list[datetime] = []  # the starts that the owner clicked: one to book, or several to offer
     owner_chose: list[Literal["day", "time", "length"]] = []  # what the owner's feedback set, which beats habits
 
     @property
@@ -93,6 +94,7 @@ class MeetingRequest(BaseModel):
             update={
                 "wish": {"cancel": "move", "none": "meet"}.get(self.wish, self.wish) if said.wanted else self.wish,
                 "wanted": [new for choice in said.wanted for new in _amended(self, choice)] or self.wanted,
+                "picked": [] if said.wanted else self.picked,
                 "refused": [*([] if has_day else self.refused), *said.refused],
                 "minutes": said.minutes or self.minutes,
                 "meal": said.meal or self.meal,

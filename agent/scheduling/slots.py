@@ -79,6 +79,11 @@ class SlotFinder:
         self._length = timedelta(minutes=self._minutes)
 
     def plan(self) -> Plan:
+        if picked := [it.astimezone(self._zone) for it in self._request.picked]:
+            free = [it for it in picked if it > self._now and not self._busy(it, self._end(it))]
+            if len(picked) == 1:
+                return Plan(minutes=self._minutes, slot=next(iter(free), None))
+            return Plan(minutes=self._minutes, offers=free)
         windows = [window for window in self._request.windows if window.end > self._now]
         if len({window.start.date() for window in windows}) > 2:  # "this week" seldom means within the hour
             windows.sort(key=lambda window: not window.exact and window.start.date() == self._now.date())

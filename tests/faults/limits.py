@@ -4,8 +4,9 @@ import json
 import resource
 import sys
 
-from agent import Assistant, InputError, Settings
 from agent.engines.builtin.learning.typed_in import proposals_from_words
+
+from agent import Assistant, InputError, Settings
 from agent.memory.transfer import import_memory
 from tests.support.mail import MEETING, NOW, OWNER, REVIEW, edit, respond
 

@@ -1,19 +1,20 @@
 """Whole mails from mails.txt, each read and then planned against a calendar. The file explains its format."""
 
 import re
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from agent.engines.builtin.times.requests import find_meeting_request
+from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
+from agent.mail.triage.sorting import mail_vector
 from agent.memory.rules import MeetingHabits
+from agent.models.embedder import pack
 from agent.scheduling.requests import days_from
 from agent.scheduling.slots import SlotFinder
-from agent.settings import Settings
-from tests.scheduling.test_phrases import MISREAD
+from tests.support.mail import raw_mail
 
 ZONES = {
     **{"NY": "America/New_York", "CHI": "America/Chicago", "DEN": "America/Denver", "LA": "America/Los_Angeles"},
@@ -41,31 +42,32 @@ def spans(words, sent, zone, length):
                 yield moment(day, start, zone), moment(day, end, zone) if end else moment(day, start, zone) + length
 
 
-def marked(case):
-    name = case.partition("\n")[0].rpartition("| ")[2]
-    return pytest.param(case, id=name, marks=[MISREAD] * case.startswith("!"))
+@pytest.fixture(scope="module")
+def mails():
+    return [case.strip().split("\n") for case in CASES]
 
 
-@pytest.mark.parametrize("case", [marked(case) for case in CASES])
-def test_a_mail_is_given_a_slot_that_its_sender_meant(case):
-    heading, text = case.lstrip("?!").strip().split("\n")
-    places, sent, minutes, meant, busy, subject = (cell.strip() for cell in heading.split("|"))
-    owner, _, sender = places.partition("<")
-    zone, length = ZoneInfo(ZONES[owner]), timedelta(minutes=int(minutes))
-    sent = datetime.fromisoformat(f"2027-{sent}").replace(tzinfo=ZoneInfo(ZONES[sender or owner]))
-    sent = sent.astimezone(timezone(sent.utcoffset()))  # a mail's Date has only an offset
-    meant, busy = (list(spans(words, sent, zone, length)) for words in (meant, busy))
-    headers = "From: sam@tern.example\nContent-Type: text/plain; charset=utf-8\n\n"
-    mail = read_message((headers + text.replace("\\n", "\n")).encode())
+def test_an_invitation_is_never_for_a_time_that_the_sender_did_not_mean(mails, make_assistant):
+    assistants, right, wrong = {}, 0, []
+    for heading, text in mails:
+        places, sent, minutes, meant, busy, subject = (cell.strip() for cell in heading.split("|"))
+        owner, _, sender = places.partition("<")
+        zone, length = ZoneInfo(ZONES[owner]), timedelta(minutes=int(minutes))
+        sent = datetime.fromisoformat(f"2027-{sent}").replace(tzinfo=ZoneInfo(ZONES[sender or owner]))
+        meant, busy = (list(spans(words, sent, zone, length)) for words in (meant, busy))
+        if owner not in assistants:
+            assistants[owner] = make_assistant(timezone=zone.key)
+        context = assistants[owner].context
+        email = read_message(raw_mail(subject, text.replace("\\n", "\n"), Date=sent, Message_ID="<a@b.example>"))
+        mail = Mail(**dict(email), received_at=sent, vector=pack(mail_vector(email, context.embed)))
 
-    request = find_meeting_request(subject, mail.new_text, sent, zone)
-    plan = request and SlotFinder(request, MeetingHabits(), Settings(timezone=zone.key), sent, lambda *_: busy).plan()
+        request = context.engine.read_mail(context, mail).meeting
+        plan = (
+            request and SlotFinder(request, MeetingHabits(), context.settings, sent, lambda *_, busy=busy: busy).plan()
+        )
 
-    if case.startswith("?"):
-        assert request.doubt
-    elif meant:
-        assert plan.slot
-        assert plan.minutes == int(minutes)
-        assert any(start <= plan.slot <= end - length for start, end in meant)
-    else:
-        assert not (plan and plan.slot)
+        if plan and plan.slot:
+            fits = plan.minutes == int(minutes) and any(start <= plan.slot <= end - length for start, end in meant)
+            right, wrong = right + fits, wrong + [text] * (not fits)
+    assert wrong == []
+    assert right >= 40

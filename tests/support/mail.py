@@ -20,7 +20,9 @@ def raw_mail(subject, body, author="Ines Duarte <ines@quarry.example>", **header
     return bytes(message)
 
 
-MEETING = raw_mail("Roadmap", "Hi Noor,\n\nCould we meet on Thursday for 45 minutes to go over the roadmap?\n\nInes")
+MEETING = raw_mail(
+    "Roadmap", "Hi Noor,\n\nCould we meet on Thursday for 45 minutes to go over the roadmap? Any time suits me.\n\nInes"
+)
 REVIEW = raw_mail("Contract draft", "Hi Noor,\n\nCould you review the attached contract draft by Friday?\n\nInes")
 QUESTION = raw_mail("Staging", "Hi Noor,\n\nWhich region does the staging cluster run in?\n\nInes")
 NOTICE = raw_mail(

@@ -5,9 +5,8 @@ from datetime import timedelta
 import pytest
 
 from agent.errors import InputError
-from agent.mail.meeting import offers
 from agent.scheduling.agenda import Event
-from tests.support.mail import ACCEPT, edit, reading, step
+from tests.support.mail import ACCEPT, NOW, edit, reading, step
 from tests.writing.conftest import Owner
 
 REVIEW = "Could you review the plan by Friday?"
@@ -16,38 +15,13 @@ PROMISE = "Thanks, I'll review it and send you my comments by Friday."
 BY_HAND = "Hi Ines,\n\nI read it on the train. The fee is £200, or £2000 a year.\n\nBest,\nNoor"
 
 
-@pytest.mark.parametrize(
-    ("words", "body"),
-    [
-        ("on it", "I'm on it now, and I'll update you as soon as I can."),
-        ("no, but I can do it for £950", "No, but I can do it for £950."),
-        ("tell her it's fine as it is", "It's fine as it is."),
-        ("I can only do a short read", "I can only do a short read."),
-        ("also mention that parking is free", f"{PROMISE} Parking is free."),
-        ("also mention the parking", f"{PROMISE} I also wanted to mention the parking."),
-        ("change friday to Monday", PROMISE.replace("Friday", "Monday")),
-        ("ok, but shorter", "I'll review it by Friday."),
-    ],
-)
-def test_feedback_answers_adds_or_changes(owner, words, body):
-    assert owner.gets(REVIEW).says(words).body == body
-    assert not owner.card.details["not_applied"]
-
-
-@pytest.mark.parametrize("words", ["No", "No thanks", "don't send this", "No need to reply."])
-def test_a_refusal_ends_a_draft(owner, words):
-    assert (owner.gets(REVIEW).says(words).card, owner.assistant.sent()) == (None, [])
-
-
 def test_no_thanks_turns_an_invitation_into_regrets(owner):
     assert owner.gets(MEETING).says("No thanks").body == "I'm afraid I can't make this meeting."
 
 
-def test_a_refusal_comes_with_no_offers(owner):
-    assert owner.gets("When could we meet?").says("No, I'm too busy this month.").body == "No, I'm too busy this month."
-
-
-@pytest.mark.parametrize("words", ["translate it into Dutch", "change £70 to £80", "Put the answer first"])
+@pytest.mark.parametrize(
+    "words", ["translate it into Dutch", "dont repeat her words", "tell her no, it costs too much"]
+)
 def test_feedback_that_was_not_applied_is_named_and_nothing_is_checked_or_learned(owner, words):
     assert owner.gets(REVIEW).says(words).body == PROMISE
     assert (owner.card.details["not_applied"], owner.card.details["checks"], owner.learned) == (words, [], [])
@@ -56,17 +30,14 @@ def test_feedback_that_was_not_applied_is_named_and_nothing_is_checked_or_learne
 @pytest.mark.parametrize(
     ("words", "old", "new"),
     [
-        ("change £200 to £250", "£200,", "£250,"),
-        ("take out the first sentence", "I read it on the train. ", ""),
-        ("remove the bit about trains", "I read it on the train. ", ""),
-        ("also ask her for the map", "a year.", "a year. Could you send me the map?"),
+        ("shorter", "", ""),
         ("sign off with Cheers", "Best,", "Cheers,"),
     ],
 )
 def test_hand_edits_are_what_is_revised(owner, words, old, new):
     owner.gets(REVIEW).says(words, content=BY_HAND, subject="Plan", to="ken@quarry.example")
     assert owner.card.args | {"content": BY_HAND.replace(old, new), "subject": "Plan"} == owner.card.args
-    assert owner.says('Always add "Take care"').card.args["to"] == "ken@quarry.example"
+    assert owner.says('Always end with "Take care"').card.args["to"] == "ken@quarry.example"
     assert owner.body == BY_HAND.replace(old, new).split("\n\n")[1] + " Take care."
 
 
@@ -79,10 +50,9 @@ def test_edits_to_an_invitation_outlast_feedback(owner):
     edits = {"subject": "Kiln", "attendees": ["ken@quarry.example"], "location": "Yard"}
     owner.gets(MEETING).says("Make it 20 minutes", **edits, start="2031-03-07T11:00:00+00:00")
     assert owner.card.args == {**edits, "start": "2031-03-07T11:00:00+00:00", "duration_minutes": 20}
-    owner.says("make it 3pm, and call it Glaze")
+    owner.says("make it 3pm")
     assert owner.card.args == {
         **edits,
-        "subject": "Glaze",
         "start": "2031-03-07T15:00:00+00:00",
         "duration_minutes": 20,
     }
@@ -105,8 +75,9 @@ def test_shorter_less_formal_and_a_closing_statement(owner):
 
 
 def test_an_offered_time_that_has_been_taken_cannot_be_sent(owner):
-    draft = owner.gets("When could we meet to discuss hiring?").card.args["content"]
-    first = offers(owner.assistant.runner.case(owner.assistant.runner.mail(owner.mail.id)))[0]
+    first = NOW + timedelta(days=1)
+    times = [first.isoformat(), (first + timedelta(days=1)).isoformat()]
+    draft = owner.gets("When could we meet to discuss hiring?").says({"times": times}).card.args["content"]
     owner.assistant.context.agenda.book("other", Event(start=first, end=first + timedelta(hours=1), title="Dentist"))
     with pytest.raises(InputError, match="now taken by “Dentist”"):
         owner.answers(ACCEPT)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from agent.chat.turn import Facts
@@ -12,7 +11,7 @@ from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentRead
 from agent.engines.builtin import planning
 from agent.engines.builtin.chat import answers, errands, facts, quoting, requests
 from agent.engines.builtin.dining import requests as dining
-from agent.engines.builtin.learning import audience, feedback, typed_in
+from agent.engines.builtin.learning import feedback
 from agent.engines.builtin.replies.checks import check_english
 from agent.engines.builtin.triage import sorting, written_rules
 from agent.engines.builtin.watch import nudge
@@ -20,7 +19,6 @@ from agent.engines.builtin.watch import reading as watch
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
-from agent.mail.threads import with_open_text
 from agent.mail.tools.registry import without_plugins
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
@@ -61,19 +59,19 @@ class BuiltinEngine(Engine):
         return nudge.write_nudge(context, item)
 
     def next_step(self, case: Case) -> Tool:
-        return planning.next_step(replace(without_plugins(case), mail=with_open_text(case.context, case.mail)))
+        return planning.next_step(without_plugins(case))
 
     def check_draft(self, draft: Draft) -> list[Check]:
         return check_english(draft)
 
     def read_feedback(self, case: Case, step: Step) -> Feedback:
-        return audience.for_its_audience(feedback.read_feedback(case, step), step.feedback, case.mail.sender)
+        return feedback.read_feedback(case, step)
 
     def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
         return feedback.read_edit(correction, context.settings)
 
     def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
-        return typed_in.proposals_from_words(topic, text)
+        return feedback.read_preference(topic, text)
 
     def kind_names(self, context: Context, mail: Mail) -> list[str]:
         return sorting.kind_names(context, mail)

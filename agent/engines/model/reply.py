@@ -121,6 +121,10 @@ def next_step(case: Case) -> Tool:
         options.insert(0, Invite)
     if not (meeting.booked(case) or meeting.is_declined(case)):
         options.append(FindTime)
+    if case.steps[-2:-1] and case.steps[-2].understood.meeting and case.steps[-2].understood.meeting.picked:
+        # The owner clicked the times, so only the words are left to the model.
+        is_one = ScheduleMeeting.is_possible(case)
+        return _choose(case, (Invite,) if is_one else (Reply,) if meeting.offers(case) else (AskOwner,), _task(case))
     options += [_option_for(tool) for tool in extra_tools(case.context) if tool.is_possible(case)]
     return _choose(case, tuple(options), _task(case))
 
@@ -203,6 +207,9 @@ def _step(step: Step, room: int) -> list[str]:
             "You showed the owner the mail." if step.tool == Notify.name else shown(did, call, room // 2),
             shown("The owner said", step.feedback, max(room // 2, 1000)),
         ]
+    if step.understood.meeting:  # a click, which the calendar's lines report
+        typed = step.understood.answer or step.edits.get("content", "")
+        return [shown("The owner wants this in the reply", typed, max(room // 2, 1000))] if typed else []
     if step.result.keys() == {"ends_mail"}:
         return [f"You proposed {step.tool}, and the owner turned it down."]
     result = step.result.get("result") or step.result.get("problem") or step.result.get("outcome", "")
@@ -228,6 +235,8 @@ def _calendar(case: Case) -> list[str]:
             f"Calendar: {_when(start)} fits the request and is free, for {free['minutes']} minutes. "
             f"If the sender wants to meet the owner, invite them. {_about_time(case, start)}"
         ]
+    if offers and request and request.picked:
+        return [f"The owner wants to offer some times. Put {TIMES} on a line of its own, and it becomes their list."]
     if offers:
         why = f"{quoted('The time asked for is unclear', request.doubt)} " if request and request.doubt else ""
         times = "; ".join(map(_when, offers))

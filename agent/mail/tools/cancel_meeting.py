@@ -24,7 +24,8 @@ class CancelMeeting(Tool):
     @classmethod
     def suggest(cls, case: Case) -> Self | None:
         request = latest_request(case)
-        if case.steps or not (request and request.wish == "cancel" and (meeting := meeting_to_change(case))):
+        is_news = not case.steps or case.steps[-1].understood.meeting
+        if not (is_news and request and request.wish == "cancel" and (meeting := meeting_to_change(case))):
             return None
         start = meeting.event.start.astimezone(case.context.settings.zone)
         return cls(subject=meeting.event.title, start=start.isoformat())

@@ -12,7 +12,7 @@ from agent.mail.writing.related import may_search, related_mail
 
 
 class Part(BaseModel):
-    """One of several questions that are put at once. The answers come back as numbered lines."""
+    """One of several questions that are put at once."""
 
     text: str
     choices: list[Choice] = []
@@ -28,6 +28,10 @@ class Question(Tool):
     content: str = Field(min_length=1, max_length=2000)
     choices: list[Choice] = Field(default=[], exclude=True)
     parts: list[Part] = Field(default=[], exclude=True)
+    notice: str = Field(default="", exclude=True)
+    # An engine that puts the answer into the reply as it is typed gives the text around it.
+    before: str = Field(default="", exclude=True)
+    after: str = Field(default="", exclude=True)
 
     def details(self, case: Case) -> dict[str, Any]:
         """What earlier mail says is offered as an answer. Nothing of it is used unless the owner picks it."""
@@ -38,7 +42,8 @@ class Question(Tool):
             for part in self.parts
         ]
         shown = {"choices": choices, "parts": parts} | ({"related": related} if may_search(case) else {})
-        return {name: [it.model_dump() for it in listed] for name, listed in shown.items()}
+        texts = {"notice": self.notice, "before": self.before, "after": self.after}
+        return {name: [it.model_dump() for it in listed] for name, listed in shown.items()} | texts
 
 
 class Notify(Tool):

@@ -11,7 +11,6 @@ from agent.mail.bookings import Meeting, book, meetings_with, obstacle, send_inv
 from agent.mail.case import Case, Step
 from agent.mail.learning.titles import shortened
 from agent.mail.meeting import SCHEDULE_MEETING, availability, meeting_to_change, open_request, preferred
-from agent.mail.message import Choice
 from agent.mail.outgoing import parse_recipients, reply_address
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import one_line
@@ -38,7 +37,6 @@ class ScheduleMeeting(Tool):
     replaces: str = Field(default="", exclude_if=lambda uid: not uid)  # the UID of the meeting that this moves
     # A model may write the confirming reply along with the invitation, which saves a call.
     confirmation: str = Field(default="", exclude=True)
-    choices: list[Choice] = Field(default=[], exclude=True)  # ready-made feedback
 
     @field_validator("attendees", mode="before")
     @classmethod
@@ -116,7 +114,6 @@ class ScheduleMeeting(Tool):
         return {
             "quotes": request.quotes if request else [],
             "replaces": old.event.model_dump(mode="json") if old else None,
-            "choices": [choice.model_dump() for choice in self.choices],
             "venues": availability(case)["venues"],
             "notice": f"{lost.result['problem']} Here is another time." if lost else "",
         }

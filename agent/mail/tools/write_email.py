@@ -65,13 +65,8 @@ class WriteEmail(Tool):
         """An engine gives the words. The recipients and the subject come from the mail."""
         if not content.strip():
             raise ValueError(EMPTY)
-        return cls.unwritten(case, content, "").model_copy(update={"choices": list(choices)})
-
-    @classmethod
-    def unwritten(cls, case: Case, start: str, why: str) -> Self:
-        """A reply that is left for the owner to write, with a notice that says why."""
-        mail, cc = case.mail, usual_cc(case.mail, case.context.settings)
-        return cls(to=reply_address(mail), cc=cc, subject=reply_subject(mail)[:1000], content=start, notice=why)
+        to, cc, subject = reply_address(case.mail), usual_cc(case.mail, case.context.settings), reply_subject(case.mail)
+        return cls(to=to, cc=cc, subject=subject[:1000], content=content, choices=list(choices))
 
     @classmethod
     def new(cls, errand: Mail, subject: str, content: str) -> Self:
@@ -112,7 +107,7 @@ class WriteEmail(Tool):
             return "The invitation has been approved already, so its time stays as it is."
         if not is_booked and meeting.availability(case).get("slot"):
             return "No invitation goes with this reply."
-        return request.doubt if request and meeting.offers(case) else ""  # why the time was not booked
+        return request.doubt if request and case.context.model and meeting.offers(case) else ""  # why none is booked
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         files = [(file["name"], read_file(case.context, file)) for file in self.attachments]

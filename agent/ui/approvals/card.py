@@ -14,19 +14,14 @@ from agent.mail.edits import save_edits, saved_edits
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.editors import EDITORS, check_reply
-from agent.ui.approvals.fields import kept
-from agent.ui.approvals.question import ask
+from agent.ui.approvals.feedback import COMMANDS, give_feedback, show_not_applied
+from agent.ui.approvals.question import ask, typed_answer, write_reply
 from agent.ui.approvals.related import show_related
 from agent.ui.approvals.tool_form import any_tool
+from agent.ui.approvals.week import meeting_controls, offer_the_week
 from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.text import plain
 
-# For each action: the label of the feedback box, its hint, and its button.
-FEEDBACK = {
-    "notify": ("Or reply to it", "What should the reply say?", "Draft a reply"),
-    "schedule_meeting": ("Or say what to change", "Make it 30 minutes. I like meetings after 2pm.", "Revise"),
-    "write_email": ("Or give your answer, or say what to change", "Shorter and less formal", "Revise"),
-}
 SCRIPT = Path(__file__).with_name("card.js").read_text()
 APPROVE = {"outbox": "Approve", "drafts": "Approve and save to Drafts", "send": "Approve and send"}
 
@@ -55,31 +50,47 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     if any(not id.startswith(mail.run) for id in assistant.context.outbox.table.ids(mail_id=mail.id)):
         st.warning("You have answered this mail before. See the outbox.", icon=":material/history:")
     if not_applied := approval.details.get("not_applied"):
-        st.warning(f"Not applied: “{plain(not_applied)}”. You can make the change by hand.", icon=":material/edit:")
-    answer: dict[str, Any] | None = None
-    changes: dict[str, Any] = {}
-    if approval.action != "Question":
+        show_not_applied(assistant.context, not_applied)
+
+    context, answer, changes = assistant.context, None, {}
+    is_question, is_notice = approval.action == "Question", approval.action == "notify"
+    if is_question and not approval.details.get("parts"):
+        st.text(approval.args["content"])
+    week = st.container()  # filled in later, since a click there takes along what has been typed below it
+    if not (is_question or is_notice):
         changes = _edit(assistant, mail, approval)
-    elif (words := ask(assistant.context, approval)) is not None:
+    elif is_question and (context.model or not mail.is_errand) and (words := ask(context, approval)) is not None:
         answer = {"type": "response", "args": words}
+    with week:
+        if clicked := meeting_controls(context, mail, approval):
+            typed = typed_answer(approval) if is_question and not mail.is_errand else ""
+            answer = {"type": "response", "args": clicked | {"text": typed}, "edits": changes}
     checks = st.container() if approval.action == "write_email" else None
     with st.container(horizontal=True, vertical_alignment="center"):
         delivery = assistant.context.settings.delivery if mail.is_real else "outbox"
-        label = "Mark as seen" if approval.action == "notify" else APPROVE[delivery]
+        label = _accept_label(approval, changes, delivery)
         if "accept" in tool.answers and st.button(label, f"accept-{approval.id}", type="primary", shortcut="Shift+A"):
             answer = {"type": "edit", "args": {"args": changes}} if changes else {"type": "accept"}
         if "ignore" in tool.answers and st.button("Ignore", f"ignore-{approval.id}", shortcut="Shift+I"):
             answer = {"type": "ignore"}
-        for choice in approval.choices if approval.action == "schedule_meeting" else ():
-            if st.button(plain(choice.label), f"choice-{choice.label}-{approval.id}"):
-                answer = {"type": "response", "args": choice.text}
+        if approval.action == "schedule_meeting" and st.button("Reply without it", f"without-{approval.id}"):
+            answer = {"type": "response", "args": {"times": []}}
         if approval.action != "notify":
             again: dict[str, Any] = {"on_click": in_background, "args": (assistant.redraft, mail.id)}
             st.button("Start over", f"again-{approval.id}", "Draft afresh, with today's memory and calendar.", **again)
         once = st.checkbox("Just this once", key=f"once-{approval.id}", help="Do it, and learn nothing from it.")
+        offer_the_week(mail, approval)
     refusal = st.container()  # beside the buttons, where the owner is looking
-    if "response" in tool.answers and approval.action != "Question":
-        answer = _feedback(approval, changes) or answer
+    if is_notice and not context.model:
+        with st.expander("Reply"):
+            words = write_reply(approval)
+    else:
+        takes_words = context.model or approval.action in COMMANDS
+        words = (
+            give_feedback(context, approval) if "response" in tool.answers and takes_words and not is_question else None
+        )
+    if words is not None:
+        answer = {"type": "response", "args": words, "edits": changes}
 
     if answer:
         with refusal, errors_shown():
@@ -94,6 +105,13 @@ def _draw(assistant: Assistant, mail: Mail, approval: Approval) -> None:
     show_related(assistant, mail, approval)
 
 
+def _accept_label(approval: Approval, changes: dict[str, Any], delivery: str) -> str:
+    """The button says what it does, so one that turns someone down is not called Approve."""
+    if approval.action == "answer_invitation" and changes.get("answer") == "decline":
+        return "Decline the invitation"
+    return {"notify": "Mark as seen", "cancel_meeting": "Cancel the meeting"}.get(approval.action, APPROVE[delivery])
+
+
 def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any]:
     """Draw the action's editor, and give its arguments. Edits are saved, since a reload empties the fields."""
     context, edits = assistant.context, saved_edits(approval)
@@ -103,13 +121,6 @@ def _edit(assistant: Assistant, mail: Mail, approval: Approval) -> dict[str, Any
         call = tool_named(context, approval.action).of(approval.args)
         save_edits(context, approval, call.edited(Case(context, mail), changes).args)
     return changes
-
-
-def _feedback(approval: Approval, edits: dict[str, Any]) -> dict[str, Any] | None:
-    label, hint, button = FEEDBACK.get(approval.action, ("Or say what to change", "", "Revise"))
-    with st.form(f"feedback-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        text = st.text_input(label, placeholder=hint, **kept(approval, "words"))
-        return {"type": "response", "args": text, "edits": edits} if st.form_submit_button(button) else None
 
 
 def guard_the_page(mail: Mail) -> None:

@@ -16,4 +16,5 @@ def kept(approval: Approval, name: str) -> dict[str, Any]:
 def choice_button(approval: Approval, number: int, choice: Choice, **options: Any) -> bool:
     """A button that its number's key also presses."""
     shortcut = str(number) if number < 10 else None
-    return st.button(plain(choice.label), f"choice-{number}-{approval.id}", shortcut=shortcut, **options)
+    tip = plain(choice.text) if approval.action == "Question" and choice.text != choice.label else None
+    return st.button(plain(choice.label), f"choice-{number}-{approval.id}", tip, shortcut=shortcut, **options)

@@ -22,7 +22,7 @@ from agent.ui.widgets.text import plain
 def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     args, zone = approval.args, context.settings.zone
     proposed = datetime.fromisoformat(args["start"]).astimezone(zone)
-    _show_quotes(mail, approval.details.get("quotes", []))
+    show_quotes(mail, approval.details.get("quotes", []))
     replaces = ""
     if old := approval.details.get("replaces"):
         label = f"Move the meeting of {plain(when(context, Event.model_validate(old)))}"
@@ -96,18 +96,18 @@ def invitation_answer(context: Context, mail: Mail, approval: Approval) -> dict[
 
 def cancellation(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
     event = Event.model_validate(approval.details["event"])
-    _show_quotes(mail, mail.reading.meeting.quotes if mail.reading and mail.reading.meeting else [])
+    show_quotes(mail, mail.reading.meeting.quotes if mail.reading and mail.reading.meeting else [])
     fields, calendar = st.columns([3, 2], gap="medium")
     with fields:
         st.text(f"{event.title}\n{when(context, event)}")
         comment = st.text_input("Comment", **kept(approval, "comment"))
-        st.caption(f"Approving frees this time and tells {plain(', '.join(approval.details['guests']))}.")
+        st.caption(f"Cancelling frees this time and tells {plain(', '.join(approval.details['guests']))}.")
     with calendar:
         show_day(context, event, mail.run)
     return {"comment": comment}
 
 
-def _show_quotes(mail: Mail, quotes: list[str]) -> None:
+def show_quotes(mail: Mail, quotes: list[str]) -> None:
     """The sentences that the proposal rests on, with the deciding words marked."""
     words = sorted({" ".join(quote.split()) for quote in quotes} - {""}, key=len, reverse=True)
     if not words:

@@ -1,4 +1,4 @@
-"""The card for a question: ready-made answers, and a field for each thing that the sender asks."""
+"""The card for a question. A language model takes a note, and without one the owner writes into the reply itself."""
 
 import streamlit as st
 
@@ -10,45 +10,54 @@ from agent.ui.widgets.text import plain
 
 
 def ask(context: Context, approval: Approval) -> str | None:
-    """Draw the question, and give the owner's answer once they have made it."""
+    """Draw the question's choices and its box, and give the owner's answer once they have made it."""
     parts = [Part.model_validate(part) for part in approval.details.get("parts", ())]
-    if parts:
-        return _several(approval, parts)
-    st.text(approval.args["content"])
-    picked = _pick(context, approval)
-    with st.form(f"feedback-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = st.text_input("Your answer", placeholder="A few words will do", **kept(approval, "words"))
-        return (typed or "") if st.form_submit_button("Draft the reply", type="primary") else picked
+    if context.model:
+        picked = _pick(context, approval)
+        with st.form(f"answer-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+            typed = st.text_input("Your answer", placeholder="A few words will do", **kept(approval, "words"))
+            return (typed or "") if st.form_submit_button("Draft the reply", type="primary") else picked
+    for number, part in enumerate(parts, 1):
+        _offer_part(approval, number, part)
+    picked, typed = None if parts else _pick(context, approval), write_reply(approval)
+    return typed if picked is None else "\n\n".join(filter(None, [picked, typed_answer(approval)]))
 
 
-def _several(approval: Approval, parts: list[Part]) -> str | None:
-    with st.form(f"feedback-{approval.id}", border=False):
-        answers = [_field(approval, number, part) for number, part in enumerate(parts, 1)]
-        is_submitted = st.form_submit_button("Draft the reply", type="primary")
-    st.caption("A question that you leave empty is left out of the reply. Or answer them all at once:")
-    numbered = "\n".join(f"{number}. {answer}" for number, answer in enumerate(answers, 1) if answer)
-    picked = _choices(approval, approval.choices)
-    return numbered if is_submitted else picked
+def write_reply(approval: Approval) -> str | None:
+    """The reply with a box between its greeting and its sign-off. What is typed goes out as it is."""
+    with st.container(border=True, gap="xsmall"):
+        if before := approval.details.get("before"):
+            st.text(before)
+        hint = "Write your reply here. It goes out as you type it."
+        typed = st.text_area("Your reply", placeholder=hint, label_visibility="collapsed", **kept(approval, "words"))
+        if after := approval.details.get("after"):
+            st.text(after)
+    return (typed or "") if st.button("Check and continue", f"write-{approval.id}", type="primary") else None
 
 
-def _field(approval: Approval, number: int, part: Part) -> str:
-    label, texts = plain(f"{number}. {part.text}"), {choice.label: choice.text for choice in part.choices}
-    typed = st.text_input(label, placeholder="Your own words", **kept(approval, f"words-{number}"))
-    picked = st.pills(
-        f"Ready-made answers to {number}", texts, label_visibility="collapsed", **kept(approval, f"pick-{number}")
-    )
-    return ", ".join(filter(None, [texts.get(picked or ""), (typed or "").strip()]))
+def typed_answer(approval: Approval) -> str:
+    return (st.session_state.get(kept(approval, "words")["key"]) or "").strip()
+
+
+def _offer_part(approval: Approval, number: int, part: Part) -> None:
+    """One of several questions. Each of its buttons adds the question to the reply, with that answer below it."""
+
+    def add(answer: str) -> None:
+        quote, paragraphs = f"> {part.text}", typed_answer(approval).split("\n\n")
+        others = [it for it in paragraphs if it and it not in (f"{quote}\n{old.text}" for old in part.choices)]
+        st.session_state[kept(approval, "words")["key"]] = "\n\n".join([*others, f"{quote}\n{answer}"])
+
+    st.text(f"{number}. “{part.text}”")
+    with st.container(horizontal=True):
+        for place, choice in enumerate([*part.choices, Choice(label="Quote it", text="")]):
+            key, tip = f"part-{number}-{place}-{approval.id}", plain(choice.text) or None
+            st.button(plain(choice.label), key, tip, add, (choice.text,))
 
 
 def _pick(context: Context, approval: Approval) -> str | None:
     mail = context.mails.get(approval.mail_id)
     earlier = [] if mail and mail.warnings else context.answers.similar(approval.args["content"])
-    return _choices(
-        approval, [*approval.choices, *(Choice(label=f"Answer as before: {it[:200]}", text=it) for it in earlier)]
-    )
-
-
-def _choices(approval: Approval, choices: list[Choice]) -> str | None:
+    choices = [*approval.choices, *(Choice(label=f"Answer as before: {it[:200]}", text=it) for it in earlier)]
     with st.container(horizontal=True):
-        pressed = [choice.text for number, choice in enumerate(choices, 1) if choice_button(approval, number, choice)]
+        pressed = [it.text for number, it in enumerate(choices, 1) if choice_button(approval, number, it)]
     return next(iter(pressed), None)

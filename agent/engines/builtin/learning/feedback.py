@@ -1,97 +1,45 @@
-"""What the owner's feedback and edits mean, by comparison and patterns."""
+"""What the owner's words, edits and typed preferences mean to the built-in engine."""
 
-import re
-from dataclasses import replace
+from datetime import timedelta
 
 from agent.engines import Feedback, PreferenceChanges
-from agent.engines.builtin.english import verbose
+from agent.engines.builtin.learning.commands import DECLINE, is_another_time, read_commands
 from agent.engines.builtin.learning.reply_edits import style_from_edit
 from agent.engines.builtin.learning.title_edits import title_template
-from agent.engines.builtin.learning.wishes import Understood, read_answer, read_wishes
-from agent.engines.builtin.meetings import NO_MEETING, answers_the_proposal, read_meeting_feedback
-from agent.engines.builtin.replies.answers import question_about
-from agent.engines.builtin.replies.arranging import open_asks
-from agent.engines.builtin.replies.composer import WHOLE_MAIL
-from agent.engines.builtin.times.requests import find_times
+from agent.engines.builtin.times.days import monday_of
+from agent.engines.builtin.times.requests import Outline, outline
+from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
-from agent.mail.learning.wording import proposals_for
-from agent.mail.threads import with_open_text
+from agent.mail.learning.scope import with_scope
+from agent.mail.learning.wording import proposal_for, proposals_for, topic_of
 from agent.mail.tools.owner import Notify, Question
-from agent.mail.tools.write_email import WriteEmail
-from agent.memory.rules import Rule
-from agent.scheduling.requests import MeetingRequest
+from agent.memory.preferences import Proposal
+from agent.memory.rules import Rule, Topic
+from agent.scheduling.requests import MeetingRequest, TimeChoice
 from agent.settings import Settings
-
-NO_REPLY = verbose(
-    r"""(?:no,?\ )?(?:no\ need\ to|don['’]?t|do\ not)\ (?:reply|answer|respond|send)
-    (?:\ (?:to\ )?(?:it|this|that|anything))?\W*
-    | no\ reply(?:\ needed)?\W*"""
-)
-PLAIN_NO = verbose(r"(?:no|nope|nah)(?:,?\ (?:thanks|thank\ you))?\W*")
-REFUSAL = verbose(r"(?:no[,.]|I'm\ afraid\ I\ have\ to\ decline)(?!.*\b(?:but|instead)\b)")
-NUMBERED = re.compile(r"(?:^|(?<=\s))([1-9])[.)]\s+")
 
 
 def read_feedback(case: Case, step: Step) -> Feedback:
-    text, is_invitation = step.feedback, step.tool == meeting.SCHEDULE_MEETING
-    if NO_REPLY.fullmatch(text) or (PLAIN_NO.fullmatch(text) and step.tool in (WriteEmail.name, Notify.name)):
-        return Feedback(wants_no_reply=True)
-    if is_invitation and PLAIN_NO.fullmatch(text):
+    """The answer to a question is the reply's text. Words about a proposal are commands, or else are not applied."""
+    if step.tool == Notify.name or (step.tool == Question.name and not case.mail.is_errand):
+        return Feedback(answer=step.feedback)
+    if step.tool == meeting.SCHEDULE_MEETING and DECLINE.fullmatch(step.feedback.rstrip(".!")):
         return Feedback(declines_meeting=True)
-    if step.tool == Question.name:
-        asked = replace(case, mail=with_open_text(case.context, case.mail))  # as it was when the question was put
-        asks = open_asks(asked)
-        if step.args["content"] == question_about(asks, asked.mail).content:
-            request = meeting.open_request(case)
-            settled = request.model_copy(update={"wish": "none"}) if request else None
-            return _answers(text, len(asks), settled if answers_the_proposal(case, text) else None)
-    declines, revised = read_meeting_feedback(case, step)
-    if text == NO_MEETING.text and revised:
-        return Feedback(meeting=revised)
-    if is_invitation or step.tool == WriteEmail.name:
-        understood = read_wishes(text, step.tool, step.args.get("content", ""), bool(meeting.latest_request(case)))
-    else:  # the answer to a question about the meeting is for scheduling, and not for the sender
-        is_scheduling = declines or (revised and revised.wish != "none")
-        understood = _beside_the_time(case, text) if step.tool == Question.name and is_scheduling else read_answer(text)
-    would_offer = meeting.offers(case) or (step.tool == Notify.name and meeting.open_request(case))
-    refuses_offers = bool(would_offer and REFUSAL.match(understood.answer))
+    commands, request = read_commands(step.feedback), None if meeting.booked(case) else meeting.open_request(case)
+    said, unread = MeetingRequest(), []
+    for sentence in commands.others:
+        if request and is_another_time(times := outline(sentence, case.now.date())):
+            said.wanted = [_choice(times, request)]
+        else:
+            unread.append(sentence)
+    said.minutes = next((int(rule.value) for rule in commands.rules if rule.name == "minutes"), None)
     return Feedback(
-        declines_meeting=declines or refuses_offers,
-        meeting=None if refuses_offers or understood.changes else revised,
-        title=understood.title,
-        guests=understood.guests,
-        rules=understood.rules,
-        answers={WHOLE_MAIL: understood.answer} if understood.answer else {},
-        say=understood.say,
-        changes=understood.changes,
-        lasting=_lasting(understood, case),
-        not_understood=understood.leftover,
-    )
-
-
-def _beside_the_time(case: Case, text: str) -> Understood:
-    """What else the owner wrote when they were asked for a time. It teaches nothing."""
-    if not find_times(text, case.now, case.context.settings.zone).windows:
-        return Understood()
-    wishes = read_wishes(text, meeting.SCHEDULE_MEETING)
-    return Understood(say=wishes.say, unread=wishes.unread)
-
-
-def _answers(text: str, questions: int, request: MeetingRequest | None) -> Feedback:
-    """Match the owner's answers to the questions. They may be numbered, as the card sends them, or one to a line."""
-    lead, *numbered = NUMBERED.split(text)
-    numbers, lines = [int(number) for number in numbered[::2]], list(filter(str.strip, text.splitlines()))
-    if questions > 1 and not lead.strip() and numbers == sorted(set(numbers) & set(range(questions + 1))):
-        parts = dict(zip(numbers, numbered[1::2], strict=True))
-    else:
-        parts = dict(enumerate(lines, 1)) if len(lines) == questions > 1 else {WHOLE_MAIL: text}
-    read = {number: read_answer(words) for number, words in parts.items()}
-    return Feedback(
-        meeting=request,
-        answers={number: it.answer for number, it in read.items() if it.answer},
-        rules=[rule for it in read.values() for rule in it.rules],
+        meeting=request.amended(said) if request and (said.wanted or said.minutes) else None,
+        rules=commands.rules,
+        lasting=PreferenceChanges(add=_lasting(commands.rules, case, commands.for_everyone)),
+        not_understood=" ".join(unread),
     )
 
 
@@ -105,10 +53,29 @@ def read_edit(correction: Correction, settings: Settings) -> PreferenceChanges:
     return PreferenceChanges(add=proposals_for(rules, correction.known))
 
 
-def _lasting(understood: Understood, case: Case) -> PreferenceChanges:
+def read_preference(topic: Topic, text: str) -> list[Proposal]:
+    """One preference for each command in the text. The first keeps the owner's words."""
+    if topic == "triage":
+        return rules_from_words(text)
+    first, *more = [rule for rule in read_commands(text).rules if topic_of(rule) == topic] or [None]
+    return [Proposal(topic=topic, text=text, rule=first), *(proposal_for(rule) for rule in more if rule)]
+
+
+def _choice(said: Outline, request: MeetingRequest) -> TimeChoice:
+    """A weekday is taken to be in the week that the sender asked for."""
+    asked = [day for it in request.wanted for day in it.days] or [it.date() for it in request.picked]
+    days = [day for it in said.days for day in it.dates]
+    if asked and any(it.is_weekday for it in said.days):
+        days = [max(day, monday_of(min(asked)) + timedelta(day.weekday())) for day in days]
+    return TimeChoice(days=days, hours=said.hours)
+
+
+def _lasting(rules: list[Rule], case: Case, for_everyone: bool) -> list[Proposal]:
+    """A wish about style is for this sender, unless the owner says "always" or "never"."""
     sender = case.mail.sender
-    known = [it for it in case.context.preferences.current("response", "calendar") if it.covers(sender)]
-    return PreferenceChanges(
-        add=proposals_for(understood.lasting_rules, known, sender if understood.for_sender else ""),
-        retire=[it.id for it in known if it.rule and it.rule.subject in understood.lifted],
-    )
+    proposals = proposals_for(rules, [it for it in case.context.preferences.current("calendar") if it.covers(sender)])
+    if for_everyone:
+        return proposals
+    return [
+        with_scope(it, sender) if it.topic == "response" else it for it in proposals if sender or it.topic != "response"
+    ]

@@ -6,7 +6,7 @@ from agent.engines.builtin.english import sentences
 from agent.engines.builtin.learning.phrases import is_courtesy
 from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase, plain, split_letter
 from agent.engines.builtin.replies.names import first_name, formal_name
-from agent.engines.builtin.replies.timing import time_phrases
+from agent.engines.builtin.times.requests import names_a_day
 from agent.mail.learning.correction import Correction
 from agent.memory.rules import Rule
 from agent.settings import Settings
@@ -54,7 +54,7 @@ def _template(greeting: str, correction: Correction) -> str:
 
 def _sign_off(before: Letter, after: Letter, settings: Settings) -> str | None:
     new = after.sign_off
-    if new == before.sign_off or "D" in time_phrases(new) or len(new) > MAX_PART:  # a day belongs to one mail
+    if new == before.sign_off or names_a_day(new) or len(new) > MAX_PART:  # a day belongs to one mail
         return None
     # Ending on the owner's name, in a shape that was not recognised, is not leaving the sign-off out.
     is_signed = plain(after.body).endswith(plain(settings.owner_name).partition(" ")[0])

@@ -3,13 +3,13 @@
 import re
 
 from agent.engines.builtin.english import sentences, verbose
-from agent.engines.builtin.times.requests import find_times, outline_times
+from agent.engines.builtin.times.days import Days
+from agent.engines.builtin.times.requests import outline
 from agent.mail.meeting import booked
 from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
 
 FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-WRONG_DATE = re.compile("disagree|not a clear date")  # of the doubts that reading a time may raise
 NO_CLAIM = verbose(r"(?m:^\s{0,4}\d[.)]\ ) | \b(?:UTC|GMT)[+-][\d:]+ | \b1:1\b")
 ATTACHES = verbose(
     r"""\b(?:I(?:['’]ve|\ have)?\ (?:attached|enclosed)|(?:I['’]m|I\ am)\ attaching|find\ (?:\w+\ ){0,3}attached
@@ -27,16 +27,16 @@ def check_english(draft: Draft) -> list[Check]:
 
 
 def dates_agree(draft: Draft) -> str:
-    now = draft.case.now
-    doubts = (find_times(it, now, draft.case.context.settings.zone).doubt for it in _with_figures(draft.content))
-    return " ".join(list(filter(WRONG_DATE.search, doubts))[:5])
+    mentions = (it for line in _with_figures(draft.content) for it in outline(line, draft.case.now.date()).mentions)
+    wrong = [it.words for it in mentions if isinstance(it.value, Days) and it.value.is_wrong]
+    return " ".join(f"The calendar has no “{words}”." for words in wrong[:5])
 
 
 def figures_have_a_source(draft: Draft) -> str:
     def value(figure: str) -> str:
         return figure.removesuffix(".00").replace(",", "").lstrip("0")
 
-    outlines = (outline_times(it, draft.case.now) for it in _with_figures(NO_CLAIM.sub(" ", draft.content)))
+    outlines = (outline(it, draft.case.now.date()).text for it in _with_figures(NO_CLAIM.sub(" ", draft.content)))
     figures = FIGURE.findall(" ".join(outlines))  # an outline leaves out days and times, which have their own checks
     known = set(map(value, FIGURE.findall(draft.sources))) if figures else set()
     new = [figure for figure in figures if value(figure) not in known]

@@ -1,1 +1,1 @@
-"""Reading days, hours and lengths from English text, and what the writer means by them."""
+"""Reading the days, clock times and lengths that are plainly stated. Anything else is left to the owner."""

@@ -1,0 +1,39 @@
+"""Feedback on a proposal: buttons for the commands, and a box that takes them or, with a language model, anything."""
+
+import streamlit as st
+
+from agent.context import Context
+from agent.mail.message import Approval
+from agent.ui.approvals.fields import kept
+from agent.ui.widgets.text import plain
+
+COMMANDS = {
+    "write_email": {"Shorter": "Shorter", "More formal": "More formal", "Less formal": "Less formal"},
+    "schedule_meeting": {f"{minutes} min": f"Make it {minutes} minutes" for minutes in (15, 30, 45, 60)},
+}
+CLOSING_LINES = ("Looking forward to it!", "Let me know if you have any questions.", "Thanks again.")
+HINTS = {"schedule_meeting": "Make it Friday at 3. No meetings before 10.", "write_email": "Shorter and less formal"}
+
+
+def give_feedback(context: Context, approval: Approval) -> str | None:
+    """Draw the controls, and give the owner's words once they have made them."""
+    commands, clicked = COMMANDS.get(approval.action, {}), []
+    with st.container(horizontal=True):
+        clicked += [text for label, text in commands.items() if st.button(label, f"{label}-{approval.id}")]
+        if approval.action == "write_email":
+            line = st.menu_button("Closing line", CLOSING_LINES, key=f"closing-{approval.id}")
+            clicked += [f'End with "{line}"'] if line else []
+    label = "Or say what to change" if context.model else "Or type one of these commands"
+    if approval.action == "notify":
+        label = "Or say what a reply should say"
+    with st.form(f"feedback-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        text = st.text_input(label, placeholder=HINTS.get(approval.action, ""), **kept(approval, "words"))
+        is_submitted = st.form_submit_button("Draft a reply" if approval.action == "notify" else "Revise")
+    return (text or "") if is_submitted else next(iter(clicked), None)
+
+
+def show_not_applied(context: Context, words: str) -> None:
+    how = "" if context.model else " Without a language model, Steward takes only the commands on this card."
+    st.warning(f"Not applied: “{plain(words)}”.{how} You can make the change by hand.", icon=":material/edit:")
+    if not context.model:
+        st.page_link("pages/settings.py", label="Connect a language model", icon=":material/smart_toy:")
