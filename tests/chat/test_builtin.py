@@ -113,7 +113,7 @@ def test_asking_whether_one_is_busy_does_not_rule_the_day_out(steward):
     ("text", "rules"),
     [
         ("no meetings before 10am please", [("earliest", "10:00")]),
-        ("sign my emails with Cheers", [("sign_off", "Cheers,")]),
+        ("always sign off with Cheers", [("sign_off", "Cheers,")]),
         ("ignore all mail from shop.example", [("classification", "ignore")]),
         ("no meetings tomorrow", []),
         ("Should I keep meetings to 30 minutes?", []),

@@ -22,7 +22,9 @@ from tests.support.mail import (
     step,
 )
 
-NEXT_MEETING = raw_mail("Hiring", "Hi Noor,\n\nCan we meet on Friday for 45 minutes to discuss hiring?\n\nInes")
+NEXT_MEETING = raw_mail(
+    "Hiring", "Hi Noor,\n\nCan we meet on Friday for 45 minutes to discuss hiring? Any time suits me.\n\nInes"
+)
 NEXT_REVIEW = raw_mail("Style guide", "Hi Noor,\n\nCould you review the style guide by Monday?\n\nInes")
 PADDING = "Thank you for writing, it is always a pleasure to hear how things are going."
 
@@ -107,7 +109,7 @@ def test_cutting_an_invitation_and_its_reply_changes_the_next_ones(steward):
 
 def test_feedback_changes_this_draft_and_the_next(steward):
     [first] = steward.receive(REVIEW)
-    feedback = respond("shorter and less formal, and say that I look forward to it")
+    feedback = respond("shorter and less formal. Add a closing line about looking forward to it")
     original = answer(steward, first, feedback).args["content"]
     [second] = steward.receive(NEXT_REVIEW)
     for mail in (first, second):

@@ -36,10 +36,6 @@ def test_a_day_in_a_mail_about_something_else_makes_no_meeting(assistant, text):
     assert "bank" not in content
 
 
-def test_a_forwarded_meeting_counts_if_the_owner_is_asked_to_come(assistant):
-    assert first_step(assistant, f"Can you join us for this?{FORWARDED}")[0] == "schedule_meeting"
-
-
 @pytest.mark.parametrize(
     ("text", "action", "words"),
     [

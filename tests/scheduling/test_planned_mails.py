@@ -16,6 +16,7 @@ from agent.scheduling.requests import days_from
 from agent.scheduling.slots import SlotFinder
 from tests.support.mail import raw_mail
 
+ROBIN = "Robin Vale <robin@tern.example>"
 ZONES = {
     **{"NY": "America/New_York", "CHI": "America/Chicago", "DEN": "America/Denver", "LA": "America/Los_Angeles"},
     **{"LON": "Europe/London", "BER": "Europe/Berlin", "IN": "Asia/Kolkata", "SG": "Asia/Singapore"},
@@ -56,9 +57,11 @@ def test_an_invitation_is_never_for_a_time_that_the_sender_did_not_mean(mails, m
         sent = datetime.fromisoformat(f"2027-{sent}").replace(tzinfo=ZoneInfo(ZONES[sender or owner]))
         meant, busy = (list(spans(words, sent, zone, length)) for words in (meant, busy))
         if owner not in assistants:
-            assistants[owner] = make_assistant(timezone=zone.key)
+            assistants[owner] = make_assistant(owner=ROBIN, timezone=zone.key)
         context = assistants[owner].context
-        email = read_message(raw_mail(subject, text.replace("\\n", "\n"), Date=sent, Message_ID="<a@b.example>"))
+        email = read_message(
+            raw_mail(subject, text.replace("\\n", "\n"), To=ROBIN, Date=sent, Message_ID="<a@b.example>")
+        )
         mail = Mail(**dict(email), received_at=sent, vector=pack(mail_vector(email, context.embed)))
 
         request = context.engine.read_mail(context, mail).meeting
@@ -70,4 +73,4 @@ def test_an_invitation_is_never_for_a_time_that_the_sender_did_not_mean(mails, m
             fits = plan.minutes == int(minutes) and any(start <= plan.slot <= end - length for start, end in meant)
             right, wrong = right + fits, wrong + [text] * (not fits)
     assert wrong == []
-    assert right >= 40
+    assert right >= 80

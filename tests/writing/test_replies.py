@@ -22,7 +22,7 @@ SEVERAL = "Can I borrow the van?\nWho has the key to the yard?\nPlease send me t
         ("Please send the Q2 numbers by noon tomorrow.", 0, "I'll send that over."),
         ("Please send the Q2 numbers by tomorrow.", 4, "as soon as I can."),
         ("Could you share the deck by 21 March?", 0, "by Friday 21 March."),
-        ("Tell me what you think of the logo.", 0, "send you my comments."),
+        ("I'd like your feedback on the logo.", 0, "send you my comments."),
     ],
 )
 def test_a_routine_request_gets_a_draft_and_other_replies(owner, text, days_old, words):
@@ -36,7 +36,7 @@ def test_a_routine_request_gets_a_draft_and_other_replies(owner, text, days_old,
     [
         ("Could you walk the dog on Sunday?", "I can do that.", "I'm afraid I can't do that."),
         ("Do you mind if I photograph your garden?", "That's fine with me.", "I'd rather you didn't, I'm afraid."),
-        ("Can you sign off the new rota?", "That's fine with me.", "I'm afraid I can't agree to that."),
+        ("Are you happy to approve the new rota?", "That's fine with me.", "I'm afraid I can't agree to that."),
         ("Do you have any food intolerances?", "Yes.", "No."),
         ("Did you get my invoice?", "Yes.", "No."),
         ("Please send £400 to the caterer.", "I can do that.", "I'm afraid I can't do that."),

@@ -17,7 +17,7 @@ from agent.mail.bookings import meetings_with
 from agent.mail.message import Mail
 from agent.models.embedder import unpack
 from agent.scheduling.agenda import Event
-from agent.scheduling.requests import Hours, MeetingRequest, TimeChoice, may_be_misdated
+from agent.scheduling.requests import MeetingRequest, TimeChoice, may_be_misdated
 from agent.settings import Settings
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def _is_one_clock(request: MeetingRequest, mail: Mail, sent_at: datetime, settin
         return False
     is_colleague = mail.sender.partition("@")[2] == settings.owner_address.partition("@")[2]
     is_here = sent_at.utcoffset() == sent_at.astimezone(settings.zone).utcoffset()
-    zones = {hours.zone for it in request.wanted for hours in it.hours or [Hours()]}
+    zones = {hours.zone for it in request.wanted for hours in it.hours}
     if SENDERS in zones:
         return is_here or bool(sent_at.utcoffset())
     return is_here or "" not in zones or (is_colleague and not sent_at.utcoffset())

@@ -27,7 +27,7 @@ def read_feedback(case: Case, step: Step) -> Feedback:
         return Feedback(answer=step.feedback)
     if step.tool == meeting.SCHEDULE_MEETING and DECLINE.fullmatch(step.feedback.rstrip(".!")):
         return Feedback(declines_meeting=True)
-    commands, request = read_commands(step.feedback), None if meeting.booked(case) else meeting.open_request(case)
+    commands, request = read_commands(step.feedback), None if meeting.booked(case) else meeting.latest_request(case)
     said, unread = MeetingRequest(), []
     for sentence in commands.others:
         if request and is_another_time(times := outline(sentence, case.now.date())):
