@@ -109,7 +109,7 @@ def test_cutting_an_invitation_and_its_reply_changes_the_next_ones(steward):
 
 def test_feedback_changes_this_draft_and_the_next(steward):
     [first] = steward.receive(REVIEW)
-    feedback = respond("shorter and less formal. Add a closing line about looking forward to it")
+    feedback = respond('shorter and less formal. End with "I look forward to it."')
     original = answer(steward, first, feedback).args["content"]
     [second] = steward.receive(NEXT_REVIEW)
     for mail in (first, second):

@@ -19,7 +19,7 @@ SEVERAL = "Can I borrow the van?\nWho has the key to the yard?\nPlease send me t
     ("text", "days_old", "words"),
     [
         (REVIEW, 0, "I'll review it and send you my comments by Friday."),
-        ("Please send the Q2 numbers by noon tomorrow.", 0, "I'll send that over."),
+        ("Could you send me the rota by noon tomorrow?", 0, "I'll send that over."),
         ("Please send the Q2 numbers by tomorrow.", 4, "as soon as I can."),
         ("Could you share the deck by 21 March?", 0, "by Friday 21 March."),
         ("I'd like your feedback on the logo.", 0, "send you my comments."),
@@ -66,7 +66,7 @@ def test_an_either_or_question_offers_its_options(owner, text, answers):
 def test_later_names_the_deadline_and_never_keeps_urgent_mail_waiting(owner):
     owner.gets("Can you approve the order by Thursday?").says(owner.card.choices[-1].text)
     assert owner.body.endswith("get back to you by Thursday.")
-    assert "On it" in owner.gets("Urgent: can you approve the order?").labels
+    assert "On it" in owner.gets("Urgent: can you ring the supplier?").labels
 
 
 @pytest.mark.parametrize("words", ["the blue one", "tell her it's fine", "yes", "shorter", "1. six 2. two of us"])

@@ -13,6 +13,7 @@ BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+", re.M)
 WRAPPED_LINE = re.compile(r"(?:(?<=[^\n]{55})(?<!:)\n(?=[^\s*•-]) | \n(?=[a-z]))(?!\d{1,2}[.)]\ )", re.X)
 SENTENCE_END = re.compile(
     r"""(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bSt\.)(?<!\bMrs\.)(?<!\bProf\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)
+    (?<!\b[A-HJ-Z]\.)
     (?!(?<=\b[ap]\.m\.)\ (?:[a-z(]|[A-Z]{2}))(?!(?<=\b[A-Z][a-z]{2}\.)\ \d)\ +""",
     re.X,
 )

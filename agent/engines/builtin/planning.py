@@ -84,10 +84,11 @@ def _question(case: Case, book: Phrasebook, asks: list[Ask]) -> Question:
     if not is_english(case.mail):
         return Question(content=NOT_ENGLISH)
     question, request = question_about(asks, case, book), meeting.latest_request(case)
+    if request and not (asks or meeting.booked(case) or request.wish == "none"):
+        question.content = "This mail may be about meeting."
+        question.choices = choices_for(Ask(quote="", kind="meet"), case, book)
     if request and meeting.meeting_in_thread(case) and not meeting.booked(case):
         question.choices.insert(0, Choice(label="Say that the time stays", text=book.say("keep")))
-    if request and not (asks or meeting.booked(case)):
-        question.content = "This mail may be about meeting."
     is_open = not (meeting.booked(case) or meeting.picked_offers(case)) and question.notice != TOO_LONG
     question.notice = (
         WHY_NO_SLOT.get(meeting.availability(case).get("named_time", ""), "") if is_open else question.notice

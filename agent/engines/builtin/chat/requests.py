@@ -79,7 +79,7 @@ def _reading(context: "Context", intent: str, text: str) -> MessageReading:
         asked, today = find_times(text[:1000], context.now(), context.settings.zone), local_day(context)
         if asked.doubt:
             return MessageReading(intent="problem", request="I'm not sure which time you mean. Try “Friday at 3pm”.")
-        asked_about = [*asked.wanted, *asked.refused] or [TimeChoice()]  # in a mail, "busy on Friday" is a refusal
+        asked_about = asked.wanted or [TimeChoice()]
         times = [TimeChoice(days=it.days or [today, today + timedelta(1)], hours=it.hours) for it in asked_about]
         reading.calls = [Call(tool="get_free_time", times=times, minutes=asked.minutes)]
     elif intent == "fact":

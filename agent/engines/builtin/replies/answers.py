@@ -1,6 +1,7 @@
 """The ready-made answers to a request, and the question that offers them to the owner."""
 
 from agent.engines import Ask
+from agent.engines.builtin.replies.acts import ROUTINE
 from agent.engines.builtin.replies.asks import MAX_ASKS, MAX_TEXT
 from agent.engines.builtin.replies.names import first_name
 from agent.engines.builtin.replies.options import options_in
@@ -28,10 +29,15 @@ TOO_LONG = "This mail is longer than Steward reads, so it may ask for more than 
 
 def choices_for(ask: Ask | None, case: Case, book: Phrasebook) -> list[Choice]:
     """Each choice's text is a sentence for the reply."""
-    is_urgent = case.mail.reading and case.mail.reading.is_urgent
-    phrases = (
-        ANSWERS.get(ask.kind, {}) | ({"On it": "on it"} if is_urgent else {}) | {"Later": "later"} if ask else TO_NEWS
-    )
+    reading = case.mail.reading
+    phrases = TO_NEWS if not ask else ANSWERS.get(ask.kind, {}) | {"Later": "later"}
+    if ask and reading and reading.is_urgent and ask.kind in (*ROUTINE, "favour", "open"):
+        phrases = {label: name for label, name in phrases.items() if name != "later"} | {
+            "On it": "on it",
+            "Later": "later",
+        }
+    if reading and reading.meeting and reading.meeting.quotes:  # they have named times already
+        phrases = {label: name for label, name in phrases.items() if name != "ask when"}
     options = options_in(ask.quote, case.context.embed) if ask and ask.kind == "either" else []
     return [*options, *(Choice(label=label, text=book.say(name)) for label, name in phrases.items())]
 
