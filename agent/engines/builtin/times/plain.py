@@ -39,6 +39,8 @@ def plain_choices(said: Outline, today: date, needs_hours: bool = True, has_leng
     dates = [it.dates[0] for it in said.days if it.is_sure and it.dates[0] >= today]
     if re.search("[DH]", rest) or len(dates) < len(said.days) or dates != sorted(dates):
         return []
+    if not all(re.search(r"\bor\b", between) for between in rest.split("\0")[1:-1]):
+        return []  # "Friday morning, 12 March, at 9" is one time, and not two
     if ANYWHERE.search(rest) or UNREAD.search(" ".join(NEAR.findall(HAS_TIME.sub("", rest)))):
         return []
     if any(_is_unclear(it.words, it.value, has_length) for it in said.mentions if isinstance(it.value, Hours)):

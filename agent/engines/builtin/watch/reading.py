@@ -103,8 +103,6 @@ def _limit(text: str, written_at: datetime, settings: Settings) -> date | None:
 def _last_day(text: str, written_at: datetime, settings: Settings) -> date | None:
     """No day is guessed at: the text must name one, beyond doubt. "Next week" ends on its last working day."""
     found = find_times(text, written_at, settings.zone)
-    if not found.wanted:  # a day that is no proposal to meet may be passed over, and it usually ends its sentence
-        found = find_times(" ".join(text.split()[-3:]), written_at, settings.zone)
     named = [choice.days for choice in found.wanted if choice.days]
     if len(named) != 1 or found.doubt:
         return None
