@@ -4,9 +4,8 @@ import json
 import resource
 import sys
 
-from agent.engines.builtin.learning.typed_in import proposals_from_words
-
 from agent import Assistant, InputError, Settings
+from agent.engines.builtin.learning.feedback import read_preference
 from agent.memory.transfer import import_memory
 from tests.support.mail import MEETING, NOW, OWNER, REVIEW, edit, respond
 
@@ -47,7 +46,7 @@ TEXTS = {
     "subject": (1000, lambda steward, text: answer(steward, REVIEW, edit(subject=text))),
     "title": (300, lambda steward, text: answer(steward, MEETING, edit(subject=text))),
     "place": (500, lambda steward, text: answer(steward, MEETING, edit(location=text))),
-    "preference": (600, lambda _, text: [proposals_from_words(topic, text) for topic in ("triage", "calendar")]),
+    "preference": (600, lambda _, text: [read_preference(topic, text) for topic in ("triage", "calendar")]),
 }
 COUNTS = {
     "recipients": (50, lambda steward, count: answer(steward, REVIEW, edit(to=people(count)))),

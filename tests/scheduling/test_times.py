@@ -56,6 +56,7 @@ def test_a_plain_day_and_time_gets_an_invitation(assistant, text, start, minutes
         ("Could we meet on Tuesday at 2pm?", {}),  # it is a Tuesday
         ("Could we meet on Friday 6 March at 2pm?", {}),
         ("Could we meet on Thursday at 8?", {}),
+        ("Oskar, could we meet on Thursday at 2pm?", {}),
         ("Could we meet on Friday morning, 14 March, at 10?", {}),
         ("Could we meet on Thursday at half past two?", {}),
         ("Could we meet on Thursday at 2pm Lagos time?", {}),

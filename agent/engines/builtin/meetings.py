@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from agent.addresses import addresses_in
 from agent.engines.builtin.proposals import LIKELY, POSSIBLE, SURE, WEEKS, Judge, plain_request
 from agent.engines.builtin.replies.acts import Sentence
-from agent.engines.builtin.replies.asks import may_ask, written
+from agent.engines.builtin.replies.asks import known_words, may_ask, written
 from agent.engines.builtin.replies.letter import split_letter
 from agent.engines.builtin.times.clocks import SENDERS
 from agent.engines.builtin.times.days import monday_of
@@ -83,6 +83,7 @@ def _is_for_the_owner(mail: Mail, settings: Settings) -> bool:
     if not mail.own_text and mail.forwarded_at is not None:
         return False
     greeted = set(re.findall(r"(?<= )[A-Z]\w+", split_letter(written(mail)).greeting))
+    greeted |= {it for it in re.findall(r"^([A-Z][a-z]+),", written(mail)) if it.lower() not in known_words()}
     is_alone = len(mail.to) < 2 and not mail.cc
     is_to_owner = is_alone or any(it.lower() in settings.own_addresses for it in addresses_in(*mail.to))
     names = " ".join([settings.owner, *(mail.to if is_alone else ())]).lower()  # the owner's name may not be set yet

@@ -61,7 +61,7 @@ def is_english(email: Email) -> bool:
     words = [word for word in re.findall(r"[^\W\d_]{2,}", body) if not word[0].isupper()]
     if len(words) < ENOUGH_WORDS:
         return not any(len(word) > 5 and not re.search("[a-z]", word) for word in words)  # a script without spaces
-    return sum(word in _vocabulary() for word in words) >= ENGLISH_SHARE * len(words)
+    return sum(word in known_words() for word in words) >= ENGLISH_SHARE * len(words)
 
 
 def _kind(sentence: Sentence) -> str:
@@ -79,6 +79,6 @@ def _kind(sentence: Sentence) -> str:
 
 
 @cache
-def _vocabulary() -> frozenset[str]:
+def known_words() -> frozenset[str]:
     classifier = load_classifier()
     return frozenset([*classifier.asking, *classifier.classes.names.tolist()])
