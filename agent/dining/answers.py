@@ -9,7 +9,8 @@ from agent.dining.sample_guide import TOWN
 from agent.dining.search import Result
 from agent.dining.steps import Fact, FinalAnswer, Situation
 from agent.dining.wishes import Wish
-from agent.dining.words import SENTENCE_END, listed
+from agent.dining.words import listed
+from agent.text import sentences
 
 MAX_QUOTE = 240
 LABELLED = re.compile(r"\w+: ")  # "Metro: Red line." says nothing of the food
@@ -22,15 +23,15 @@ def compose(situation: Situation) -> FinalAnswer:
     if situation.cards:
         return FinalAnswer(answer=_about(situation.cards[0], situation.fact), names=[situation.cards[0].name])
     pick, *others = situation.places[:3]
-    about = next((said for said in SENTENCE_END.split(pick.description) if not LABELLED.match(said)), "")
-    sentences = [
+    about = next((said for said in sentences(pick.description) if not LABELLED.match(said)), "")
+    parts = [
         f"Try {pick.name}{f' ({pick.area})' * bool(pick.area)}.",
         f"The guide says: “{about}”" if 0 < len(about) <= MAX_QUOTE and not LINK.search(about) else "",
         *(f"{why}." for why in pick.why if "Reddit" in why),
         _stated("prices", price_text(pick)) if situation.wish.max_price and price_text(pick) else "",
         f"Also worth a look: {listed([place.name for place in others])}." if others else "",
     ]
-    return FinalAnswer(answer=" ".join(filter(None, sentences)), names=[place.name for place in (pick, *others)])
+    return FinalAnswer(answer=" ".join(filter(None, parts)), names=[place.name for place in (pick, *others)])
 
 
 def recommendation(answer: FinalAnswer, situation: Situation) -> Recommendation:

@@ -7,8 +7,9 @@ from agent.dining.cuisines import is_known
 from agent.dining.findings import Thread
 from agent.dining.guide_words import ASKING, EATING, PRICE_WORDS
 from agent.dining.places import NOT_PART_OF_A_NAME, Credit, Mention, Place, name_key
-from agent.dining.words import SENTENCE_END, holds, simple, word_set, words
+from agent.dining.words import holds, simple, word_set, words
 from agent.memory.words import STOP_WORDS
+from agent.text import sentences
 
 _CAPITALISED = r"(?:[ld]['’])?[A-ZÀ-ÖØ-Þ][\w'’-]{0,30}"
 NAME = re.compile(
@@ -79,7 +80,8 @@ def add_mentions(places: list[Place], threads: list[Thread], where: str) -> list
 
 def _named(text: str, listed: dict[str, str], where: str) -> Iterator[tuple[str, str]]:
     """Each name with its clause. A guide's names are found in any letter case, and others by their capitals."""
-    for sentence in SENTENCE_END.split(MARKUP.sub("", text)):
+    lines = MARKUP.sub("", text).splitlines()  # unlike mail, a post is never wrapped
+    for sentence in (sentence for line in lines for sentence in sentences(line)):
         for clause in filter(None, (part.strip(" -•,") for part in TURN.split(sentence))):
             plain = simple(clause)
             known = [name for spelling, name in listed.items() if holds(plain, spelling)]

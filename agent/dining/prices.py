@@ -6,8 +6,9 @@ from collections import defaultdict
 from agent.dining.guide_words import BUDGETS
 from agent.dining.places import Place
 from agent.dining.wishes import Budget
-from agent.dining.words import SENTENCE_END, words
+from agent.dining.words import words
 from agent.errors import InputError
+from agent.text import sentences
 
 AMOUNT = re.compile(r"\d{1,3}(?:[,.]\d{3}){1,3}(?!\d)|\d{1,9}(?:[.,]\d\d?(?!\d))?")
 CURRENCY = re.compile(r"[€$£¥₹₩฿]")
@@ -51,8 +52,8 @@ def lowest_price(place: Place) -> tuple[str, float] | None:
 
 def price_text(place: Place) -> str:
     """The listing's price, or else the sentence of its description that names one."""
-    sentences = SENTENCE_END.split(place.description) if _described_sum(place) else []
-    return place.price or next((sentence for sentence in sentences if SUM.search(sentence)), "")
+    said = sentences(place.description) if _described_sum(place) else []
+    return place.price or next((sentence for sentence in said if SUM.search(sentence)), "")
 
 
 def _described_sum(place: Place) -> re.Match[str] | None:

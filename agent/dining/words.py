@@ -1,11 +1,8 @@
 """Comparing words without regard to case, accents or endings."""
 
-import re
 import unicodedata
 
 from agent.memory.words import WORD, stem_all
-
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[^a-z\s])|\n")  # but not after "St."
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -14,6 +14,7 @@ from agent.mail.message import Mail
 from agent.memory.words import stems
 from agent.models.embedder import Vector
 from agent.search.syntax import parse
+from agent.text import sentences
 
 if TYPE_CHECKING:
     from agent.context import Context
@@ -27,8 +28,6 @@ SHAPE = 0.5  # for a sum of money where one was asked for, and the like
 NAMED = 0.3  # for a mail from or to someone whom the question names, and against an advert or a fraud
 AS_GOOD = 0.3  # a later mail within this of the best score may have replaced it
 
-WRAPPED = re.compile(r"(?<=[^\n]{55})(?<![.!?:])\n(?=[^\s*•>-])|\n(?=[a-z])")
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.) +(?![a-z\d])|(?<=[。！？])|\s*\n\s*")
 HAS_FIGURE = re.compile(r"\d")
 
 
@@ -103,22 +102,17 @@ def is_mailing(mail: Mail) -> bool:
     return "list-unsubscribe" in mail.headers and "list-post" not in mail.headers
 
 
-def split_sentences(text: str) -> list[str]:
-    pieces = SENTENCE_END.split(WRAPPED.sub(" ", text[:MAX_READ].replace("\r", "")))
-    return [" ".join(piece.split()) for piece in pieces if any(map(str.isalnum, piece))]
-
-
 def _best_passage(context: "Context", mail: Mail, asked: _Question) -> Passage | None:
-    sentences = split_sentences(mail.latest_text)
-    sentences += [f"Attached: {', '.join(file.name for file in mail.attachments[:10])}"] if mail.attachments else []
-    if not sentences:
+    said = [it for it in sentences(mail.latest_text[:MAX_READ]) if any(map(str.isalnum, it))]
+    said += [f"Attached: {', '.join(file.name for file in mail.attachments[:10])}"] if mail.attachments else []
+    if not said:
         return None
     # A word of the subject or of a name picks the mail, and says less about which sentence is meant.
     heading = set(stems(_heading(mail)))
     within = {word: weight / 2 if word in heading else weight for word, weight in asked.weights.items()}
-    by_words = [sum(within.get(word, 0) for word in set(stems(it))) / 2 + _by_form(it, asked) for it in sentences]
-    likely = sorted(range(len(sentences)), key=lambda place: -by_words[place])[:SENTENCES]
-    closeness = {place: float(context.embed(sentences[place]) @ asked.vector) for place in likely}
+    by_words = [sum(within.get(word, 0) for word in set(stems(it))) / 2 + _by_form(it, asked) for it in said]
+    likely = sorted(range(len(said)), key=lambda place: -by_words[place])[:SENTENCES]
+    closeness = {place: float(context.embed(said[place]) @ asked.vector) for place in likely}
     best, covered = max(likely, key=lambda place: by_words[place] + closeness[place]), _covered(mail, asked.weights)
     is_named = bool(asked.names & _names(context, mail))
     standing = NAMED if is_named else -NAMED if is_mailing(mail) or mail.warnings else 0
@@ -126,12 +120,12 @@ def _best_passage(context: "Context", mail: Mail, asked: _Question) -> Passage |
         mail_id=mail.id,
         source=source_of(context, mail),
         sent_at=mail.sent_at,
-        sentence=_around(sentences, best, SHORT, alone=True),
-        short=_around(sentences, best, SHORT),
-        long=_around(sentences, best, LONG),
+        sentence=_around(said, best, SHORT, alone=True),
+        short=_around(said, best, SHORT),
+        long=_around(said, best, LONG),
         closeness=closeness[best],
         covered=covered,
-        has_shape=bool(asked.shape.search(sentences[best])) if asked.shape else None,
+        has_shape=bool(asked.shape.search(said[best])) if asked.shape else None,
         score=covered + by_words[best] + closeness[best] + standing,
     )
 

@@ -7,11 +7,11 @@ from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
 from agent.mail.follow_ups.items import local_day
 from agent.mail.message import Mail
-from agent.mail.passages import find_passages, source_of, split_sentences
+from agent.mail.passages import find_passages, source_of
 from agent.mail.today import day_words
 from agent.mail.urgency import Need, most_urgent_first
 from agent.runtime.notes import note
-from agent.text import counted
+from agent.text import counted, sentences
 
 WAITING_SHOWN, FOUND_SHOWN = 8, 3  # on one page
 MAX_FOUND = 500
@@ -69,8 +69,8 @@ def _found(turn: Turn, call: Call) -> ToolResult:
 
     def line(mail: Mail) -> str:
         asks = [ask.quote for ask in mail.reading.asks] if mail.reading else []
-        sentences = split_sentences(mail.latest_text[:2000])
-        words = " … ".join(asks) or " ".join(sentences[1:] if sentences and sentences[0][-1] == "," else sentences)
+        said = sentences(mail.latest_text[:2000])
+        words = " … ".join(asks) or " ".join(said[1:] if said and said[0][-1] == "," else said)
         return f"{source_of(turn.context, mail)}: “{shorten(words, 140 if mails[1:] else 400, placeholder=' …')}”"
 
     how = "" if sent else f" that may be about “{call.query}”"

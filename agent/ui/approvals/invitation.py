@@ -14,6 +14,7 @@ from agent.mail.message import Approval, Mail
 from agent.mail.tools.schedule_meeting import LONGEST, SHORTEST, WRONG_LENGTH, venue_line
 from agent.mail.writing.checks import not_on_thread
 from agent.scheduling.agenda import Event
+from agent.text import sentences
 from agent.ui.approvals.day_view import show_day
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
@@ -113,8 +114,7 @@ def show_quotes(mail: Mail, quotes: list[str]) -> None:
     if not words:
         return
     marked = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
-    sentences = [" ".join(it.split()) for it in re.split(r"(?<=[.?!])\s|\n\n", mail.latest_text[:20_000])]
-    shown = [it for it in sentences if marked.search(it) and len(it) < 400][:3]
+    shown = [it for it in sentences(mail.latest_text[:20_000]) if marked.search(it) and len(it) < 400][:3]
     shown += [it for it in words if it.lower() not in " ".join(shown).lower()]  # from the subject or the thread
     parts = marked.split(" … ".join(shown))
     html = "".join(f"<mark>{escape(it)}</mark>" if number % 2 else escape(it) for number, it in enumerate(parts))

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from agent.chat.facts import MAX_TEACHING
 from agent.engines.builtin.chat.tastes import read_tastes
-from agent.engines.builtin.english import sentences, verbose
+from agent.engines.builtin.english import verbose
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
 from agent.memory.words import plain_words
 from agent.models.embedder import unpack
+from agent.text import sentences
 
 if TYPE_CHECKING:
     from agent.context import Context

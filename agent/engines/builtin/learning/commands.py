@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from agent.engines.builtin.english import sentences
 from agent.engines.builtin.replies.letter import as_sentence
 from agent.engines.builtin.times.clocks import CLOCK, minute_named
 from agent.engines.builtin.times.requests import Outline
 from agent.memory.rules import Rule
 from agent.settings import WEEKDAYS
+from agent.text import sentences
 
 QUOTED = r"[\"“](?P<words>[^\"“”]{1,200})[\"”]"
 MEETINGS = r"(?:(?:I like|I prefer|keep|book) )?(?:my )?meetings"

@@ -2,7 +2,6 @@
 
 import re
 
-from agent.engines.builtin.english import sentences
 from agent.engines.builtin.learning.phrases import is_courtesy
 from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase, plain, split_letter
 from agent.engines.builtin.replies.names import first_name, formal_name
@@ -10,6 +9,7 @@ from agent.engines.builtin.times.requests import names_a_day
 from agent.mail.learning.correction import Correction
 from agent.memory.rules import Rule
 from agent.settings import Settings
+from agent.text import sentences
 
 SHORTER, LONGER, WORDS_THAT_COUNT = 0.7, 1.5, 5
 MAX_PART, MAX_PHRASES, MAX_TEXT = 200, 2, 10_000

@@ -2,12 +2,13 @@
 
 import re
 
-from agent.engines.builtin.english import sentences, verbose
+from agent.engines.builtin.english import verbose
 from agent.engines.builtin.times.days import Days
 from agent.engines.builtin.times.requests import outline
 from agent.mail.meeting import booked
 from agent.mail.writing.draft import Draft
 from agent.reflection.critics import Check
+from agent.text import sentences
 
 FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 NO_CLAIM = verbose(r"(?m:^\s{0,4}\d[.)]\ ) | \b(?:UTC|GMT)[+-][\d:]+ | \b1:1\b")

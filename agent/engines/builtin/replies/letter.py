@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from agent.engines.builtin.english import BULLET
+from agent.text import BULLET
 
 HELLO = r"hi|hello|hey|hiya|dear|greetings|howdy|yo|hallo|hola|ciao|(?:good\ )?(?:morning|afternoon|evening)"
 GOODBYE = r"""(?:(?:with\ )?(?:best|kind|kindest|warm|warmest)\ )?(?:regards|wishes)|(?:all\ the\ |very\ )?best|cheers

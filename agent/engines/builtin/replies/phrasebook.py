@@ -1,11 +1,11 @@
 """Every sentence that a built-in reply can say by itself. No blank is ever filled with words from the mail."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from agent.engines.builtin.replies.letter import has_phrase
 from agent.memory.rules import Style
+from agent.text import SENTENCE_END
 
 
 class Wording(NamedTuple):
@@ -95,7 +95,7 @@ class Phrasebook:
     def _split(self, text: str) -> Iterator[list[str]]:
         """Each line as sentences, but with the sentences of one phrase kept together."""
         for line in text.splitlines():
-            parts = re.split(r"(?<=[.!?]) ", line)
+            parts = SENTENCE_END.split(line)
             for place in reversed(range(len(parts) - 1)):
                 if (both := " ".join(parts[place : place + 2])) in self._names:
                     parts[place : place + 2] = [both]

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
 
-from agent.engines.builtin.english import sentences
 from agent.mail.message import Email
+from agent.text import sentences
 
 MAX_CHARACTERS = 2400
 MAX_SENTENCE_WORDS = 45
