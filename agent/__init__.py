@@ -6,14 +6,24 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from agent.assistant import Assistant
     from agent.errors import InputError, ServiceError
-    from agent.plugins import Action
+    from agent.feature import Action, Feature
     from agent.reflection.loop import create_reflection_graph
     from agent.settings import Settings
     from agent.workshop.evaluate import evaluate
 
-__all__ = ["Action", "Assistant", "InputError", "ServiceError", "Settings", "create_reflection_graph", "evaluate"]
+__all__ = [
+    "Action",
+    "Assistant",
+    "Feature",
+    "InputError",
+    "ServiceError",
+    "Settings",
+    "create_reflection_graph",
+    "evaluate",
+]
 _MODULES = {
-    "Action": "plugins",
+    "Action": "feature",
+    "Feature": "feature",
     "Assistant": "assistant",
     "InputError": "errors",
     "ServiceError": "errors",

@@ -12,16 +12,19 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import BaseTool
 
 from agent.chat.turn import details_of
-from agent.context import Context, real_time
+from agent.context import real_time
 from agent.dining.findings import Source as RestaurantSource
 from agent.dining.places import Recommendation
 from agent.engines import Engine
 from agent.errors import ServiceError, describe
-from agent.graph import builder
+from agent.feature import Action, Feature
+from agent.follow_ups.feature import follow_ups as follow_ups_feature
+from agent.follow_ups.items import FollowUp
+from agent.follow_ups.nudges import start_nudge
+from agent.follow_ups.tracking import follow_ups
+from agent.graph import compiled
 from agent.mail.case import Case
-from agent.mail.follow_ups import FollowUp, follow_ups
-from agent.mail.follow_ups.nudges import start_nudge
-from agent.mail.follow_ups.tracking import track_received
+from agent.mail.hooks import changes_from
 from agent.mail.message import Approval, Email, Mail, MailOrigin
 from agent.mail.senders.bulk import start_ignoring, start_unsubscribing
 from agent.mail.senders.known import trust
@@ -30,13 +33,14 @@ from agent.mail.writing.draft import Draft
 from agent.memory.conversation import Entry
 from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
-from agent.plugins import Action, Plugins
+from agent.plugins import Plugins
 from agent.runtime.background import Background
 from agent.runtime.batches import Source, admit_source, advance_all, cancel_all
 from agent.runtime.deleting import delete_mail, finish_deleting
 from agent.runtime.forgetting import forget
 from agent.runtime.history import ImportedHistory, import_history
 from agent.runtime.mail_runner import MailRunner
+from agent.runtime.migration import migrate
 from agent.runtime.moves import move_too, undo_lesson
 from agent.runtime.retention import drop_old_traces
 from agent.runtime.superseding import supersede
@@ -46,6 +50,7 @@ from agent.settings import Settings
 from agent.storage.profile import with_profile
 from agent.storage.records import new_id
 from agent.storage.workspace import open_storage
+from agent.wiring import AppContext
 
 RECENT = 500  # mails to which a new lesson is offered
 
@@ -65,12 +70,12 @@ class Assistant:
         sources: Sequence[RestaurantSource] = (),
         prompts: Mapping[str, str] | None = None,
         labels: Mapping[str, str] | None = None,
+        features: Sequence[Feature] = (),
     ) -> None:
         settings = settings or Settings.load()
-        self.plugins = Plugins(chat_model, engine, tools, checks, sources, prompts or {}, labels or {})
+        self.plugins = Plugins(chat_model, engine, tools, checks, sources, prompts or {}, labels or {}, features)
         self._storage, self._now = open_storage(settings.workspace), now or real_time
         self.background = Background()
-        self.graph = builder.compile(self._storage.saver, store=self._storage.store, name="steward")
         self.model_calls_left: int | None = None  # a hosted demo gives each visitor a budget
         self.conversation_id = new_id()
         self._imports: list[ImportedHistory] = []
@@ -78,6 +83,8 @@ class Assistant:
         self._stranded: dict[str, str] = {}
         try:
             self.configure(with_profile(settings, self._storage))
+            if settings.workspace:
+                migrate(self.runner)
         except Exception:
             self.close()
             raise
@@ -86,7 +93,8 @@ class Assistant:
 
     def configure(self, settings: Settings) -> None:
         """Use other settings from now on, with the same mail and memory."""
-        self.context = Context(settings, self._storage, self._now, self.learn_later, self._spend, self.plugins)
+        self.context = AppContext(settings, self._storage, self._now, self.learn_later, self._spend, self.plugins)
+        self.graph = compiled(lambda: self.context)
         self.runner = MailRunner(self.graph, self.context, self._stranded)
 
     # Mail
@@ -208,7 +216,8 @@ class Assistant:
         """Clear the warnings of a mail that the owner has checked, and plan it afresh if it still waits."""
         trust(self.context, self.runner.mail(mail_id))
         mail = self.runner.mail(mail_id)
-        track_received(self.context, mail, self.context.engine.skim(self.context, mail))
+        if follow_ups_feature in self.context.features:  # a mail with a warning opened no follow-up
+            self.context.mails.update(mail_id, **changes_from(follow_ups_feature, "after_sort", self.context, mail))
         if mail.status == "waiting" and not self.runner.case(mail).steps:
             self.redraft(mail_id)
 

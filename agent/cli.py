@@ -34,8 +34,8 @@ def open_app(
 @cli.command()
 def triage(files: list[Path], as_json: AsJson = False) -> None:
     """Sort the mail in .eml, mbox, JSON or JSON Lines files, and print one line a mail. Nothing is kept."""
-    from agent.context import opened
     from agent.runtime.sort_files import sort_files
+    from agent.wiring import opened
 
     problems = 0
     with opened() as context:
@@ -57,7 +57,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Run a file of cases in a sandbox, and print the score and the misses. Nothing is sent or kept."""
-    from agent.context import opened
+    from agent.wiring import opened
     from agent.workshop.cases import read_cases
     from agent.workshop.evaluate import run_cases
     from agent.workshop.grading import grader_of
@@ -125,8 +125,8 @@ def sync() -> None:
     """Fetch and sort new mail once, for cron. Drafts wait in the workspace until you approve them."""
     from agent.assistant import Assistant
     from agent.runtime.connections import with_last_workspace
-    from agent.runtime.sync import sync_once
     from agent.settings import Settings
+    from agent.sync import sync_once
 
     settings = with_last_workspace(Settings.load())
     if not settings.workspace:
@@ -143,12 +143,11 @@ def sync() -> None:
 @cli.command()
 def today(as_json: AsJson = False) -> None:
     """Print what needs you, today's meetings, and what is due, promised and unanswered."""
-    from agent.context import opened
-    from agent.mail.follow_ups import follow_ups
-    from agent.mail.today import gather
+    from agent.follow_ups.tracking import follow_ups
     from agent.runtime.connections import with_last_workspace
-    from agent.runtime.today_text import as_lines, as_rows
+    from agent.runtime.today import as_lines, as_rows, gather
     from agent.settings import Settings
+    from agent.wiring import opened
 
     problems = 0
     with opened(with_last_workspace(Settings.load())) as context:
@@ -209,13 +208,13 @@ def connect(
 @cli.command()
 def doctor() -> None:
     """Check the embedder, language model, mailbox, calendar and workspace."""
-    from agent.context import Context
     from agent.runtime.connections import as_remembered, with_last_workspace
     from agent.runtime.doctor import examine
     from agent.settings import Settings
     from agent.storage import Storage
+    from agent.wiring import AppContext
 
-    findings = examine(Context(as_remembered(with_last_workspace(Settings.load())), Storage()))
+    findings = examine(AppContext(as_remembered(with_last_workspace(Settings.load())), Storage()))
     for finding in findings:
         print(_printable(f"{'ok' if finding.works else 'FAILED':<7}{finding.part}: {finding.text}"))
     raise typer.Exit(not all(finding.works for finding in findings))

@@ -1,90 +1,133 @@
-"""The one graph. It routes a request to the subgraph for mail, chat or restaurants, or to learning."""
+"""The one graph. It routes a request to the mail graph, to learning, or to a feature's conversation."""
 
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NotRequired, cast
+from typing import Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage
+from langgraph.errors import GraphInterrupt
 from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.store.base import BaseStore
 
-from agent.chat.facts import learn_facts
-from agent.chat.graph import chat_graph
-from agent.context import Context
-from agent.dining.graph import dining_graph
-from agent.dining.situation import chosen_request
-from agent.errors import InputError
-from agent.mail.graph import mail_graph
+from agent.errors import InputError, describe
+from agent.feature import Feature
+from agent.mail.approvals import waiting_at
+from agent.mail.context import MailContext
+from agent.mail.graph import build_mail_graph
 from agent.mail.learning.lessons import learn
 from agent.mail.message import Email, Mail
 from agent.mail.reading.files import read_mails
 from agent.settings import Settings
 from agent.storage import Storage
-from agent.storage.records import new_id
+from agent.wiring import AppContext
+
+Graph = CompiledStateGraph[Any, Any, Any, Any]
 
 
-class State(MessagesState):
-    """A request gives one of `email_input`, `mail_id`, `decision_id` and `messages`."""
+class Input(MessagesState):
+    """What someone who runs the graph gives it: a mail, or a conversation."""
 
     email_input: NotRequired[dict[str, Any] | None]  # author, to, subject, email_thread
+
+
+class State(Input):
+    """`Assistant` stores a mail or a decision first, and gives its id."""
+
     mail_id: NotRequired[str]
     run: NotRequired[str]
     steps: NotRequired[list[AnyMessage]]
     decision_id: NotRequired[str]
-    about_dining: NotRequired[bool]
-
+    topic: NotRequired[str]  # the feature that a conversation is with, if it is not Chat
     classification: NotRequired[str]
     reason: NotRequired[str]
     outcome: NotRequired[str]
 
 
-def route(state: State) -> Literal["read", "mail", "learning", "dining", "chat"]:
+def route(state: State) -> str:
     if state.get("email_input"):
-        return "read"
+        return "receive"
     if state.get("mail_id"):
         return "mail"
     if state.get("decision_id"):
         return "learning"
     if not state["messages"]:
         raise InputError("Give email_input (author, to, subject, email_thread) or messages.")
-    return "dining" if state.get("about_dining") else "chat"
+    return state.get("topic") or "chat"
 
 
-def read(state: State, runtime: Runtime) -> dict[str, Any]:
-    context = _context(runtime)
-    email = next(read_mails(state.get("email_input") or {}, zone=context.settings.zone))
-    if not isinstance(email, Email):
-        raise InputError(email.reason)
-    context.mails.put(Mail(**dict(email), received_at=context.now()))
-    return {"email_input": None, "mail_id": email.id, "run": new_id()}
+def build_graph(features: Sequence[Feature], own_context: Callable[[], MailContext] | None = None) -> StateGraph[Any]:
+    """A run uses the context that it is given, or else `own_context`. LangGraph's server has neither."""
+    mail_graph = build_mail_graph(tuple(features))
+
+    def context_of(runtime: Runtime) -> MailContext:
+        given = cast(object, runtime.context)
+        if isinstance(given, MailContext):
+            return given
+        return own_context() if own_context else AppContext(Settings.load(), _server_storage(runtime.store))
+
+    def receive(state: State, runtime: Runtime) -> dict[str, Any]:
+        context = context_of(runtime)
+        email = next(read_mails(state.get("email_input") or {}, zone=context.settings.zone))
+        if not isinstance(email, Email):
+            raise InputError(email.reason)
+        if context.mails.get(email.id):
+            context.end_run(email.id)
+        new = context.mails.put(Mail(**dict(email), received_at=context.now()))
+        return {"email_input": None, "mail_id": new.id, "run": new.run, "steps": []}
+
+    def mail(state: State, runtime: Runtime) -> dict[str, Any]:
+        start = {"mail_id": state.get("mail_id"), "run": state.get("run"), "steps": state.get("steps", [])}
+        thread_id = runtime.execution_info.thread_id if runtime.execution_info else None
+        if own_context and thread_id and thread_id != state.get("run"):
+            result = _run_on_a_callers_thread(mail_graph, start, context_of(runtime), thread_id)
+        else:
+            result = mail_graph.invoke(start, context=context_of(runtime))
+        return {"mail_id": "", **{key: result.get(key, "") for key in ("classification", "reason", "outcome")}}
+
+    def learning(state: State, runtime: Runtime) -> dict[str, Any]:
+        learn(context_of(runtime), state.get("decision_id", ""))
+        return {"decision_id": ""}
+
+    def conversation(subgraph: Graph) -> Callable[..., dict[str, Any]]:
+        def node(state: State, runtime: Runtime) -> dict[str, Any]:
+            result = subgraph.invoke({"messages": state["messages"]}, context=context_of(runtime))
+            return {"messages": result["messages"][-1:]}
+
+        return node
+
+    graph = StateGraph[Any](State, input_schema=State if own_context else Input)
+    graph.add_node(receive).add_node(mail).add_node(learning)
+    for feature in features:
+        if feature.graph:
+            graph.add_node(feature.name, conversation(feature.graph))
+    return graph.add_conditional_edges(START, route, list(graph.nodes)).add_edge("receive", "mail")
 
 
-def mail(state: State, runtime: Runtime) -> dict[str, Any]:
-    start: Any = {"mail_id": state.get("mail_id"), "run": state.get("run"), "steps": state.get("steps", [])}
-    result = mail_graph.invoke(start, context=_context(runtime))
-    return {"mail_id": "", **{key: result.get(key, "") for key in ("classification", "reason", "outcome")}}
+def compiled(own_context: Callable[[], MailContext]) -> Graph:
+    """The graph on a context's own saver and store."""
+    context = own_context()
+    return build_graph(context.features, own_context).compile(
+        context.storage.saver, store=context.storage.store, name="steward"
+    )
 
 
-def learning(state: State, runtime: Runtime) -> dict[str, Any]:
-    learn(_context(runtime), state.get("decision_id", ""))
-    return {"decision_id": ""}
-
-
-def chat(state: State, runtime: Runtime) -> dict[str, Any]:
-    return {"messages": chat_graph.invoke({"messages": state["messages"]}, context=_context(runtime))["messages"][-1:]}
-
-
-def dining(state: State, runtime: Runtime) -> dict[str, Any]:
-    context = _context(runtime)
-    if not chosen_request(state["messages"][-1]):  # using a control states no fact
-        learn_facts(context, state["messages"])
-    return {"messages": dining_graph.invoke({"messages": state["messages"]}, context=context)["messages"][-1:]}
-
-
-def _context(runtime: Runtime) -> Context:
-    """`Assistant` passes its context. Under LangGraph's server, one is made from the environment and its store."""
-    given = cast(object, runtime.context)
-    return given if isinstance(given, Context) else Context(Settings.load(), _server_storage(runtime.store))
+def _run_on_a_callers_thread(graph: Graph, state: dict[str, Any], context: MailContext, thread: str) -> dict[str, Any]:
+    """Keep the mail's record in step with a run that a program started itself, as `MailRunner` does for its own."""
+    mail_id, start = state["mail_id"], state
+    context.mails.update(mail_id, status="working")
+    try:
+        for state in graph.stream(start, context=context, stream_mode="values"):  # noqa: B007
+            pass
+    except GraphInterrupt as pause:
+        context.mails.update(mail_id, **waiting_at(state, pause.args[0][0].id, thread))
+        raise
+    except Exception as error:
+        context.mails.update(mail_id, status="failed", outcome=describe(error))
+        raise
+    context.mails.update(mail_id, status="done", approval=None, outcome=state.get("outcome", ""))
+    return state
 
 
 _server_locks = Storage().lock
@@ -94,11 +137,3 @@ _server_locks = Storage().lock
 def _server_storage(store: BaseStore | None) -> Storage:
     """The server may wrap its one store anew for each event loop, so all of them share one set of locks."""
     return Storage(store=store, process_lock=_server_locks)
-
-
-builder = StateGraph(State)
-builder.add_node(read).add_node(mail).add_node(learning).add_node(chat).add_node(dining)
-builder.add_conditional_edges(START, route).add_edge("read", "mail")
-
-# For LangGraph's server, which brings its own saver and store.
-graph = builder.compile(name="steward")

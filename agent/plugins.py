@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import runpy
 import traceback
 from collections import Counter
@@ -10,49 +9,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.tools import BaseTool, StructuredTool
 
+from agent.dining.findings import Source
 from agent.engines import Engine
 from agent.errors import InputError
-
-if TYPE_CHECKING:
-    from agent.dining.findings import Source
-    from agent.mail.message import Mail
-    from agent.mail.writing.draft import Draft
+from agent.feature import Action, Feature
+from agent.mail.writing.draft import Draft
 
 PROMPT_NAMES = ("read", "reply", "feedback", "chat", "dining", "judge")
-
-
-@dataclass(frozen=True, eq=False)
-class Action:
-    """A tool, and how Steward may use it.
-
-    With `approval`, the tool runs only when the owner says so. `suggest(mail)` gives its arguments or None, and is
-    how the built-in engine decides to use it.
-    """
-
-    tool: BaseTool | Callable[..., Any]
-    approval: bool = True
-    suggest: Callable[[Mail], dict[str, Any] | None] | None = None
-
-    @cached_property
-    def langchain_tool(self) -> BaseTool:
-        tool = self.tool
-        if isinstance(tool, BaseTool):
-            return tool
-        if not (callable(tool) and getattr(tool, "__name__", "").isidentifier()):
-            raise InputError(f"A tool is a LangChain tool, a named function or an Action. {tool!r} is none of these.")
-        description = inspect.getdoc(tool) or tool.__name__.replace("_", " ")
-        if inspect.iscoroutinefunction(tool):
-            return StructuredTool.from_function(coroutine=tool, description=description)
-        return StructuredTool.from_function(tool, description=description)
-
-    @property
-    def name(self) -> str:
-        return self.langchain_tool.name
 
 
 @dataclass(frozen=True)
@@ -66,6 +33,7 @@ class Plugins:
     sources: Sequence[Source] = ()
     prompts: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)
+    features: Sequence[Feature] = ()
 
     def __post_init__(self) -> None:
         for name, (is_right, expected) in EXPECTED.items():
@@ -74,9 +42,19 @@ class Plugins:
         if unknown := sorted(self.prompts.keys() - PROMPT_NAMES):
             raise InputError(f"There is no prompt {unknown[0]!r}. The prompts are {', '.join(PROMPT_NAMES)}.")
         object.__setattr__(self, "tools", [it if isinstance(it, Action) else Action(it) for it in self.tools])
-        for name, count in Counter(action.name for action in self.tools).items():
+        for name, count in Counter(action.name for action in self.actions).items():
             if count > 1:
                 raise InputError(f"Two tools are named {name}. Rename one of them.")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {it.name: getattr(self, it.name) for it in fields(self)}
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        """The tools, with those that the features bring."""
+        brought = [it if isinstance(it, Action) else Action(it) for feature in self.features for it in feature.tools]
+        return [*self.tools, *brought]
 
     def __or__(self, other: Plugins) -> Plugins:
         """Combine two sets of plugins. Where they conflict, `other` wins."""
@@ -88,6 +66,7 @@ class Plugins:
             [*self.sources, *(source for source in other.sources if source not in self.sources)],
             {**self.prompts, **other.prompts},
             {**self.labels, **other.labels},
+            list({it.name: it for it in (*self.features, *other.features)}.values()),
         )
 
 
@@ -129,6 +108,7 @@ EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "tools": (_list_of(lambda _: True), "a list of tools"),
     "checks": (_list_of(callable), "a list of functions"),
     "sources": (_list_of(lambda it: hasattr(it, "name") and hasattr(it, "search")), "a list of restaurant sources"),
+    "features": (_list_of(lambda it: isinstance(it, Feature)), "a list of Feature objects"),
     "prompts": (_texts_by_name, "a dict from a prompt's name to its text"),
     "labels": (_texts_by_name, "a dict from a label's name to its description"),
 }

@@ -12,10 +12,10 @@ from time import process_time
 import numpy as np
 
 from agent import Assistant
-from agent.mail.history import PastMail, history_table
+from agent.mail.archive.history import PastMail, history_table
 from agent.mail.message import Email
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.models.embedder import DIMENSIONS, load_embedder, pack
 from benchmarks.measuring import Row, at_most, new_assistant, seconds
 from benchmarks.search import TEXTS

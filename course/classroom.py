@@ -14,7 +14,7 @@ from agent.mail.decisions import Decision
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Email, Mail
 from agent.mail.reading.files import read_mails
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.models.embedder import pack
 
 OWNER = "Kim Lee <kim@example.com>"

@@ -5,7 +5,6 @@ from contextlib import suppress
 import streamlit as st
 
 from agent.errors import InputError
-from agent.mail.follow_ups.items import item_table, local_day
 from agent.mail.message import Mail
 from agent.mail.urgency import most_urgent_first
 from agent.text import counted
@@ -20,8 +19,9 @@ from agent.ui.widgets.text import plain
 
 assistant = current_assistant()
 context = assistant.context
-deadlines = f"{local_day(context)}-{item_table(context).revision}"  # the order depends on these too
-open_mails = until_changed(context, f"open-{deadlines}", lambda: [need.mail for need in most_urgent_first(context)])
+open_mails = until_changed(
+    context, f"open-{context.local_day()}", lambda: [need.mail for need in most_urgent_first(context)]
+)
 outgoing = context.outbox.table
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from agent.mail.today import gather
+from agent.runtime.today import gather
 from agent.ui.shell.session import current_assistant
 from agent.ui.today.day import show_meetings, show_needs
 from agent.ui.today.follow_ups import read_sent_mail, show_follow_ups

@@ -11,8 +11,8 @@ import pytest
 
 from agent import Assistant, Settings
 from agent.cli import main
-from agent.context import opened
 from agent.runtime.sort_files import sort_files
+from agent.wiring import opened
 from tests.support.dovecot import Account, run_dovecot
 from tests.support.mail import ADVERT, NOTICE, OWNER, REVIEW, raw_mail
 from tests.support.model_server import Raw

@@ -34,7 +34,7 @@ def test_the_examples_of_extending_work_as_a_plugin_file(make_assistant):
     assistant = make_assistant(plugins="my_plugins.py")
     assert assistant.receive(raw_mail("Invoice 17", "The payment is overdue."))[0].labels == ["Billing"]
     assert list(assistant.context.tools) == ["order_status"]
-    assert assistant.context.plugins.checks[0](SimpleNamespace(content="Yes! Now!"))
+    assert assistant.context.checks[0](SimpleNamespace(content="Yes! Now!"))
     assert "pirate" in assistant.context.prompt("reply")
     found = assistant.recommend("pizza in Lyon")
     assert (found.places[0].name, found.address) == ("Chez Exemple", "1 Rue Imaginaire")

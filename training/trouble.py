@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from agent.mail.message import Email
 from agent.mail.triage.corrections import is_worse
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.mail.triage.trouble import PARTS, WEIGHTS_FILE, trouble_features
 from agent.models.linear import Linear
 from training.examples import FOLDER, read_examples, read_lines

@@ -1,25 +1,22 @@
 """Facts that the owner states become preferences."""
 
-from typing import TYPE_CHECKING
-
 from langchain_core.messages import AnyMessage
 
+from agent.chat.engine import chat_engine
 from agent.chat.turn import Facts
+from agent.mail.context import MailContext
 from agent.memory.preferences import Origin, Proposal
 from agent.storage.records import new_id
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_TEACHING = 1_000  # a longer message is taken for pasted text, and teaches nothing
 
 
-def learn_facts(context: "Context", history: list[AnyMessage]) -> list[str]:
+def learn_facts(context: MailContext, history: list[AnyMessage]) -> list[str]:
     """Read and store the facts in the last message. Restaurant requests need this, since they skip the chat graph."""
-    return keep_facts(context, str(history[-1].text), context.engine.read_changes(context, history))
+    return keep_facts(context, str(history[-1].text), chat_engine(context).read_changes(context, history))
 
 
-def keep_facts(context: "Context", message: str, facts: Facts) -> list[str]:
+def keep_facts(context: MailContext, message: str, facts: Facts) -> list[str]:
     """Store the facts, and return the ids of the preferences that changed.
 
     The changes are recorded under the id of the message's log entry, so that forgetting the message finds them.
@@ -41,7 +38,7 @@ def keep_facts(context: "Context", message: str, facts: Facts) -> list[str]:
     return list(dict.fromkeys(changed))
 
 
-def _holding(context: "Context", proposal: Proposal) -> list[str]:
+def _holding(context: MailContext, proposal: Proposal) -> list[str]:
     subject = proposal.rule and proposal.rule.is_item and proposal.rule.subject
     held = context.preferences.current(proposal.topic)
     return [

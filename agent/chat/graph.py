@@ -1,24 +1,22 @@
 """The chat subgraph: read the message, use tools until there is enough, write, and revise if a judge objects."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
 from agent.chat.controls import Controls
+from agent.chat.engine import chat_engine
 from agent.chat.facts import keep_facts
 from agent.chat.sources import fraud_warnings, sources_of
-from agent.chat.tools.plugins import use_plugin
-from agent.chat.tools.table import TOOLS
-from agent.chat.turn import Call, DraftAnswer, MessageReading, ToolResult, Turn
+from agent.chat.tools.errands import use_plugin
+from agent.chat.turn import Call, ChatTool, DraftAnswer, MessageReading, ToolResult, Turn, chat_tools
 from agent.errors import InputError
+from agent.mail.context import MailContext
+from agent.notes import note
 from agent.reflection.judge import NOT_JUDGED, objections
-from agent.runtime.notes import note
 from agent.storage.records import new_id
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_STEPS = 4
 MAX_DRAFTS = 3
@@ -30,42 +28,45 @@ class ChatState(MessagesState):
     drafts: list[dict[str, Any]]
 
 
-def understand(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def understand(state: ChatState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     context, message = runtime.context, state["messages"][-1]
     if not isinstance(message, HumanMessage):
         raise InputError("The last message must be the owner's.")
-    reading = context.engine.read_message(context, state["messages"])
+    reading = chat_engine(context).read_message(context, state["messages"])
     learned = keep_facts(context, str(message.text), reading.facts)
     return {"reading": reading.model_dump(mode="json", exclude={"facts"}), "learned": learned, "drafts": []}
 
 
-def choose(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def choose(state: ChatState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     turn = _turn(state, runtime.context)
     if len(turn.steps) >= MAX_STEPS or _final(turn):
         return {}
     made = [call for call, _ in turn.steps]
-    call = next((call for call in turn.reading.calls if call not in made), None) or turn.context.engine.next_tool(turn)
+    call = next((call for call in turn.reading.calls if call not in made), None) or chat_engine(turn.context).next_tool(
+        turn
+    )
     if not call or call in made:
         return {}
     args = call.model_dump(mode="json", exclude={"tool"}, exclude_defaults=True)
     return {"messages": [AIMessage("", tool_calls=[{"id": new_id(), "name": call.tool, "args": args}])]}
 
 
-def use_tool(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def use_tool(state: ChatState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     [call] = _tool_calls(state["messages"][-1:])
-    run, progress = TOOLS.get(call["name"], (use_plugin, f"Using {call['name']}"))
-    note("progress", progress)
-    result = run(_turn(state, runtime.context), Call(tool=call["name"], **call["args"]))
+    run = use_plugin if call["name"] in runtime.context.tools else _switched_off
+    tool = chat_tools(runtime.context).get(call["name"], ChatTool(run, f"Using {call['name']}"))
+    note("progress", tool.progress)
+    result = tool.run(_turn(state, runtime.context), Call(tool=call["name"], **call["args"]))
     artifact = result.model_dump(mode="json")
     message = ToolMessage(result.text, tool_call_id=call["id"], name=call["name"], artifact=artifact)
     return {"messages": [message]}
 
 
-def write(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def write(state: ChatState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     turn, drafts = _turn(state, runtime.context), _drafts(state)
     if is_judged := _is_judged(turn):
         note("progress", "Revising the answer" if drafts else "Writing an answer")
-    reply, pieces = turn.context.engine.answer(turn, drafts[-1] if drafts else None), []
+    reply, pieces = chat_engine(turn.context).answer(turn, drafts[-1] if drafts else None), []
     for piece in reply.pieces:
         pieces.append(piece)
         if not is_judged:  # a draft that may yet be replaced is not shown
@@ -75,7 +76,7 @@ def write(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     return {"drafts": [*state["drafts"], draft.model_dump()]}
 
 
-def judge(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def judge(state: ChatState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     context, turn, draft = runtime.context, _turn(state, runtime.context), _drafts(state)[-1]
     assert context.judge
     note("progress", "Checking the answer")
@@ -86,7 +87,7 @@ def judge(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
     return {"drafts": [*state["drafts"][:-1], draft.model_dump()]}
 
 
-def answer(state: ChatState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def answer(state: ChatState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     turn = _turn(state, runtime.context)
     details: dict[str, Any] = {"learned": turn.learned, "tools": [call.tool for call, _ in turn.steps]}
     if final := _final(turn):
@@ -118,6 +119,10 @@ def after_judging(state: ChatState) -> Literal["write", "answer"]:
     # If the judge itself failed, rewriting the answer would not help.
     mendable = [it for it in _drafts(state)[-1].objections or [] if not it.startswith(NOT_JUDGED)]
     return "write" if mendable and len(state["drafts"]) < MAX_DRAFTS else "answer"
+
+
+def _switched_off(turn: Turn, call: Call) -> ToolResult:
+    return ToolResult(text="That part of Steward is switched off.", is_empty=True, final=True)
 
 
 def _turn(state: ChatState, context: Any) -> Turn:

@@ -1,19 +1,17 @@
 """What the chat graph, its tools and the engine pass to each other."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.messages import AnyMessage
 from pydantic import BaseModel
 
 from agent.chat.controls import Controls, Form
-from agent.mail.passages import Passage
+from agent.mail.archive.passages import Passage
+from agent.mail.context import MailContext
 from agent.memory.preferences import Proposal
 from agent.scheduling.requests import Meal, TimeChoice
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 
 class Call(BaseModel):
@@ -76,7 +74,7 @@ class MessageReading(BaseModel):
 
 @dataclass(frozen=True)
 class Turn:
-    context: "Context"
+    context: MailContext
     history: list[AnyMessage]  # the conversation, ending on the owner's message
     reading: MessageReading
     learned: list[str]  # the ids of the preferences that the message changed
@@ -99,6 +97,20 @@ class Turn:
         """The details that show a rejected form again, with what the owner typed. Empty if there was no form."""
         form = self.reading.form
         return {"form": form.model_dump(), "is_rejected": True, "words": self.words} if form else {}
+
+
+@dataclass(frozen=True)
+class ChatTool:
+    """A feature lists these among its `tools`. A model reads the function's name and its docstring."""
+
+    run: Callable[[Turn, Call], ToolResult]
+    progress: str  # what the page says while it runs
+    acts: bool = False  # it changes something, so only the owner's words may choose it, and never what a tool found
+    shows_mail: bool = False  # its result may hold a stranger's words
+
+
+def chat_tools(context: MailContext) -> dict[str, ChatTool]:
+    return {it.run.__name__: it for feature in context.features for it in feature.tools if isinstance(it, ChatTool)}
 
 
 class DraftAnswer(BaseModel):

@@ -1,1 +1,1 @@
-"""Restaurants: the search subgraph, its sources and ranking."""
+"""Finding a restaurant. It adds a tool to Chat, and so imports `chat`."""

@@ -1,37 +1,42 @@
 """The dining subgraph: read the wish, search up to three times, pick a place, and check the answer's facts."""
 
-from typing import TYPE_CHECKING, Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired
 
 from langchain_core.messages import AIMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 
+from agent.chat.facts import learn_facts
 from agent.dining.answers import compose, recommendation
 from agent.dining.checks import check_answer
 from agent.dining.search import find_places
-from agent.dining.situation import read_situation
-from agent.dining.steps import FinalAnswer, Search, Situation
+from agent.dining.situation import chosen_request, read_situation
+from agent.dining.steps import FinalAnswer, Search, Situation, dining_engine
 from agent.dining.words import holds, simple
 from agent.errors import ServiceError
-from agent.runtime.notes import note
-
-if TYPE_CHECKING:
-    from agent.context import Context
+from agent.mail.context import MailContext
+from agent.notes import note
 
 
-class DiningState(MessagesState):
+class DiningInput(MessagesState):
+    facts_are_kept: NotRequired[bool]  # Chat has read the last message already
+
+
+class DiningState(DiningInput):
     situation: dict[str, Any]
     query: NotRequired[dict[str, Any] | None]  # the search to make next
     draft: NotRequired[dict[str, Any] | None]  # the engine's answer; with none, code composes one from the sources
 
 
-def understand(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def understand(state: DiningState, runtime: Runtime[MailContext]) -> dict[str, Any]:
+    if not (state.get("facts_are_kept") or chosen_request(state["messages"][-1])):  # using a control states no fact
+        learn_facts(runtime.context, state["messages"])
     situation = read_situation(state["messages"], runtime.context)
     first = Search(foods=situation.wish.foods, place=situation.wish.place)
     return {"situation": situation.model_dump(), "query": first.model_dump() if situation.may_search else None}
 
 
-def search(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def search(state: DiningState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     """Search for the food and the place that the engine chose. The owner's diet, budget and exclusions always apply."""
     context, situation = runtime.context, Situation(**state["situation"])
     situation.results.append(
@@ -40,12 +45,12 @@ def search(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
     return {"situation": situation.model_dump(), "query": None}
 
 
-def decide(state: DiningState, runtime: Runtime["Context"]) -> dict[str, Any]:
+def decide(state: DiningState, runtime: Runtime[MailContext]) -> dict[str, Any]:
     context, situation = runtime.context, Situation(**state["situation"])
     if situation.fact:  # a listing's hours, contact or price need no engine
         return {"draft": None}
     try:
-        step = context.engine.choose_place(context, situation)
+        step = dining_engine(context).choose_place(context, situation)
     except ServiceError:
         if not situation.rejected:
             raise
@@ -102,8 +107,8 @@ def _allowed(step: Search, situation: Situation) -> Search | None:
     return step if situation.may_search and is_new else None
 
 
-builder = StateGraph[DiningState, Any, MessagesState, MessagesState](
-    DiningState, input_schema=MessagesState, output_schema=MessagesState
+builder = StateGraph[DiningState, Any, DiningInput, MessagesState](
+    DiningState, input_schema=DiningInput, output_schema=MessagesState
 )
 builder.add_node(understand).add_node(search).add_node(decide).add_node(check).add_node(answer)
 builder.add_edge(START, "understand").add_edge("search", "decide")

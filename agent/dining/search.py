@@ -11,7 +11,7 @@ from agent.dining.ranking import rank
 from agent.dining.sources import SECONDS, ask_sources
 from agent.dining.vectors import Embed
 from agent.dining.wishes import Wish
-from agent.runtime.notes import note
+from agent.notes import note
 from agent.text import counted
 
 

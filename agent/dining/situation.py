@@ -2,24 +2,21 @@
 
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from langchain_core.messages import AnyMessage
 from pydantic import ValidationError
 
+from agent.context import Context
 from agent.dining.places import Place, Recommendation
 from agent.dining.prices import lowest_price
-from agent.dining.steps import DiningRequest, Earlier, Situation
+from agent.dining.steps import DiningRequest, Earlier, Situation, dining_engine
 from agent.dining.tastes import with_tastes
 from agent.dining.wishes import MAX_REQUEST, Wish
 from agent.errors import InputError
 from agent.memory.rules import Tastes
 
-if TYPE_CHECKING:
-    from agent.context import Context
 
-
-def read_situation(messages: list[AnyMessage], context: "Context") -> Situation:
+def read_situation(messages: list[AnyMessage], context: Context) -> Situation:
     said = [str(message.text) for message in messages if message.type == "human"]
     if not said or not said[-1].strip():
         raise InputError("Say what you would like to eat, and where.")
@@ -27,7 +24,7 @@ def read_situation(messages: list[AnyMessage], context: "Context") -> Situation:
         raise InputError(f"That request is longer than {MAX_REQUEST:,} characters. Shorten it and ask again.")
     said, shown = [text[:MAX_REQUEST] for text in said], on_screen(messages)
     cards = sorted(shown.places, key=lambda place: place.number != shown.pick)
-    request = chosen_request(messages[-1]) or context.engine.read_wish(context, said, cards, _earlier(messages))
+    request = chosen_request(messages[-1]) or dining_engine(context).read_wish(context, said, cards, _earlier(messages))
     meant = next((place for place in cards if place.number == request.card), cards[0] if cards else None)
     own = _cheaper(request.wish, meant) if meant and request.intent == "cheaper" else request.wish
     wish, used = with_tastes(own, context.preferences.typed(Tastes), context.settings.city)

@@ -11,7 +11,7 @@ from agent.dining.sample_guide import SampleGuide, is_sample_town
 from agent.dining.wikivoyage import open_wikivoyage
 from agent.dining.wishes import Wish
 from agent.errors import StewardError
-from agent.runtime.notes import note
+from agent.notes import note
 from agent.settings import Settings
 
 # Each takes the settings and gives a source, or None if it is not set up.

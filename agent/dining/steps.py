@@ -1,9 +1,11 @@
 """What the dining graph and the engine pass to each other."""
 
-from typing import Literal
+from abc import abstractmethod
+from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
+from agent.context import Context
 from agent.dining.places import Place
 from agent.dining.search import Result
 from agent.dining.wishes import Wish
@@ -72,3 +74,22 @@ class Situation(BaseModel):
     @property
     def places(self) -> list[Place]:
         return self.best.places if self.best else self.cards
+
+
+class DiningEngine(Protocol):
+    @abstractmethod
+    def read_wish(
+        self, context: Context, said: list[str], cards: list[Place], earlier: Earlier | None = None
+    ) -> DiningRequest:
+        """What the owner wants to eat after the last of their messages.
+
+        `cards` are the places on the screen, the pick first, and `earlier` is what the search controls hold.
+        """
+
+    @abstractmethod
+    def choose_place(self, context: Context, situation: Situation) -> Search | FinalAnswer:
+        """Another search, or an answer that names a pick among the places found."""
+
+
+def dining_engine(context: Context) -> DiningEngine:
+    return context.engine

@@ -1,7 +1,6 @@
 """Venues for an invitation. Only the owner's city and tastes reach a source, never a word of the mail."""
 
-from typing import TYPE_CHECKING
-
+from agent.context import Context
 from agent.dining import cuisines
 from agent.dining.evidence import find
 from agent.dining.places import Place
@@ -11,15 +10,12 @@ from agent.dining.wishes import Wish
 from agent.errors import StewardError
 from agent.memory.rules import Tastes
 
-if TYPE_CHECKING:
-    from agent.context import Context
-
 SECONDS = 4.0  # a slower source goes on filling its cache for next time
 FOODS = {"breakfast": ["breakfast"], "coffee": ["cafe"]}
 MAX_VENUES = 3
 
 
-def suggest_venues(context: "Context", meal: str, city: str = "") -> list[Place]:
+def suggest_venues(context: Context, meal: str, city: str = "") -> list[Place]:
     """Places with an address that fit the owner's diet, best first. Empty when there is no city or no answer."""
     wish = Wish(place=city, foods=FOODS.get(meal, []), extras=["quiet", meal], avoid=["takeaway only", "no seats"])
     wish, _ = with_tastes(wish, context.preferences.typed(Tastes), context.settings.city)

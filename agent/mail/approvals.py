@@ -1,15 +1,18 @@
 """Asking the owner and reading the answer, in the shapes that LangChain's Agent Inbox uses."""
 
 import re
+import time
 from difflib import SequenceMatcher
 from typing import Any
 
 from pydantic import ValidationError
 
 from agent.errors import InputError, explain
-from agent.mail.case import Case
-from agent.mail.controls import MeetingControl
+from agent.mail.case import Case, changed_args, open_call
+from agent.mail.context import MailContext
 from agent.mail.decisions import Decision
+from agent.mail.message import Approval
+from agent.mail.readings import Feedback
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 
@@ -35,6 +38,14 @@ def request_for(case: Case, call: Tool, problem: str = "") -> list[dict[str, Any
     ]
 
 
+def waiting_at(state: dict[str, Any], interrupt_id: str, thread: str = "") -> dict[str, Any]:
+    """The fields of a mail whose run has paused in this state."""
+    call_id, call = open_call(state["steps"])
+    about = {"id": call_id, "mail_id": state["mail_id"], "action": call["name"], "args": call["args"]}
+    pause = {"interrupt_id": interrupt_id, "thread": thread, "order": time.time_ns()}
+    return {"status": "waiting", "approval": Approval(**about, **pause, details=state.get("details", {}))}
+
+
 def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once: bool = False) -> Decision:
     """The decision that an answer stands for. Raises InputError, saying why, if it cannot be used."""
     kind = answer.get("type") if isinstance(answer, dict) else None
@@ -44,11 +55,11 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
         final = _as_edited(case, call, kind, answer)
         if kind in ("accept", "edit"):
             final.verify(case)
-        if is_control := kind == "response" and isinstance(answer.get("args"), dict):
-            MeetingControl.model_validate(answer["args"]).verify(case)
+        is_click = kind == "response" and isinstance(answer.get("args"), dict)
+        clicked = _read_click(case, answer["args"]) if is_click else None
     except ValueError as error:
         raise InputError(explain(error) if isinstance(error, ValidationError) else str(error)) from None
-    feedback = _feedback(answer.get("args")) if kind == "response" and not is_control else ""
+    feedback = _feedback(answer.get("args")) if kind == "response" and not clicked else ""
     choices = [choice.text for choice in case.mail.approval.choices] if case.mail.approval else []
     if kind == "edit" and isinstance(call, WriteEmail) and isinstance(final, WriteEmail):
         # Picking another ready-made reply is not a correction, so edits are measured against the closest one.
@@ -63,8 +74,8 @@ def read_answer(case: Case, call: Tool, approval_id: str, answer: Any, just_once
         proposed=call.args,
         final=final.args if kind in ("accept", "edit") or final != call else {},
         feedback=feedback,
-        control=MeetingControl.model_validate(answer["args"]).model_dump(mode="json") if is_control else {},
-        just_once=just_once or is_control or feedback in choices,
+        clicked=clicked,
+        just_once=just_once or bool(clicked) or feedback in choices,
     )
 
 
@@ -85,6 +96,12 @@ def _as_edited(case: Case, call: Tool, kind: str, answer: dict[str, Any]) -> Too
     return call.edited(case, edits)
 
 
+def _read_click(case: Case, args: dict[str, Any]) -> Feedback:
+    if reader := next((it.on_click for it in case.context.features if it.on_click), None):
+        return reader(case, args)
+    raise ValueError("Write what Steward should say or change.")
+
+
 def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one.split()[:MAX_COMPARED], other.split()[:MAX_COMPARED]).ratio()
 
@@ -95,3 +112,18 @@ def _feedback(text: Any) -> str:
     if len(text) > MAX_FEEDBACK:
         raise InputError(f"Keep it under {MAX_FEEDBACK:,} characters. You can add more to the draft that follows.")
     return text.strip()
+
+
+def saved_edits(approval: Approval) -> dict[str, Any]:
+    """The arguments that the owner has changed on a card that still waits."""
+    return approval.details.get("edits", {})
+
+
+def save_edits(context: MailContext, approval: Approval, args: dict[str, Any]) -> None:
+    edits = changed_args(approval.args, args)
+    with context.mails.locked():
+        mail = context.mails.get(approval.mail_id)
+        is_open = mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval.id
+        if is_open and edits != saved_edits(approval):
+            edited = approval.model_copy(update={"details": approval.details | {"edits": edits}})
+            context.mails.update(approval.mail_id, approval=edited)

@@ -3,17 +3,14 @@
 import base64
 import hashlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
+from agent.context import Context
 from agent.errors import InputError
 from agent.mail.message import Email
 from agent.mail.reading.limits import MAX_FILE_BYTES, MB
 from agent.storage.records import Record, Table
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_FILES, MAX_SENT_BYTES = 50, 18 * MB  # in one message; once encoded, this fits the 25 MB that most servers take
 MAX_IN_MEMORY = 100 * MB  # of all files together, when there is no workspace
@@ -39,11 +36,11 @@ class File(Record):
         return {"id": self.id, "name": self.name, "size": self.size}
 
 
-def file_table(context: "Context") -> Table[File]:
+def file_table(context: Context) -> Table[File]:
     return context.storage.table("files", File)
 
 
-def keep_received(context: "Context", email: Email) -> None:
+def keep_received(context: Context, email: Email) -> None:
     """Store the files of a mail that has just been read. One that is past a limit is only listed."""
     for number, it in enumerate(email.attachments):
         if it.content and _has_room(context, it.size):
@@ -54,12 +51,12 @@ def keep_received(context: "Context", email: Email) -> None:
             )
 
 
-def received_files(context: "Context", email: Email) -> list[File | None]:
+def received_files(context: Context, email: Email) -> list[File | None]:
     """The stored file for each of a mail's attachments, or None where the content was not kept."""
     return [file_table(context).get(f"{email.id}-{number}") for number in range(len(email.attachments))]
 
 
-def keep_upload(context: "Context", mail_id: str, name: str, content: bytes) -> File:
+def keep_upload(context: Context, mail_id: str, name: str, content: bytes) -> File:
     """Store a file that the owner attaches to their answer to a mail. It is deleted with that mail."""
     name = _safe(name)
     if len(content) > MAX_FILE_BYTES:
@@ -72,13 +69,13 @@ def keep_upload(context: "Context", mail_id: str, name: str, content: bytes) -> 
     return _put(context, File(id=id, mail_id=mail_id, name=name, size=len(content)), content)
 
 
-def read_file(context: "Context", file: FileRef) -> bytes:
+def read_file(context: Context, file: FileRef) -> bytes:
     if not (item := context.storage.store.get(CONTENTS, file["id"])):
         raise _missing(file)
     return base64.b64decode(item.value["base64"])
 
 
-def check_sendable(context: "Context", files: list[FileRef]) -> None:
+def check_sendable(context: Context, files: list[FileRef]) -> None:
     """Raise InputError unless these are stored files, under their true names, that fit in one message."""
     if len(files) > MAX_FILES or sum(file["size"] for file in files) > MAX_SENT_BYTES:
         raise InputError(f"A mail can carry {MAX_FILES} files and {MAX_SENT_BYTES // MB} MB in all. Remove some.")
@@ -87,20 +84,20 @@ def check_sendable(context: "Context", files: list[FileRef]) -> None:
             raise _missing(file)
 
 
-def delete_files(context: "Context", mail_ids: Iterable[str]) -> None:
+def delete_files(context: Context, mail_ids: Iterable[str]) -> None:
     ids = file_table(context).ids(mail_id=list(mail_ids))
     for id in ids:
         context.storage.store.delete(CONTENTS, id)
     file_table(context).delete_all(ids)
 
 
-def _put(context: "Context", file: File, content: bytes) -> File:
+def _put(context: Context, file: File, content: bytes) -> File:
     file_table(context).put(file)  # first, so that a crash leaves no content that deleting cannot find
     context.storage.store.put(CONTENTS, file.id, {"base64": base64.b64encode(content).decode()}, index=False)
     return file
 
 
-def _has_room(context: "Context", size: int) -> bool:
+def _has_room(context: Context, size: int) -> bool:
     return bool(context.settings.workspace) or size + sum(it.size for it in file_table(context).all()) <= MAX_IN_MEMORY
 
 

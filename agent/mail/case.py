@@ -4,15 +4,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
-from agent.engines import Feedback
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
-
-if TYPE_CHECKING:
-    from agent.context import Context
+from agent.mail.readings import Feedback
+from agent.memory.rules import Group, ReplyKind
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Case:
-    context: "Context"
+    context: MailContext
     mail: Mail
     run: str = ""
     steps: Sequence[Step] = field(default_factory=list)
@@ -72,7 +71,7 @@ def changed_args(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any
     return {name: value for name, value in (emptied | after).items() if value != before.get(name)}
 
 
-def case_of(context: "Context", mail: Mail, run: str, messages: Sequence[AnyMessage]) -> Case:
+def case_of(context: MailContext, mail: Mail, run: str, messages: Sequence[AnyMessage]) -> Case:
     """Pair the calls in a thread's messages with their results. Later results for a call add to the first."""
     calls: dict[str, Step] = {}
     for message in messages:
@@ -90,3 +89,24 @@ def open_call(messages: Sequence[AnyMessage]) -> tuple[str, ToolCall]:
     """The id and content of the latest tool call, which has no result yet."""
     [call] = cast(AIMessage, messages[-1]).tool_calls
     return str(call["id"]), call
+
+
+def kind_of_reply(mail: Mail, is_booked: bool) -> ReplyKind:
+    if is_booked:
+        return "confirmation"
+    if mail.reading and mail.reading.meeting:
+        return "arrangement"
+    return "answer" if mail.reading and mail.reading.asks else "note"
+
+
+def is_declined(case: Case) -> bool:
+    """Whether the owner has declined the meeting. Naming a time afterwards takes the refusal back."""
+    said = [it for step in case.steps if (it := step.understood).declines_meeting or it.meeting]
+    return bool(said) and said[-1].declines_meeting
+
+
+def preferred(case: Case, group: type[Group]) -> Group:
+    """The rules in force for this sender. Feedback on this mail holds at once, whether or not it is learned yet."""
+    just_said = [rule for step in case.steps for rule in step.understood.rules]
+    reply = None if is_declined(case) else kind_of_reply(case.mail, bool(case.done("schedule_meeting")))
+    return case.context.preferences.typed(group, case.mail.sender, just_said, reply)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from agent.engines import PreferenceChanges
+from agent.mail.readings import Feedback, PreferenceChanges
 from agent.memory.rules import Classification
 from agent.storage.records import Record
 
@@ -25,7 +25,7 @@ class Decision(Record):
     proposed: dict[str, Any] = {}  # the arguments shown; for a move, {"classification": where the mail was}
     final: dict[str, Any] = {}  # the arguments approved, or as edited by hand before a response
     feedback: str = ""  # the owner's words in a response
-    control: dict[str, Any] = {}  # what they clicked in place of words, such as times on the week's grid
+    clicked: Feedback | None = None  # what they said with a card's controls, in place of words
     moved_to: Classification | None = None
     also_moved: dict[str, Classification] = {}  # mail that was moved with it, and where each was
     just_once: bool = False
@@ -38,6 +38,6 @@ class Decision(Record):
 
     def as_answer(self) -> dict[str, Any]:
         """The decision in Agent Inbox's shape, to resume the graph with."""
-        args = {"edit": {"action": self.action, "args": self.final}, "response": self.control or self.feedback}
+        args = {"edit": {"action": self.action, "args": self.final}, "response": self.feedback}
         edits = {"edits": self.final} if self.answer == "response" and self.final else {}
         return {"type": self.answer, "args": args.get(self.answer), **edits}

@@ -3,33 +3,39 @@
 It is kept as a note from the owner to themselves, so that it is approved, traced and recovered as any mail is.
 """
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, tzinfo
 from textwrap import shorten
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from agent.engines import Reading
-from agent.mail import meeting
+from agent.errors import InputError
+from agent.mail.attachments import received_files
 from agent.mail.case import Case
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
 from agent.mail.outgoing import parse_recipients
 from agent.mail.reading.body import FORWARD_HEADING
-from agent.mail.tools.check_calendar import CheckCalendar
-from agent.mail.tools.owner import Done, Question
+from agent.mail.readings import Reading
+from agent.mail.tools.owner import Done
 from agent.mail.tools.registry import tool_named
-from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
-from agent.mail.tools.write_email import WriteEmail
+from agent.mail.tools.write_email import MAX_CONTENT, WriteEmail
 from agent.models.embedder import pack
 from agent.scheduling.requests import MeetingRequest
-from agent.scheduling.wording import day_in_words
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 
-def new_errand(context: "Context", words: str, to: Sequence[str] = (), request: MeetingRequest | None = None) -> Mail:
+class MailWriter(Protocol):
+    @abstractmethod
+    def write_mail(self, case: Case, about: str) -> WriteEmail:
+        """Word the new mail that an errand asks for. If the case has steps, revise it as the owner said."""
+
+
+def mail_writer(context: MailContext) -> MailWriter:
+    return context.engine
+
+
+def new_errand(context: MailContext, words: str, to: Sequence[str] = (), request: MeetingRequest | None = None) -> Mail:
     reading = Reading(classification="respond", reason="You asked for this in Chat.", meeting=request)
     return Mail(
         author=context.settings.owner,
@@ -47,7 +53,7 @@ def new_errand(context: "Context", words: str, to: Sequence[str] = (), request: 
 
 
 def start_errand(
-    context: "Context",
+    context: MailContext,
     words: str,
     call: Tool,
     to: Sequence[str] = (),
@@ -65,24 +71,12 @@ def start_errand(
     return context.mails.put(errand.model_copy(update=fields))
 
 
-def errand_step(case: Case) -> Tool | None:
-    """An errand opens with the call that Chat chose, and goes on only while the owner asks for changes."""
-    if not (opening := case.mail.opening):
-        return None
+def errand_step(case: Case) -> Tool:
+    """An errand opens with the call that the owner asked for, and goes on only while they ask for changes."""
+    opening = case.mail.opening or {}
     if not case.steps:
         return tool_named(case.context, opening["name"]).of(opening["args"])
-    if opening["name"] == CheckCalendar.name:
-        return _meeting_step(replace(case, mail=case.mail.addressed))
-    if not case.steps[-1].feedback:
-        return Done()
-    return _revised_mail(case) if opening["name"] == WriteEmail.name else case.context.engine.use_tool(case) or Done()
-
-
-def no_slot(request: MeetingRequest, offers: list[datetime], zone: tzinfo) -> str:
-    """The question to the owner when the calendar gave no time to book."""
-    why = request.doubt or ("That time has passed, or is not free." if request.wanted else "I need a day for it.")
-    free = "; ".join(f"{day_in_words(it)} at {it:%H:%M}" for it in (offer.astimezone(zone) for offer in offers))
-    return f"{why} {f'You are free on {free}. ' if free else ''}When shall it be?"
+    return _revised_mail(case) if case.steps[-1].feedback and opening["name"] == WriteEmail.name else Done()
 
 
 def _revised_mail(case: Case) -> WriteEmail:
@@ -90,21 +84,47 @@ def _revised_mail(case: Case) -> WriteEmail:
     last = case.steps[-1].args
     _, heading, forwarded = last["content"].partition(FORWARD_HEADING)
     if not heading:
-        return case.context.engine.write_mail(case, "")
+        return mail_writer(case.context).write_mail(case, "")
     notes = [it.args | {"content": it.args["content"].partition(heading)[0].strip()} for it in case.steps]
     steps = [replace(it, result=it.result | {"args": note}) for it, note in zip(case.steps, notes, strict=True)]
-    note = case.context.engine.write_mail(replace(case, steps=steps), "").content
+    note = mail_writer(case.context).write_mail(replace(case, steps=steps), "").content
     return WriteEmail.of(last | {"content": f"{note}\n\n{heading}{forwarded}"})
 
 
-def _meeting_step(case: Case) -> Tool:
-    if case.done(ScheduleMeeting.name) or not (request := meeting.open_request(case)):
-        return Done()
-    if check := CheckCalendar.suggest(case):
-        return check
-    if times := meeting.picked_offers(case):
-        return Question(content=f"{len(times)} times are picked. An invitation takes one, so click the others again.")
-    if not ScheduleMeeting.is_possible(case):
-        return Question(content=no_slot(request, meeting.offers(case), case.context.settings.zone))
-    invitation = ScheduleMeeting.invitation(case, case.mail.subject)
-    return invitation.model_copy(update={"attendees": parse_recipients(invitation.attendees)})
+def start_mail(context: MailContext, to: str, subject: str, content: str) -> Mail:
+    """Create the errand for a new mail. The caller runs it to its approval."""
+    if not (subject.strip() and content.strip()):
+        raise InputError("Write a subject and a text.")
+    return _start(context, content, _call(to, subject, content), reason="You wrote this mail.")
+
+
+def start_forward(context: MailContext, mail: Mail, to: str, note: str = "") -> Mail:
+    """Create the errand that forwards a mail with its files. The caller runs it to its approval."""
+    headers = {
+        "From": mail.author,
+        "Date": f"{mail.sent_at.astimezone(context.settings.zone):%A %d %B %Y, %H:%M %Z}",
+        "Subject": mail.subject,
+        "To": ", ".join(mail.to),
+        "Cc": ", ".join(mail.cc),
+    }
+    heading = "\n".join([FORWARD_HEADING, *(f"{name}: {value}" for name, value in headers.items() if value)])
+    call = _call(to, f"Fwd: {mail.subject}", f"{note.strip()}\n\n{heading}\n\n{mail.text}")
+    files = received_files(context, mail)
+    call = call.model_copy(update={"attachments": [file.ref for file in files if file]})
+    reason = "You asked to forward a mail."
+    if left_out := [it.name for it, file in zip(mail.attachments, files, strict=True) if not file]:
+        reason += f" These files are left out, because Steward did not keep them: {', '.join(left_out)[:500]}."
+    # An errand's words count as the owner's, so they hold nothing of the forwarded mail.
+    origin = "sample" if mail.origin == "sample" else "chat"
+    return _start(context, note.strip() or "Forward", call, reason=reason, origin=origin)
+
+
+def _call(to: str, subject: str, content: str) -> WriteEmail:
+    if len(content) > MAX_CONTENT:
+        raise InputError(f"The text is over {MAX_CONTENT:,} characters. Send it from your mail program.")
+    return WriteEmail(to=", ".join(parse_recipients(to)), subject=" ".join(subject.split())[:1000], content=content)
+
+
+def _start(context: MailContext, words: str, call: WriteEmail, **fields: str) -> Mail:
+    errand = start_errand(context, words, call, title=call.subject)
+    return context.mails.update(errand.id, is_by_hand=True, **fields)

@@ -1,13 +1,14 @@
 """A message as Steward reads it, and the record of what became of it."""
 
+from datetime import date as date_type
 from datetime import datetime
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field
 
 from agent.addresses import in_speaking_order, split_address
+from agent.mail.readings import Reading
 from agent.memory.rules import Classification
-from agent.readings import Reading
 from agent.storage.records import Record, new_id
 
 Status = Literal["working", "waiting", "done", "failed", "unreadable"]
@@ -101,6 +102,7 @@ class Approval(_Brief):
     action: str
     args: dict[str, Any]
     interrupt_id: str = ""
+    thread: str = ""  # the graph's thread, if a program chose one other than the mail's run
     order: int = 0
     details: dict[str, Any] = {}  # what the card shows beside the action, such as checks and other venues
 
@@ -126,6 +128,9 @@ class Mail(_Brief, Email):
     reason: str = ""
     labels: list[str] = []
     warnings: list[str] = []  # why the sender may not be who they seem
+    is_genuine: bool = False  # the owner has checked it, and cleared its warnings
+    deadline: date_type | None = None
+    is_answer: bool = False  # it answers an earlier message, and does not only say that its sender is away
     reading: Reading | None = None
     opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
     is_by_hand: bool = False  # an errand whose text the owner gave, so no check may have it rewritten
@@ -135,6 +140,10 @@ class Mail(_Brief, Email):
     approval: Approval | None = None  # the latest; it is open only while the status is "waiting"
     run: str = Field(default_factory=new_id)  # names its graph thread; a moved mail starts a new one
     vector: str = Field(default="", repr=False)
+
+    def changed(self, changes: dict[str, Any]) -> "Mail":
+        """A copy with other values. Raises ValidationError if one does not fit its field."""
+        return Mail.model_validate(vars(self) | changes)
 
     @property
     def sent_at(self) -> datetime:
@@ -157,3 +166,16 @@ class Mail(_Brief, Email):
     def is_real(self) -> bool:
         """Whether this mail's actions may reach a mail server or a calendar. Those of samples and forks may not."""
         return self.origin in ("upload", "mailbox", "chat")
+
+
+E = TypeVar("E", bound=Email)
+
+
+def in_thread_order(by_date: list[E]) -> list[E]:
+    """Takes messages that are sorted by date. Clocks are often wrong, so a reply is moved after the mail it answers."""
+    left, ordered = list(by_date), []
+    while left:
+        unplaced = {message.message_id for message in left}
+        ready = (place for place, message in enumerate(left) if unplaced.isdisjoint(message.references))
+        ordered.append(left.pop(next(ready, 0)))
+    return ordered

@@ -15,10 +15,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from agent.accounts.imap import connect_imap, ids_in
+from agent.accounts.servers import provider
+from agent.accounts.smtp import connect_smtp
 from agent.errors import InputError, ServiceError
-from agent.mail.account.imap import connect_imap, ids_in
-from agent.mail.account.servers import provider
-from agent.mail.account.smtp import connect_smtp
 from agent.mail.message import Mail
 from agent.mail.outgoing import CALENDAR_METHOD, POLICY
 from agent.settings import Settings

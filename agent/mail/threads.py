@@ -4,17 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC
 from email.utils import getaddresses
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from agent.engines import Reading
-from agent.mail.message import Email, Mail
+from agent.mail.context import MailContext
+from agent.mail.message import Email, Mail, in_thread_order
 from agent.mail.reading.mime import read_message
-from agent.mail.thread_order import in_thread_order
+from agent.mail.readings import Reading
 from agent.scheduling.invitations import read_invitation
 from agent.storage.records import Table
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 RECENT = 300  # mails searched for an update to an invitation, when the update came first
 OVERTAKEN = "a newer message arrived in this thread"
@@ -22,7 +18,7 @@ OVERTAKEN = "a newer message arrived in this thread"
 _read_invitation = lru_cache(maxsize=256)(read_invitation)  # each new invitation is compared with all that wait
 
 
-def earlier_messages(context: "Context", mail: Mail) -> list[Email]:
+def earlier_messages(context: MailContext, mail: Mail) -> list[Email]:
     """What came before a mail in its thread, oldest first, with the owner's replies.
 
     Anyone can name any Message-ID, so only messages that the sender wrote or was sent are given.
@@ -43,7 +39,7 @@ def people_in(email: Email) -> set[str]:
     return {address.lower() for _, address in getaddresses([email.author, *email.reply_to, *email.to, *email.cc])}
 
 
-def unanswered_before(context: "Context", mail: Mail) -> list[Mail]:
+def unanswered_before(context: MailContext, mail: Mail) -> list[Mail]:
     """The sender's earlier mail that the reply to this one must answer too, oldest first."""
     return [earlier for id in mail.takes_over if (earlier := context.mails.get(id))]
 
@@ -56,7 +52,7 @@ def taken_over(newer: Mail, overtaken_mails: Iterable[Mail]) -> list[str]:
     return list(dict.fromkeys([*newer.takes_over, *(id for it in olders for id in (*it.takes_over, it.id))]))
 
 
-def with_open_requests(context: "Context", mail: Mail, reading: Reading) -> Reading:
+def with_open_requests(context: MailContext, mail: Mail, reading: Reading) -> Reading:
     """Add the unanswered requests of the sender's earlier mail to a reading.
 
     Each earlier mail keeps its own reading, so "tomorrow" still means the day after it was sent.
@@ -129,3 +125,14 @@ def _replies_to(reply: Email, mail: Email) -> bool:
 def _meeting(mail: Mail) -> object:
     invitation = _read_invitation(mail.calendar, UTC)
     return invitation.key(mail.sender) if invitation else mail.id
+
+
+def with_earlier_mail(context: MailContext, mail: Mail) -> Mail:
+    """Have a newly sorted follow-up answer its sender's waiting mail too, so that its reply is written only once."""
+    if not mail.references or mail.classification != "respond" or mail.sender in context.settings.own_addresses:
+        return mail
+    pairs = overtaken(mail.model_copy(update={"status": "waiting"}), rivals(context.mails, mail))
+    if not (owed := taken_over(mail, (older for older, newer in pairs if newer.id == mail.id))):
+        return mail
+    mail = context.mails.update(mail.id, takes_over=owed)
+    return context.mails.update(mail.id, reading=mail.reading and with_open_requests(context, mail, mail.reading))

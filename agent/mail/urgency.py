@@ -1,13 +1,10 @@
 """The order in which waiting mail is put before the owner, on Today and on Approvals."""
 
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from agent.mail.follow_ups.items import item_table, local_day
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 
 class Need(NamedTuple):
@@ -16,19 +13,18 @@ class Need(NamedTuple):
     deadline: date | None
 
 
-def most_urgent_first(context: "Context") -> list[Need]:
+def most_urgent_first(context: MailContext) -> list[Need]:
     """Urgent mail, then what is due by tomorrow, other mail that needs an answer, possible fraud, and notifications.
 
     Within each of these the earliest deadline comes first, and then the newest mail. Nothing depends on the step
     that a mail has reached, so it keeps its place from invitation to reply.
     """
     mails = [mail for mail in context.mails.where(status=("waiting", "working", "failed"))[::-1] if mail.approval]
-    due = {item.mail_id: item.due for item in item_table(context).where(kind="due")}
-    tomorrow = local_day(context) + timedelta(1)
+    tomorrow = context.local_day() + timedelta(1)
 
     def need(mail: Mail) -> Need:
         reading = None if mail.warnings else mail.reading  # fraud often claims to be urgent
-        return Need(mail, bool(reading and reading.is_urgent), due.get(mail.id) or (reading and reading.deadline))
+        return Need(mail, bool(reading and reading.is_urgent), mail.deadline or (reading and reading.deadline))
 
     def rank(need: Need) -> tuple[bool, bool, int, date]:
         day = need.deadline or date.max

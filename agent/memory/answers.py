@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import Field
 
 from agent.models.embedder import Vector, pack, unpack
-from agent.runtime.notes import note
+from agent.notes import note
 from agent.storage import Storage
 from agent.storage.records import Record
 

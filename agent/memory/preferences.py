@@ -10,7 +10,7 @@ from agent.errors import InputError
 from agent.memory.defaults import DEFAULTS
 from agent.memory.rules import Group, MeetingHabits, ReplyKind, Rule, Topic, combine
 from agent.models.embedder import Vector, pack, unpack
-from agent.runtime.notes import note
+from agent.notes import note
 from agent.storage import Storage
 from agent.storage.records import Record
 

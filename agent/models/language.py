@@ -13,7 +13,7 @@ from agent.models.clients import Client, connect
 from agent.models.faults import Fault, diagnose, ending, objection_in, pause_before_retry
 from agent.models.shapes import sketch
 from agent.models.waiting import raise_if_stopped, wait_for
-from agent.runtime.notes import note
+from agent.notes import note
 from agent.settings import Settings, provider_of
 
 if TYPE_CHECKING:

@@ -12,9 +12,11 @@ def read_prompt(beside: str, name: str) -> str:
     return (Path(beside).parent / "prompts" / f"{name}.md").read_text("utf-8").strip()
 
 
+@cache
 def default_prompt(name: str) -> str:
-    """Steward's own wording of one of the language-model engine's prompts."""
-    return read_prompt(str(Path(__file__).parents[1] / "engines" / "model" / "__init__.py"), name)
+    """Steward's own wording of a prompt, from whichever folder has it."""
+    [file] = Path(__file__).parents[1].glob(f"**/prompts/{name}.md")
+    return file.read_text("utf-8").strip()
 
 
 def quoted(label: str, text: str, limit: int = 4000) -> str:

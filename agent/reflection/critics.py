@@ -19,6 +19,7 @@ class Check(BaseModel):
     name: str
     objection: str = ""
     is_for_owner: bool = False  # only the owner can weigh the objection, so no rewrite tries to meet it
+    is_blocking: bool = False  # the draft cannot be approved with this objection
 
     @property
     def passed(self) -> bool:

@@ -11,11 +11,11 @@ from pydantic import BaseModel
 from agent.errors import InputError, StewardError
 from agent.models.language import LanguageModel
 from agent.models.prompts import read_prompt
+from agent.notes import note
 from agent.reflection.code import NOT_CHECKED, check_code, pyright_command
 from agent.reflection.critics import Check, Critic, as_critic, as_writer
 from agent.reflection.judge import MAX_TASK_CHARS, NOT_JUDGED, Judge, objections
 from agent.reflection.loop import create_reflection_graph
-from agent.runtime.notes import note
 
 MOST_ROUNDS = 6
 

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from agent.context import Context
 from agent.errors import InputError
+from agent.mail.context import MailContext
 from agent.mail.message import Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
 from agent.models.waiting import stopping
@@ -60,7 +60,7 @@ def advance_all(runner: MailRunner, mails: Sequence[Mail]) -> list[Mail]:
     return [advanced.get(mail.id, mail) for mail in mails]
 
 
-def cancel_all(context: Context) -> None:
+def cancel_all(context: MailContext) -> None:
     """Stop the work on every mail, and mark each one as failed."""
     working = context.mails.where(status="working")
     with stopping(context.storage.store, (mail.run for mail in working), CANCELLED):

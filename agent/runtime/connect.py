@@ -4,8 +4,8 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import closing
 
+from agent.accounts.sign_in import SIGNED_OUT, SignIn
 from agent.errors import InputError, ServiceError
-from agent.oauth.sign_in import SIGNED_OUT, SignIn
 from agent.runtime.connections import completed, remember, with_last_workspace, without_keyring
 from agent.settings import Settings, variable
 from agent.storage.profile import with_profile

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from agent.accounts.servers import provider
+from agent.accounts.tokens import drop_tokens
 from agent.errors import InputError, StewardError
-from agent.mail.account.servers import provider
-from agent.oauth.tokens import drop_tokens
 from agent.settings import Settings, provider_of, variable
 from agent.storage import Storage
 from agent.storage.profile import save_profile, with_profile

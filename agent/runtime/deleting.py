@@ -7,21 +7,19 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import Any
 
-from agent.context import Context
+from agent.mail.archive.deleted import Deleted, deleted_table
+from agent.mail.archive.history import history_table
+from agent.mail.archive.selection import these_mails
 from agent.mail.attachments import delete_files
-from agent.mail.deleted import Deleted, deleted_table
-from agent.mail.follow_ups.items import item_table
-from agent.mail.follow_ups.tracking import message_table
-from agent.mail.history import history_table
+from agent.mail.context import MailContext
 from agent.mail.mailbox import Unhandled
 from agent.mail.message import Email
 from agent.mail.reading.mime import read_message
-from agent.mail.selection import these_mails
 from agent.mail.senders.known import uncount
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.triage.labels import label_examples
 from agent.mail.writing.related import without_sources
-from agent.runtime.forgetting import forget, forget_entries, forget_revisions
+from agent.runtime.forgetting import forget, forget_entries, forget_revisions, tell_features
 from agent.runtime.traces import Run
 from agent.scheduling.agenda import Booking
 from agent.storage.records import Table
@@ -31,7 +29,7 @@ AT_ONCE = 40  # mails locked together; each lock is an open file
 ID = re.compile(r"\b[0-9a-f]{16}(?:-\w+)*")
 
 
-def delete_mail(context: Context, ids: Iterable[str], with_lessons: bool = False) -> int:
+def delete_mail(context: MailContext, ids: Iterable[str], with_lessons: bool = False) -> int:
     """Delete mail, and return how many were deleted.
 
     The ids are recorded first, so that the next start can finish after a crash.
@@ -42,7 +40,7 @@ def delete_mail(context: Context, ids: Iterable[str], with_lessons: bool = False
     return len(ids)
 
 
-def finish_deleting(context: Context) -> None:
+def finish_deleting(context: MailContext) -> None:
     deleted = deleted_table(context.storage)
     if not deleted.count(is_erased=False):
         return
@@ -59,7 +57,7 @@ def finish_deleting(context: Context) -> None:
     empty_log(context.storage)
 
 
-def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) -> None:
+def erase(context: MailContext, ids: list[str], with_coming_meetings: bool = False) -> None:
     """Remove a few mails and their rows in every table. The mails go last, so that this can be repeated."""
     storage, outbox = context.storage, context.outbox.table
     runs, history = storage.table("runs", Run), history_table(storage)
@@ -87,20 +85,19 @@ def erase(context: Context, ids: list[str], with_coming_meetings: bool = False) 
         delete_files(context, ids)
         for table in _derived_tables(context):
             table.delete_all(table.ids(mail_id=[*ids, *sent]))
-        items = [f"{kind}-{id}" for id in sent for kind in ("waiting", "promised")]  # their mail may be staying
-        by_id = item_table(context), message_table(context), label_examples(context)
-        for table in (*by_id, outbox, history, context.mails):
-            table.delete_all(it.id for it in table.get_all([*ids, *sent, *items]))
+        tell_features(context, [*ids, *sent])
+        for table in (label_examples(context), outbox, history, context.mails):
+            table.delete_all(it.id for it in table.get_all([*ids, *sent]))
 
 
-def _derived_tables(context: Context) -> list[Table[Any]]:
+def _derived_tables(context: MailContext) -> list[Table[Any]]:
     """The tables whose rows have a `mail_id`."""
     named = {"runs": Run, "tool_runs": ToolRun, "mailbox-unhandled": Unhandled}
     tables = [context.storage.table(name, model) for name, model in named.items()]
-    return [*tables, context.decisions, item_table(context), message_table(context)]
+    return [*tables, context.decisions]
 
 
-def _forget_lessons(context: Context, ids: set[str]) -> None:
+def _forget_lessons(context: MailContext, ids: set[str]) -> None:
     for preference in context.preferences.table.all():
         if revisions := [revision for revision in preference.history if revision.origin.mail_id in ids]:
             forget_revisions(context, preference, revisions)
@@ -108,7 +105,7 @@ def _forget_lessons(context: Context, ids: set[str]) -> None:
         forget(context, answer.id)
 
 
-def _erase_from_chat(context: Context, ids: list[str]) -> None:
+def _erase_from_chat(context: MailContext, ids: list[str]) -> None:
     """Erase the chat answers and traces that used these mails. What the owner typed stays."""
     runs, draws_on_them = context.storage.table("runs", Run), _mention_test(context, ids)
     answers = context.conversation.table.scan(role="assistant")
@@ -118,7 +115,7 @@ def _erase_from_chat(context: Context, ids: list[str]) -> None:
             runs.delete(run.id)
 
 
-def _erase_from_cards(context: Context, ids: set[str]) -> None:
+def _erase_from_cards(context: MailContext, ids: set[str]) -> None:
     """The passages of these mails that were found for other mail, on its card and in its trace."""
     runs = context.storage.table("runs", Run)
     with context.mails.locked():
@@ -130,7 +127,7 @@ def _erase_from_cards(context: Context, ids: set[str]) -> None:
             runs.put(run.model_copy(update={"steps": []}))
 
 
-def _mention_test(context: Context, ids: list[str]) -> Callable[[str], bool]:
+def _mention_test(context: MailContext, ids: list[str]) -> Callable[[str], bool]:
     """Whether a text names one of these mails: by its id, or by both its sender and its subject."""
     known, subjects = set(ids), defaultdict[str, set[str]](set)
     tables: list[Table[Any]] = [context.mails, history_table(context.storage)]

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from agent.context import Context
 from agent.errors import describe
 from agent.mail.mailbox import Mailbox
 from agent.settings import Settings
 from agent.storage.sqlite import DATABASE, inspect
 from agent.storage.workspace import open_storage
+from agent.wiring import AppContext
 
 
 class Finding(NamedTuple):
@@ -41,12 +41,12 @@ class Ready(BaseModel):
     step: Reply | Question
 
 
-def _embedder(context: Context) -> str:
+def _embedder(context: AppContext) -> str:
     context.embed("A short sentence.")
     return "The local model is loaded."
 
 
-def check_model(context: Context) -> str:
+def check_model(context: AppContext) -> str:
     if not context.model:
         settings = context.settings
         if settings.names_language_model or settings.model == Settings.model_fields["model"].default:
@@ -62,13 +62,13 @@ def _gives_the_room(ready: Ready) -> None:
         raise ValueError("The reply must give the room's number, which is in the instructions.")
 
 
-def _mailbox(context: Context) -> str:
+def _mailbox(context: AppContext) -> str:
     if not context.settings.has_mailbox:
         return f"None is connected. {context.outbox.check()}"
     return f"{Mailbox(context.storage, context.settings, context.now).check()} {context.outbox.check()}"
 
 
-def _workspace(context: Context) -> str:
+def _workspace(context: AppContext) -> str:
     if not context.settings.workspace:
         return "None is set, so everything is kept in memory until Steward stops."
     if "://" not in context.settings.workspace and not Path(context.settings.workspace).expanduser().exists():
@@ -79,7 +79,7 @@ def _workspace(context: Context) -> str:
         return "It opens."
 
 
-CHECKS: dict[str, Callable[[Context], str]] = {
+CHECKS: dict[str, Callable[[AppContext], str]] = {
     "Embedder": _embedder,
     "Language model": check_model,
     "Mailbox": _mailbox,
@@ -88,7 +88,7 @@ CHECKS: dict[str, Callable[[Context], str]] = {
 }
 
 
-def examine(context: Context) -> list[Finding]:
+def examine(context: AppContext) -> list[Finding]:
     def finding(part: str) -> Finding:
         try:
             return Finding(part, True, CHECKS[part](context))

@@ -2,8 +2,7 @@
 
 import json
 
-from agent.context import Context
-from agent.mail.follow_ups.items import item_table
+from agent.mail.context import MailContext
 from agent.memory.conversation import Entry
 from agent.memory.linked import copies_of, entries_holding, taught_by
 from agent.memory.preferences import Preference, Revision
@@ -14,7 +13,7 @@ GONE = "[forgotten]"
 DISTINCTIVE = 12  # a shorter text, such as "yes", turns up in traces that never read this memory
 
 
-def forget(context: Context, id: str) -> None:
+def forget(context: MailContext, id: str) -> None:
     """Erase the preference, kept answer or conversation entry with this id, and whatever repeats it."""
     if preference := context.preferences.table.get(id):
         forget_revisions(context, preference, preference.history)
@@ -31,7 +30,13 @@ def forget(context: Context, id: str) -> None:
     empty_log(context.storage)
 
 
-def forgotten_with(context: Context, id: str) -> list[str]:
+def tell_features(context: MailContext, ids: list[str]) -> None:
+    """Have each feature delete what it keeps under these ids."""
+    for hook in filter(None, (feature.on_delete for feature in context.features)):
+        hook(context, ids)
+
+
+def forgotten_with(context: MailContext, id: str) -> list[str]:
     """The texts of the other memories that `forget` would erase."""
     log, taught, entries = context.conversation, [], []
     if preference := context.preferences.table.get(id):
@@ -43,7 +48,7 @@ def forgotten_with(context: Context, id: str) -> list[str]:
     return list(dict.fromkeys([*(revision.text for revision in taught), *said]))
 
 
-def forget_revisions(context: Context, preference: Preference, revisions: list[Revision]) -> None:
+def forget_revisions(context: MailContext, preference: Preference, revisions: list[Revision]) -> None:
     """Erase these revisions of a preference. If the current revision is among them, the whole preference is erased."""
     forget_entries(context, entries_holding(context.conversation, revisions))
     context.conversation.forget(preference.id)  # blanks the answers that cite it
@@ -59,7 +64,7 @@ def forget_revisions(context: Context, preference: Preference, revisions: list[R
         _blank_out(context, revision.text)
 
 
-def forget_entries(context: Context, ids: list[str]) -> None:
+def forget_entries(context: MailContext, ids: list[str]) -> None:
     for entry in filter(None, map(context.conversation.table.get, ids)):
         _drop_turns(context, entry.id, entry.content)
         if entry.role == "user":
@@ -67,7 +72,7 @@ def forget_entries(context: Context, ids: list[str]) -> None:
         context.conversation.forget(entry.id)
 
 
-def _forget_orders(context: Context, entry: Entry) -> None:
+def _forget_orders(context: MailContext, entry: Entry) -> None:
     """What a message set going holds a copy of it: an errand, a reminder, or a request that still lacks an address."""
 
     def holds_it(words: object) -> bool:
@@ -78,13 +83,13 @@ def _forget_orders(context: Context, entry: Entry) -> None:
             _forget_errand(context, errand.id)
     for answer in context.conversation.table.all():
         if "words" in answer.details and holds_it(answer.details["words"]):
-            if reminder := item_table(context).get(str(answer.details.get("reminder"))):
-                item_table(context).delete(reminder.id)
-                context.conversation.forget(reminder.id)  # blanks the answers that listed it
+            if reminder := str(answer.details.get("reminder") or ""):
+                tell_features(context, [reminder])
+                context.conversation.forget(reminder)  # blanks the answers that listed it
             context.conversation.table.update(answer.id, details={"repeats": True})
 
 
-def _forget_errand(context: Context, id: str) -> None:
+def _forget_errand(context: MailContext, id: str) -> None:
     """What still waits is dropped. What was approved has happened, so its mail and its meeting stay."""
     runs = context.storage.table("runs", Run)
     with context.storage.lock(f"mail-{id}"):
@@ -100,10 +105,10 @@ def _forget_errand(context: Context, id: str) -> None:
             context.mails.delete(id)
             return
         blank = {"subject": GONE, "text": GONE, "new_text": GONE, "vector": "", "opening": None, "reading": None}
-        context.mails.update(id, **blank, status="done", approval=None)
+        context.end_run(id, **blank, status="done")
 
 
-def _drop_turns(context: Context, entry_id: str, text: str) -> None:
+def _drop_turns(context: MailContext, entry_id: str, text: str) -> None:
     """Delete the traces of the turns that wrote, read or found an entry.
 
     Traces cut long texts, so only the start is compared.
@@ -114,7 +119,7 @@ def _drop_turns(context: Context, entry_id: str, text: str) -> None:
             runs.delete(run.id)
 
 
-def _blank_out(context: Context, text: str) -> None:
+def _blank_out(context: MailContext, text: str) -> None:
     runs = context.storage.table("runs", Run)
     for run in runs.scan():
         if _quotes(run, text):

@@ -1,19 +1,20 @@
 """Importing past mail."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
-from agent.context import Context
 from agent.errors import InputError
-from agent.mail.history import PastMail, history_table, sole_recipient
+from agent.mail.archive.history import PastMail, history_table, sole_recipient
+from agent.mail.context import MailContext
 from agent.mail.learning.sent_mail import learn_from_sent_mail
 from agent.mail.mailbox import Mailbox
 from agent.mail.message import Email, Mail
-from agent.mail.noting import note_past
 from agent.mail.reading.files import Unreadable, read_mails
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.senders.known import note_past
+from agent.mail.triage.excerpts import mail_vector
 from agent.models.embedder import pack
 
 BATCH = 100  # mails that are read before they are stored
@@ -30,7 +31,7 @@ class ImportedHistory:
 
 
 def import_history(
-    context: Context, source: bytes | Path | dict[str, Any] | None, result: ImportedHistory, days: int = 0
+    context: MailContext, source: bytes | Path | dict[str, Any] | None, result: ImportedHistory, days: int = 0
 ) -> ImportedHistory:
     """Store the mail that is new, a batch at a time. An import that was cut off is finished by running it again.
 
@@ -54,10 +55,16 @@ def import_history(
                     f"{result.added:,}. Open a workspace or raise STEWARD_MAX_MAILS, and import the file again."
                 )
             past = [PastMail.of(email, pack(mail_vector(email, context.embed))) for email in new]
-            note_past(context, [Mail(**dict(mail), received_at=mail.date or context.now()) for mail in past])
+            note_imported(context, [Mail(**dict(mail), received_at=mail.date or context.now()) for mail in past])
             table.put_all(past)
             result.added, result.read = result.added + len(new), result.read + len(batch)
     finally:
         if written_to:
             learn_from_sent_mail(context, written_to)
     return result
+
+
+def note_imported(context: MailContext, mails: Sequence[Mail]) -> None:
+    note_past(context, mails)
+    for hook in filter(None, (feature.after_import for feature in context.features)):
+        hook(context, mails)

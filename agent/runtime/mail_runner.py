@@ -1,27 +1,26 @@
 """Starts and resumes each mail's graph thread, and keeps the mail's record in step with it."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from langchain_core.messages import AnyMessage
+from langchain_core.messages import AIMessage, AnyMessage
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
-from agent.context import Context
 from agent.errors import InputError, describe
-from agent.mail.approvals import read_answer
+from agent.mail.approvals import read_answer, waiting_at
 from agent.mail.attachments import keep_received
-from agent.mail.case import Case, case_of, open_call
+from agent.mail.case import Case, case_of
+from agent.mail.context import MailContext
 from agent.mail.decisions import Decision
 from agent.mail.learning.lessons import record
-from agent.mail.message import Approval, Email, Mail, MailOrigin
+from agent.mail.message import Email, Mail, MailOrigin
 from agent.mail.threads import has_draft, is_copy
 from agent.mail.tools.registry import tool_named
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
 from agent.runtime.traces import PAUSE, Run, execute, thread
@@ -36,7 +35,7 @@ class MailRunner:
     """
 
     graph: CompiledStateGraph[Any, Any, Any, Any]
-    context: Context
+    context: MailContext
     stranded: dict[str, str] = field(default_factory=dict)  # why the work on each of these mails broke off
 
     def admit(self, emails: Iterable[Email], origin: MailOrigin) -> list[Mail]:
@@ -96,10 +95,27 @@ class MailRunner:
         raise InputError("There is no such mail in the inbox.")
 
     def case(self, mail: Mail) -> Case:
-        """A waiting mail with the steps taken so far."""
-        snapshot: Any = self.graph.get_state(thread(mail.run), subgraphs=True)
-        state = snapshot.tasks[0].state.values if snapshot.tasks else {}
-        return case_of(self.context, mail, mail.run, state.get("steps", []))
+        """A mail with the steps taken up to its latest approval."""
+        return case_of(self.context, mail, mail.run, self.steps_to_approval(mail))
+
+    def steps_to_approval(self, mail: Mail) -> list[AnyMessage]:
+        """The messages of the mail's thread, ending on the call that its approval is for."""
+        if not (approval := mail.approval):
+            return []
+        with closing(self.context.storage.saver.list(thread(approval.thread or mail.run))) as checkpoints:  # pyright: ignore[reportArgumentType]
+            for saved in checkpoints:
+                steps = saved.checkpoint["channel_values"].get("steps", [])
+                for place, message in enumerate(steps, 1):
+                    if isinstance(message, AIMessage) and message.tool_calls[0]["id"] == approval.id:
+                        return steps[:place]
+        return []
+
+    def pause_again(self, mail: Mail, steps: Sequence[AnyMessage]) -> Mail:
+        """Bring the mail's own thread to the pause at the end of these steps. Its approval stays as it is."""
+        assert mail.approval
+        state = execute(self.graph, self.context, self._trace(mail), self._start(mail, steps))
+        approval = mail.approval.model_copy(update={"interrupt_id": state[PAUSE][0].id, "thread": ""})
+        return self.context.mails.update(mail.id, approval=approval)
 
     def advance(self, mail_id: str, steps: Sequence[AnyMessage] = ()) -> Mail:
         """Run a working mail to its next pause or its end. A failure is kept on the mail, for Retry.
@@ -161,8 +177,7 @@ class MailRunner:
     def restart(self, mail_id: str, **fields: Any) -> None:
         """Drop what was proposed for a mail. `advance` then plans it afresh."""
         with self._lock(mail_id):
-            self.context.agenda.release(self.mail(mail_id).run)
-            self.context.mails.update(mail_id, status="working", approval=None, outcome="", run=new_id(), **fields)
+            self.context.end_run(self.mail(mail_id).id, status="working", outcome="", run=new_id(), **fields)
 
     def met_outage(self, mail: Mail) -> bool:
         """Whether this mail failed because the model server is down for every request."""
@@ -179,35 +194,31 @@ class MailRunner:
             mail = self.mail(mail_id)
             if not has_draft(mail):
                 return False
-            self.context.agenda.release(mail.run)
-            self.context.mails.update(mail_id, status="done", approval=None, outcome=f"Withdrawn: {why}")
+            self.context.end_run(mail_id, status="done", outcome=f"Withdrawn: {why}")
             return True
 
     def _run(self, mail: Mail, steps: Sequence[AnyMessage]) -> dict[str, Any]:
-        run = Run(id=mail.run, kind="mail", title=mail.subject, at=self.context.now(), mail_id=mail.id)
+        if mail.approval and mail.approval.thread:  # a program ran it to this pause, on a thread of its own
+            mail = self.pause_again(mail, self.steps_to_approval(mail))
         if not mail.approval:
-            if self.context.storage.saver.get_tuple(thread(run.id)):  # cut off before its first pause
-                self.context.storage.saver.delete_thread(run.id)
-            given: Any = {"mail_id": mail.id, "run": run.id, "steps": list(steps)}
+            if self.context.storage.saver.get_tuple(thread(mail.run)):  # cut off before its first pause
+                self.context.storage.saver.delete_thread(mail.run)
+            given: Any = self._start(mail, steps)
         elif decision := self.context.decisions.get(mail.approval.id):
             # By id: a bare resume, if repeated, would answer the next approval unseen.
             given = Command(resume={mail.approval.interrupt_id: [decision.as_answer()]})
         else:
             return {"status": "waiting"}
-        state = execute(self.graph, self.context, run, given)
-        if PAUSE not in state:
-            return {"status": "done", "approval": None, "outcome": state.get("outcome", "")}
-        call_id, call = open_call(state["steps"])
-        approval = Approval(
-            id=call_id,
-            mail_id=mail.id,
-            action=call["name"],
-            args=call["args"],
-            details=state.get("details", {}),
-            interrupt_id=state[PAUSE][0].id,
-            order=time.time_ns(),
-        )
-        return {"status": "waiting", "approval": approval}
+        state = execute(self.graph, self.context, self._trace(mail), given)
+        if PAUSE in state:
+            return waiting_at(state, state[PAUSE][0].id)
+        return {"status": "done", "approval": None, "outcome": state.get("outcome", "")}
+
+    def _start(self, mail: Mail, steps: Sequence[AnyMessage]) -> dict[str, Any]:
+        return {"mail_id": mail.id, "run": mail.run, "steps": list(steps)}
+
+    def _trace(self, mail: Mail) -> Run:
+        return Run(id=mail.run, kind="mail", title=mail.subject, at=self.context.now(), mail_id=mail.id)
 
     def _lock(self, mail_id: str) -> Any:
         return self.context.storage.lock(f"mail-{mail_id}")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 
-from agent.context import Context
+from agent.mail.context import MailContext
 from agent.runtime.traces import Run
 
 MOST_AT_ONCE = 1000  # so that the first tidying of a large workspace does not hold up a sync
 
 
-def drop_old_traces(context: Context) -> int:
+def drop_old_traces(context: MailContext) -> int:
     """Gives how many runs were dropped. The mail, its decisions and what was sent all stay."""
     old = [run.id for run in islice(_old_runs(context), MOST_AT_ONCE)]
     for run_id in old:  # first, since only the trace says that these checkpoints exist
@@ -19,7 +19,7 @@ def drop_old_traces(context: Context) -> int:
     return len(old)
 
 
-def _old_runs(context: Context) -> Iterator[Run]:
+def _old_runs(context: MailContext) -> Iterator[Run]:
     now = context.now()
     cutoff = now - timedelta(days=context.settings.keep_traces_days)
     for run in context.storage.table("runs", Run).scan(kind=("mail", "learning")):
@@ -29,7 +29,7 @@ def _old_runs(context: Context) -> Iterator[Run]:
             yield run
 
 
-def _ended_before(context: Context, run: Run, cutoff: datetime) -> bool:
+def _ended_before(context: MailContext, run: Run, cutoff: datetime) -> bool:
     """Whether a run ended before the cutoff.
 
     This needs no lock, because an ended run never resumes: a mail that starts over gets a new one.

@@ -6,12 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from agent.context import Context
-from agent.engines import Verdict
 from agent.errors import InputError, ServiceError
-from agent.mail.message import Email
+from agent.mail.hooks import changes_from
+from agent.mail.message import Email, Mail
 from agent.mail.reading.files import read_mails
-from agent.mail.triage.sorting import verdict_on
+from agent.mail.readings import Verdict
+from agent.mail.triage.sorting import sort_mail
+from agent.wiring import AppContext
 
 MAX_FAILURES_IN_A_ROW = 3  # this many in a row point to the model server, and not to the mail
 
@@ -19,7 +20,16 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 
-def sort_files(files: Iterable[Path], context: Context) -> Iterator[tuple[Email, Verdict] | str]:
+def verdict_on(context: AppContext, email: Email) -> Verdict:
+    """Sort a mail as `receive` would, without putting it in the inbox. Of the features, the owner's have a say."""
+    mail = Mail(**dict(email), received_at=context.now())
+    mail = mail.changed(sort_mail(context, mail))
+    for feature in (it for it in context.plugins.features if it.after_sort):
+        mail = mail.changed(changes_from(feature, "after_sort", context, mail))
+    return Verdict.model_validate(vars(mail))
+
+
+def sort_files(files: Iterable[Path], context: AppContext) -> Iterator[tuple[Email, Verdict] | str]:
     """In the order of the files: each mail with its verdict, or a sentence on why there is none."""
 
     def sort(email: Email | str) -> tuple[Email, Verdict | ServiceError] | str:
@@ -45,7 +55,7 @@ def sort_files(files: Iterable[Path], context: Context) -> Iterator[tuple[Email,
                 yield problem
 
 
-def _read(files: Iterable[Path], context: Context) -> Iterator[Email | str]:
+def _read(files: Iterable[Path], context: AppContext) -> Iterator[Email | str]:
     for file in files:
         try:
             for found in read_mails(file, file.name, context.settings.zone):

@@ -1,6 +1,5 @@
 """What a newer message in a thread does to a draft that still waits for the owner."""
 
-from agent.mail.follow_ups.tracking import message_table
 from agent.mail.message import Mail
 from agent.mail.threads import OVERTAKEN, has_draft, overtaken, rivals, taken_over
 from agent.runtime.mail_runner import MailRunner
@@ -18,7 +17,7 @@ def supersede(runner: MailRunner, mail: Mail) -> Mail:
         if not (older and newer and has_draft(older)) or newer.outcome.endswith(OVERTAKEN):
             continue
         if older.opening or newer.opening:  # a nudge is not yet sent, and goes only for a real answer
-            if older.opening and message_table(context).get(newer.id):
+            if older.opening and (newer.is_answer or newer.sender in context.settings.own_addresses):
                 runner.withdraw(older.id, OVERTAKEN)
         elif (older.calendar and newer.calendar) or newer.sender in context.settings.own_addresses:
             runner.withdraw(older.id, OVERTAKEN)

@@ -16,8 +16,8 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 from pydantic import BaseModel
 
-from agent.context import Context
-from agent.runtime.notes import NOTE, Note
+from agent.mail.context import MailContext
+from agent.notes import NOTE, Note
 from agent.storage.records import Record
 
 RECURSION_LIMIT = 60
@@ -52,7 +52,7 @@ def thread(run_id: str) -> RunnableConfig:
 
 def execute(
     graph: CompiledStateGraph[Any, Any, Any, Any],
-    context: Context,
+    context: MailContext,
     run: Run,
     given: Any,
     on_note: Callable[[Note], None] = lambda _: None,

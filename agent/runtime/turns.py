@@ -11,11 +11,11 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langgraph.graph.state import CompiledStateGraph
 
 from agent.chat.recorder import ConversationRecorder
-from agent.context import Context
 from agent.errors import InputError
+from agent.mail.context import MailContext
 from agent.memory.conversation import Entry
+from agent.notes import Note
 from agent.runtime.background import Background
-from agent.runtime.notes import Note
 from agent.runtime.traces import Run, execute
 from agent.text import storable
 
@@ -50,7 +50,7 @@ class LiveTurn:
 
 def take_turn(
     graph: CompiledStateGraph[Any, Any, Any, Any],
-    context: Context,
+    context: MailContext,
     turn: LiveTurn,
     earlier: list[Entry],
     conversation: str,
@@ -60,7 +60,7 @@ def take_turn(
     run = Run(kind=turn.kind, title=turn.text, at=context.now(), entry_ids=[entry.id for entry in earlier])
     chosen = {"chosen": turn.chosen} if turn.chosen else {}
     messages = [*map(_as_message, earlier), HumanMessage(turn.text, additional_kwargs=chosen)]
-    given = {"messages": messages, "about_dining": turn.kind == "dining"}
+    given = {"messages": messages, "topic": turn.kind}
     recorder = ConversationRecorder(context.conversation, conversation)
     # A turn never pauses and the log is its record, so it needs no checkpoints. They would only outlive "Forget".
     unsaved = graph.copy({"checkpointer": None})

@@ -10,14 +10,14 @@ from typing import Any
 import icalendar
 
 from agent.assistant import Assistant
-from agent.mail.history import PastMail, history_table
+from agent.mail.archive.history import PastMail, history_table
 from agent.mail.message import Mail
-from agent.mail.noting import note_past
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
 from agent.runtime.deleting import erase
+from agent.runtime.history import note_imported
 from agent.scheduling.agenda import SAMPLE_CALENDAR, KeptCalendar
 from agent.scheduling.invitations import invitation_ics
 from agent.scheduling.wording import day_in_words
@@ -85,7 +85,7 @@ def _add_past(assistant: Assistant, now: datetime) -> None:
         sent = datetime.combine(days[sample["ago"] - 1], time(10, number), settings.zone)
         email = read_message(_message(sample, sample["id"], sent, _words(now, settings, sent), settings))
         past.append(PastMail(**dict(email), vector=pack(mail_vector(email, context.embed))))
-    note_past(context, [Mail(**dict(mail), origin="sample", received_at=now) for mail in past])
+    note_imported(context, [Mail(**dict(mail), origin="sample", received_at=now) for mail in past])
     history.put_all(past)
 
 

@@ -4,10 +4,8 @@ import math
 import time
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from agent.scheduling.ical import Event
+from agent.scheduling.ical import Event
 
 BLOCK_DAYS = 28
 MARGIN = timedelta(2)  # is read on each side of a block, which is enough for any time zone

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from icalendar import Component
 
+from agent.accounts.google import calendar_url
+from agent.accounts.tokens import access_token
 from agent.errors import InputError, ServiceError, needs_extra
-from agent.oauth.google import calendar_url
-from agent.oauth.tokens import access_token
 from agent.scheduling.blocks import BlockCache
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
 from agent.scheduling.ical import (

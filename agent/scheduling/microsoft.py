@@ -7,9 +7,9 @@ from typing import Any
 
 import httpx
 
+from agent.accounts.provider import MISSING_SCOPE
+from agent.accounts.tokens import access_token
 from agent.errors import ServiceError
-from agent.oauth.provider import MISSING_SCOPE
-from agent.oauth.tokens import access_token
 from agent.scheduling.blocks import BlockCache
 from agent.scheduling.feeds import CACHE_SECONDS, TIMEOUT_SECONDS
 from agent.scheduling.ical import Event

@@ -1,12 +1,13 @@
 """The compiled graph as Graphviz text, with one run's path marked."""
 
 from collections import defaultdict
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 
 from langchain_core.runnables.graph import Graph
 
-from agent.graph import graph
+from agent.feature import Feature
+from agent.graph import build_graph
 from agent.runtime.traces import TraceStep
 
 VISITED = 'fillcolor="#14857a" fontcolor=white'
@@ -15,14 +16,14 @@ FAILED = 'fillcolor="#c62828" fontcolor=white'
 GREY = '"#8a9494"'
 
 
-@cache
-def structure() -> Graph:
-    return graph.get_graph(xray=True)
+@lru_cache(maxsize=8)
+def structure(features: tuple[Feature, ...]) -> Graph:
+    return build_graph(features).compile().get_graph(xray=True)
 
 
-def as_dot(steps: list[TraceStep], is_paused: bool) -> str:
-    """The graph in the DOT language. Nothing needs escaping, because every name comes from the graph's own code."""
-    nodes = structure().nodes
+def as_dot(features: tuple[Feature, ...], steps: list[TraceStep], is_paused: bool) -> str:
+    """The graph in the DOT language. Nothing needs escaping, because every name is a Python identifier."""
+    nodes = structure(features).nodes
     path = [step for step in steps if step.node in nodes]
     marks = {step.node: VISITED for step in path}
     if path and (is_paused or path[-1].error):
@@ -39,7 +40,7 @@ def as_dot(steps: list[TraceStep], is_paused: bool) -> str:
         shape = "shape=oval" if name.startswith("__") else ""
         groups[group].append(f'"{node}" [label="{name.strip("_")}" {shape} {marks.get(node, "")}]')
     lines = _nested(groups, "")
-    for edge in structure().edges:
+    for edge in structure(features).edges:
         taken = 'color="#14857a" penwidth=2.4' if (edge.source, edge.target) in walked else ""
         lines.append(f'"{edge.source}" -> "{edge.target}" [{"style=dashed" if edge.conditional else ""} {taken}]')
     return f"""digraph {{

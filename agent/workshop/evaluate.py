@@ -12,15 +12,14 @@ from langchain_core.runnables import RunnableLambda
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from agent.assistant import Assistant
-from agent.context import Context
 from agent.errors import ServiceError, StewardError
-from agent.graph import builder
+from agent.graph import compiled
 from agent.mail.message import Approval
 from agent.mail.tools.registry import tool_named
-from agent.mail.triage.sorting import verdict_on
 from agent.models.language import LanguageModel
 from agent.runtime.mail_runner import MailRunner
-from agent.runtime.sort_files import MAX_FAILURES_IN_A_ROW
+from agent.runtime.sort_files import MAX_FAILURES_IN_A_ROW, verdict_on
+from agent.wiring import AppContext
 from agent.workshop.cases import EvalCase, Expected, read_cases
 from agent.workshop.grading import grader_of, misses
 from agent.workshop.results import Evaluation, Row
@@ -41,7 +40,7 @@ def evaluate(cases: Iterable[Any] | Path, make_assistant: Callable[[], Assistant
 
 
 def run_cases(
-    cases: Sequence[EvalCase], setup: Context, grader: LanguageModel | None = None, always_draft: bool = False
+    cases: Sequence[EvalCase], setup: AppContext, grader: LanguageModel | None = None, always_draft: bool = False
 ) -> Evaluation:
     """Run every case. One that expects only a class is sorted and not answered, unless `always_draft` is set."""
     rows: list[Row] = []
@@ -56,7 +55,7 @@ def run_cases(
     return Evaluation(rows=rows)
 
 
-def _run_case(case: EvalCase, setup: Context, grader: LanguageModel | None, always_draft: bool) -> Row:
+def _run_case(case: EvalCase, setup: AppContext, grader: LanguageModel | None, always_draft: bool) -> Row:
     expected, usage = case.expected, _Usage()
     row, context = Row(subject=case.email.subject, label=expected.label), _sandbox_for(expected, setup)
     play = _sort if expected.label and not (expected.is_about_replying or always_draft) else _play
@@ -71,21 +70,21 @@ def _run_case(case: EvalCase, setup: Context, grader: LanguageModel | None, alwa
     return row
 
 
-def _sandbox_for(expected: Expected, setup: Context) -> Context:
+def _sandbox_for(expected: Expected, setup: AppContext) -> AppContext:
     if now := expected.now:
         moment = now.replace(tzinfo=now.tzinfo or setup.settings.zone)
         setup = replace(setup, now=lambda: moment)
     return sandbox(setup, with_memory=True, owner=expected.owner or setup.settings.owner)
 
 
-def _sort(context: Context, case: EvalCase, row: Row) -> None:
+def _sort(context: AppContext, case: EvalCase, row: Row) -> None:
     verdict = verdict_on(context, case.email)
     row.classification, row.reason = verdict.classification, verdict.reason
 
 
-def _play(context: Context, case: EvalCase, row: Row) -> None:
+def _play(context: AppContext, case: EvalCase, row: Row) -> None:
     """Receive the mail and play its owner, up to the last proposal. The origin "fork" keeps every action inside."""
-    runner = MailRunner(builder.compile(context.storage.saver, store=context.storage.store), context)
+    runner = MailRunner(compiled(lambda: context), context)
     mail = runner.advance(runner.admit([case.email], "fork")[0].id)
     row.classification, row.reason = mail.classification, mail.reason
     words = {"answer": case.expected.answer, "feedback": case.expected.feedback}
@@ -99,7 +98,7 @@ def _play(context: Context, case: EvalCase, row: Row) -> None:
         raise ServiceError(mail.outcome)
 
 
-def _note_proposal(context: Context, approval: Approval, row: Row) -> None:
+def _note_proposal(context: AppContext, approval: Approval, row: Row) -> None:
     row.proposals.append({"name": approval.action, "args": approval.args})
     row.objections = approval.objections
     if approval.action == "write_email":
@@ -108,7 +107,7 @@ def _note_proposal(context: Context, approval: Approval, row: Row) -> None:
         row.meeting = datetime.fromisoformat(approval.args["start"]).astimezone(context.settings.zone)
 
 
-def _answer(context: Context, approval: Approval, words: dict[str, str]) -> dict[str, Any] | None:
+def _answer(context: AppContext, approval: Approval, words: dict[str, str]) -> dict[str, Any] | None:
     """The owner says each of the case's `words` once, and accepts whatever leads on to another step."""
     tool = tool_named(context, approval.action)
     if "response" in tool.answers and (said := words.pop("answer" if tool.name == "Question" else "feedback", "")):

@@ -6,13 +6,13 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall
 
-from agent.context import Context
 from agent.errors import InputError, ServiceError
-from agent.graph import builder
+from agent.graph import compiled
 from agent.mail.tools.registry import tool_named
 from agent.runtime.mail_runner import MailRunner
 from agent.runtime.traces import Run, thread
 from agent.runtime.turns import LiveTurn, take_turn
+from agent.wiring import AppContext
 from agent.workshop.cases import EvalCase
 from agent.workshop.evaluate import run_cases
 from agent.workshop.sandbox import sandbox
@@ -36,7 +36,7 @@ class Course:
     proposals: list[ToolCall] = field(default_factory=list)
 
 
-def pauses(context: Context, run_id: str) -> list[Pause]:
+def pauses(context: AppContext, run_id: str) -> list[Pause]:
     found: dict[str | None, Pause] = {}
     for saved in context.storage.saver.list(thread(run_id)):
         steps = saved.checkpoint["channel_values"].get("steps", [])
@@ -48,7 +48,7 @@ def pauses(context: Context, run_id: str) -> list[Pause]:
     return sorted(found.values(), key=lambda pause: len(pause.steps))
 
 
-def course_of(context: Context, run: Run, after: Pause | None) -> Course:
+def course_of(context: AppContext, run: Run, after: Pause | None) -> Course:
     """What a mail's run proposed after a pause, or from its start."""
     mail = context.mails.get(run.mail_id)
     later = [pause.call for pause in pauses(context, run.id) if not after or len(pause.steps) > len(after.steps)]
@@ -65,11 +65,11 @@ def course_of(context: Context, run: Run, after: Pause | None) -> Course:
     return Course(f"Sorted as {mail.classification}. {mail.reason}", later)
 
 
-def fork_mail(real: Context, run: Run, at: Pause | None, answer: dict[str, Any] | None, with_memory: bool) -> Course:
+def fork_mail(real: AppContext, run: Run, at: Pause | None, answer: dict[str, Any] | None, with_memory: bool) -> Course:
     if not (mail := real.mails.get(run.mail_id)):
         raise InputError("That mail is no longer in the inbox.")
     context = sandbox(real, with_memory)
-    runner = MailRunner(builder.compile(context.storage.saver, store=context.storage.store), context)
+    runner = MailRunner(compiled(lambda: context), context)
     origin = "fork" if mail.is_real else mail.origin
     fresh = {"origin": origin, "status": "working", "approval": None, "outcome": "", "run": run.id}
     context.mails.put_all([earlier for earlier in real.mails.all() if earlier.sent_at < mail.sent_at])  # its thread
@@ -84,17 +84,17 @@ def fork_mail(real: Context, run: Run, at: Pause | None, answer: dict[str, Any] 
     return Course("\n".join(filter(None, [course.summary, *remarks])), course.proposals)
 
 
-def fork_turn(real: Context, run: Run, text: str, with_memory: bool) -> Course:
+def fork_turn(real: AppContext, run: Run, text: str, with_memory: bool) -> Course:
     context, entries = sandbox(real, with_memory), real.conversation.table.all()
     context.mails.put_all(real.mails.all())
     if with_memory:
         context.conversation.table.put_all([entry for entry in entries if entry.timestamp < run.at])
     earlier = [entry for entry in entries if with_memory and entry.id in run.entry_ids]
     turn = LiveTurn("dining" if run.kind == "dining" else "chat", text)
-    return Course(take_turn(builder.compile(), context, turn, earlier, "fork").text)
+    return Course(take_turn(compiled(lambda: context), context, turn, earlier, "fork").text)
 
 
-def try_mail(setup: Context, case: EvalCase) -> Course:
+def try_mail(setup: AppContext, case: EvalCase) -> Course:
     """What would become of a mail that is not in the inbox."""
     [row] = run_cases([case], setup).rows
     if row.error:
@@ -103,12 +103,12 @@ def try_mail(setup: Context, case: EvalCase) -> Course:
     return Course("\n".join(summary), [ToolCall(name=it["name"], args=it["args"], id=None) for it in row.proposals])
 
 
-def try_message(setup: Context, text: str, about_dining: bool) -> Course:
+def try_message(setup: AppContext, text: str, about_dining: bool) -> Course:
     """What a message would get, as the first of a new conversation."""
     return fork_turn(setup, Run(kind="dining" if about_dining else "chat", title=text, at=setup.now()), text, True)
 
 
-def answer_to(context: Context, run: Run) -> Course:
+def answer_to(context: AppContext, run: Run) -> Course:
     """What a turn really answered."""
     entries = [entry for entry in context.conversation.table.all() if entry.timestamp >= run.at]
     answers = (then.content for asked, then in pairwise(entries) if asked.content == run.title and then.role != "user")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from agent.context import Context
 from agent.mail.tools.registry import tool_named
 from agent.models.language import LanguageModel
 from agent.models.prompts import quoted, read_prompt
+from agent.wiring import AppContext
 from agent.workshop.cases import EvalCase
 from agent.workshop.results import Row
 
@@ -17,7 +17,7 @@ class CriterionVerdict(BaseModel):
     is_met: bool
 
 
-def grader_of(context: Context) -> LanguageModel | None:
+def grader_of(context: AppContext) -> LanguageModel | None:
     """The model that judges criteria. It is used even while the built-in engine is on."""
     settings, model = context.settings, context.model
     if not model and context.names_language_model:
@@ -25,7 +25,7 @@ def grader_of(context: Context) -> LanguageModel | None:
     return model and model.other(settings.judge_model)
 
 
-def misses(context: Context, case: EvalCase, row: Row, grader: LanguageModel | None) -> Iterator[str]:
+def misses(context: AppContext, case: EvalCase, row: Row, grader: LanguageModel | None) -> Iterator[str]:
     """A sentence for each expectation that the row does not meet."""
     expected, zone = case.expected, context.settings.zone
     if expected.label and row.classification != expected.label:

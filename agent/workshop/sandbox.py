@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from agent.context import Context
 from agent.mail.triage.labels import label_examples
 from agent.scheduling.agenda import Booking, KeptCalendar
 from agent.storage import Storage
 from agent.storage.records import Table
+from agent.wiring import AppContext
 
 
-def sandbox(real: Context, with_memory: bool, **settings: Any) -> Context:
+def sandbox(real: AppContext, with_memory: bool, **settings: Any) -> AppContext:
     """A context that lives in memory, with the same engine and calendar. It has no mail server, and learns nothing."""
     cut_off = {"workspace": "", "delivery": "outbox", "mail_provider": "", "imap_host": "", "smtp_host": ""}
     changed = real.settings.changed(**cut_off, **settings)
-    copy = Context(changed, Storage(), real.now, lambda _: None, real.spend, real.plugins, is_sandbox=True)
+    copy = AppContext(changed, Storage(), real.now, lambda _: None, real.spend, real.plugins, sandboxed=True)
     for name, model in (("bookings", Booking), ("calendars", KeptCalendar)):
         _mirror(real.storage.table(name, model), copy.storage.table(name, model))
     if with_memory:

@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.context import Context
 from agent.errors import InputError
 from agent.mail.message import Email, Mail
 from agent.mail.reading.mime import read_message
 from agent.mail.triage.corrections import class_preference
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.memory.preferences import Origin
 from agent.memory.rules import Classification
 from agent.models.embedder import pack
 from agent.plugins import PROMPT_NAMES, Plugins
 from agent.samples.inbox import sample_mails
+from agent.wiring import AppContext
 from agent.workshop.cases import EvalCase, Expected
 from agent.workshop.evaluate import run_cases
 from agent.workshop.grading import grader_of
@@ -38,7 +38,7 @@ class Comparison(NamedTuple):
     corrections: int  # made in practice
 
 
-def named_setup(real: Context, name: str) -> Context:
+def named_setup(real: AppContext, name: str) -> AppContext:
     """One of `SETUPS`: the real context with one thing changed."""
     if name in ("current", "no-memory"):
         return sandbox(real, with_memory=name == "current")
@@ -49,7 +49,7 @@ def named_setup(real: Context, name: str) -> Context:
     return _needing_a_model(setup) if name in NEED_A_MODEL else setup
 
 
-def file_setup(real: Context, file: Path) -> Context:
+def file_setup(real: AppContext, file: Path) -> AppContext:
     """The real context with another plugin file, or with the wording in a file that is named after a prompt."""
     if file.suffix != ".py" and file.stem not in PROMPT_NAMES:
         raise InputError(f"Compare with {', '.join(SETUPS)}, a plugin file, or a prompt in a file such as reply.md.")
@@ -63,7 +63,7 @@ def file_setup(real: Context, file: Path) -> Context:
         raise InputError(f"{file} cannot be read. Check its permissions, and save it as UTF-8.") from None
 
 
-def with_prompt(real: Context, name: str, text: str) -> Context:
+def with_prompt(real: AppContext, name: str, text: str) -> AppContext:
     if not text.strip():
         raise InputError("The prompt is empty. Write what the model should do.")
     plugins = replace(real.plugins, prompts={**real.plugins.prompts, name: text.strip()})
@@ -71,7 +71,7 @@ def with_prompt(real: Context, name: str, text: str) -> Context:
 
 
 def compare(
-    cases: Sequence[EvalCase], before: Context, after: Context, practise: bool = False, always_draft: bool = False
+    cases: Sequence[EvalCase], before: AppContext, after: AppContext, practise: bool = False, always_draft: bool = False
 ) -> Comparison:
     """Run the cases on two set-ups, with the same judge for both.
 
@@ -85,7 +85,7 @@ def compare(
     return Comparison(left, right, corrections)
 
 
-def sample_cases(context: Context) -> list[EvalCase]:
+def sample_cases(context: AppContext) -> list[EvalCase]:
     """The samples with their own labels, except that one which the owner has moved is labelled as moved."""
     moved: dict[str, Classification] = {}
     for decision in context.decisions.all():
@@ -96,7 +96,7 @@ def sample_cases(context: Context) -> list[EvalCase]:
     return [EvalCase(email, Expected(label=moved.get(email.message_id, label))) for email, label in emails]
 
 
-def _practise(cases: Sequence[EvalCase], context: Context) -> int:
+def _practise(cases: Sequence[EvalCase], context: AppContext) -> int:
     """Teach the context the class of each mail that it sorts wrongly, and count those."""
     labelled = [EvalCase(email, Expected(label=it.label, owner=it.owner)) for email, it in cases if it.label]
     rows, corrections = run_cases(labelled, context).rows, 0
@@ -109,7 +109,7 @@ def _practise(cases: Sequence[EvalCase], context: Context) -> int:
     return corrections
 
 
-def _needing_a_model(setup: Context) -> Context:
+def _needing_a_model(setup: AppContext) -> AppContext:
     if not setup.model:
         raise InputError("That set-up needs a language model. Set STEWARD_MODEL, or choose one in Settings.")
     return setup

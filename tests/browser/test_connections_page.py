@@ -3,7 +3,7 @@ import shutil
 from playwright.sync_api import expect
 
 from agent import Settings
-from agent.runtime.visitors import Visitors
+from agent.visitors import Visitors
 from tests.support.app import go, press, running_app, settle, visit
 from tests.support.certificates import Certificate
 from tests.support.oauth import CLIENT_ID, OAuthServer

@@ -5,7 +5,7 @@ import pytest
 from agent.dining.sample_guide import TOWN
 from agent.errors import ServiceError
 from agent.mail.urgency import most_urgent_first
-from agent.memory.transfer import export_memory
+from agent.runtime.transfer import export_memory
 from agent.scheduling.agenda import Event
 from tests.support.mail import NOTICE, raw_mail
 

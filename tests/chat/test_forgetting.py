@@ -1,6 +1,6 @@
 import pytest
 
-from agent.memory.transfer import export_memory
+from agent.runtime.transfer import export_memory
 
 
 def said(assistant, text):

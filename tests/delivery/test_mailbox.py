@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
+from agent.accounts.imap import Imap
 from agent.errors import ServiceError
 from agent.mail import mailbox as mailbox_module
-from agent.mail.account.imap import Imap
 from agent.mail.mailbox import Mailbox
 from agent.mail.reading.files import Unreadable
 from agent.settings import Settings

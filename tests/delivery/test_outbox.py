@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from agent.accounts.servers import imap_server, smtp_server
 from agent.errors import InputError, ServiceError
-from agent.mail.account.servers import imap_server, smtp_server
 from agent.mail.message import Mail
 from agent.mail.outbox import Outbox
 from agent.mail.outgoing import build_reply

@@ -6,7 +6,7 @@ import pytest
 
 from agent.errors import InputError
 from agent.mail.attachments import CONTENTS, read_file, received_files
-from agent.mail.new_mail import start_forward, start_mail
+from agent.mail.errands import start_forward, start_mail
 from agent.mail.reading.limits import MAX_FILE_BYTES
 from agent.runtime.deleting import delete_mail
 from tests.support.dovecot import DRAFTS

@@ -11,10 +11,10 @@ import pytest
 from typer.testing import CliRunner
 
 from agent import ServiceError, Settings
+from agent.accounts.sign_in import SIGNED_OUT, SignIn
 from agent.cli import cli
-from agent.oauth.sign_in import SIGNED_OUT, SignIn
-from agent.runtime.sync import sync_once
-from agent.runtime.visitors import Visitor
+from agent.sync import sync_once
+from agent.visitors import Visitor
 from tests.support.certificates import Certificate
 from tests.support.dovecot import run_dovecot
 from tests.support.keyring import kept_secrets

@@ -8,9 +8,9 @@ import pytest
 from icalendar import Calendar
 
 from agent import InputError, ServiceError
-from agent.mail.account.imap import connect_imap
-from agent.runtime.sync import Poller, sync_once
-from agent.runtime.visitors import Visitor
+from agent.accounts.imap import connect_imap
+from agent.sync import Poller, sync_once
+from agent.visitors import Visitor
 from tests.support.dovecot import DRAFTS, SENT
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
 from tests.support.mail import ACCEPT, reading, step

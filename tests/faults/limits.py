@@ -6,7 +6,7 @@ import sys
 
 from agent import Assistant, InputError, Settings
 from agent.engines.builtin.learning.feedback import read_preference
-from agent.memory.transfer import import_memory
+from agent.runtime.transfer import import_memory
 from tests.support.mail import MEETING, NOW, OWNER, REVIEW, edit, respond
 
 MEMORY_MB, SECONDS = 1500, 20

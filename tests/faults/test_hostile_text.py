@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agent import Assistant, Settings
-from agent.mail.follow_ups import add_reminder, snooze
+from agent.follow_ups.items import add_reminder, snooze
 from agent.scheduling.invitations import invitation_ics
 from agent.ui.memory.preferences import save_preference
 from tests.chat.replies import reading

@@ -3,9 +3,9 @@ from datetime import date, timedelta
 import pytest
 
 from agent import InputError, ServiceError
-from agent.mail.follow_ups import add_reminder, dismiss, snooze
-from agent.mail.follow_ups.nudges import needs_nudge
-from agent.mail.follow_ups.tracking import message_table
+from agent.follow_ups.items import add_reminder, dismiss, snooze
+from agent.follow_ups.nudges import needs_nudge
+from agent.follow_ups.tracking import message_table
 from tests.support.mail import ACCEPT, IGNORE, OWNER, edit, step
 from tests.support.model_server import Raw
 from tests.support.servers import free_port

@@ -6,10 +6,9 @@ from typer.testing import CliRunner
 
 from agent import Assistant, InputError, Settings
 from agent.cli import cli
-from agent.mail.follow_ups.nudges import needs_nudge
+from agent.follow_ups.nudges import needs_nudge
 from agent.mail.senders.known import sender_table
-from agent.mail.today import gather
-from agent.runtime.today_text import as_lines
+from agent.runtime.today import as_lines, gather
 from agent.samples.inbox import add_samples, remove_samples
 from tests.support.mail import ACCEPT, ADVERT, OWNER, raw_mail
 

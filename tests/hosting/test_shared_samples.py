@@ -6,10 +6,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from agent import Assistant, ServiceError, Settings
 from agent.models.waiting import raise_if_stopped, stopping
 from agent.runtime.traces import thread
-from agent.runtime.visitors import Visitor
 from agent.samples.inbox import add_samples
 from agent.samples.shared import SharedSamples
 from agent.storage import Storage
+from agent.visitors import Visitor
 from tests.support.mail import NOW, REVIEW
 
 SETTINGS = Settings(timezone="UTC", workspace="")

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent import InputError, ServiceError, Settings
-from agent.runtime import visitors as hosting
+from agent import visitors as hosting
 from agent.runtime.doctor import examine
 from agent.runtime.traces import Run
-from agent.runtime.visitors import GUEST_FIELDS, Visitors, is_exposed
+from agent.visitors import GUEST_FIELDS, Visitors, is_exposed
 from agent.workshop.evaluate import run_cases
 from agent.workshop.forks import fork_mail
 from agent.workshop.setups import sample_cases

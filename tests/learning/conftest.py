@@ -3,17 +3,17 @@ from itertools import count
 
 import pytest
 
-from agent.context import Context
 from agent.mail.decisions import Decision
 from agent.mail.learning.lessons import learn
 from agent.mail.message import Mail
 from agent.models.embedder import pack
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.wiring import AppContext
 from tests.support.mail import NOW, OWNER
 
 
-class Classroom(Context):
+class Classroom(AppContext):
     """Memory with one mail in it, and no graph: decisions are written down directly."""
 
     def record(self, action, answer, **fields):

@@ -3,11 +3,11 @@
 import pytest
 
 from agent.errors import InputError
-from agent.mail.history import history_table
+from agent.mail.archive.history import history_table
 from agent.mail.learning.lessons import change_scope, scopes_of, undo
 from agent.mail.learning.sent_mail import own_replies
-from agent.mail.learning.titles import shortened
 from agent.mail.triage.corrections import mails_to_move
+from agent.meetings.lessons import shortened
 from agent.memory.rules import Style
 from agent.runtime.moves import move_too, undo_lesson
 from agent.ui.memory.preferences import effect_badge

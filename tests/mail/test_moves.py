@@ -8,7 +8,7 @@ import pytest
 from icalendar import Calendar
 
 from agent.errors import InputError
-from agent.mail import bookings
+from agent.meetings import bookings
 from agent.scheduling.agenda import Event
 from tests.released.test_released import SAVED_AT
 from tests.support.mail import ACCEPT, NOW, OWNER, edit, raw_mail, reading, respond, step

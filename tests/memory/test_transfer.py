@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.context import Context
 from agent.errors import InputError
 from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Rule, Tastes
-from agent.memory.transfer import MAX_BYTES, MAX_ITEMS, Imported, export_memory, import_memory
+from agent.runtime.transfer import MAX_BYTES, MAX_ITEMS, Imported, export_memory, import_memory
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.wiring import AppContext
 
 START = datetime(2030, 5, 6, tzinfo=UTC)
 MESSAGE = {"role": "user", "content": "The piano tuner comes in June.", "timestamp": "2030-01-02T10:00:00Z"}
@@ -22,7 +22,7 @@ ticks = count()
 
 
 def new_context():
-    return Context(SETTINGS, Storage(), lambda: START + timedelta(seconds=next(ticks)))
+    return AppContext(SETTINGS, Storage(), lambda: START + timedelta(seconds=next(ticks)))
 
 
 def live_in(context, city):

@@ -5,7 +5,7 @@ import pytest
 from agent import InputError, ServiceError, Settings
 from agent.models.ollama import installed_models, ollama_address
 from agent.runtime.doctor import check_model
-from agent.runtime.visitors import Visitors
+from agent.visitors import Visitors
 from tests.support.model_server import READY
 from tests.support.servers import free_port
 

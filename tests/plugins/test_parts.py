@@ -4,7 +4,7 @@ from langchain_openai import ChatOpenAI
 from agent import InputError, Settings
 from agent.engines import Verdict
 from agent.engines.builtin import BuiltinEngine
-from agent.runtime.visitors import Visitors
+from agent.visitors import Visitors
 from tests.support.mail import ADVERT, MEETING, NOTICE, REVIEW, raw_mail, reading, step
 
 LABELS = {"Billing": "Invoices, payments and refunds", "Hiring": "Job candidates, applications and interviews"}
@@ -69,7 +69,7 @@ def test_a_tool_cannot_take_the_name_of_stewards_own(make_assistant):
 def test_a_plugin_file_is_joined_with_the_arguments(make_assistant, tmp_path, start, line_end):
     (tmp_path / "mine.py").write_bytes(start + f"# Ünï{line_end}labels = {LABELS!r}{line_end}".encode())
     assistant = make_assistant(plugins="mine.py", parts={"labels": {"Boats": "Sailing"}})
-    assert list(assistant.context.plugins.labels) == ["Billing", "Hiring", "Boats"]
+    assert list(assistant.context.labels) == ["Billing", "Hiring", "Boats"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from agent.memory.transfer import import_memory
+from agent.runtime.transfer import import_memory
 from tests.support.mail import ACCEPT, raw_mail, respond
 
 HERE = Path(__file__).parent

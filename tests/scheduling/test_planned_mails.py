@@ -9,7 +9,7 @@ import pytest
 
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
-from agent.mail.triage.sorting import mail_vector
+from agent.mail.triage.excerpts import mail_vector
 from agent.memory.rules import MeetingHabits
 from agent.models.embedder import pack
 from agent.scheduling.requests import days_from

@@ -2,16 +2,16 @@
 
 from langchain_core.messages import HumanMessage
 
-from agent.context import Context
 from agent.dining.graph import dining_graph
 from agent.dining.places import Recommendation
 from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Rule
 from agent.settings import Settings
 from agent.storage import Storage
+from agent.wiring import AppContext
 
 
-class Diner(Context):
+class Diner(AppContext):
     """Also serves as the graph's context."""
 
     def __init__(self, **settings):

@@ -14,10 +14,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agent import Action, Assistant, Settings
-from agent.mail.history import history_table
+from agent.mail.archive.history import history_table
 from agent.mail.senders.known import sender_table
-from agent.runtime.sync import sync_once
 from agent.scheduling.agenda import Booking
+from agent.sync import sync_once
 from tests.support.dovecot import SENT, Account
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
 from tests.support.smtp import SmtpServer

@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agent.context import Context
 from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.mail.message import Mail
 from agent.mail.reading.mime import read_message
@@ -11,6 +10,7 @@ from agent.mail.triage.sorting import sort_mail
 from agent.memory.preferences import Origin
 from agent.settings import Settings
 from agent.storage.workspace import open_storage
+from agent.wiring import AppContext
 
 NOW = datetime(2027, 3, 2, 9, tzinfo=UTC)
 OWNER = "Tess Okoro <tess@quarry.example>"
@@ -22,7 +22,7 @@ class Sorter:
     origin = Origin(summary="A test")
 
     def __init__(self, **settings):
-        self.context = Context(Settings(owner=OWNER, **settings), open_storage(""), lambda: NOW)
+        self.context = AppContext(Settings(owner=OWNER, **settings), open_storage(""), lambda: NOW)
         self.preferences = self.context.preferences
 
     def sort(self, subject, body, sender="Dana Roth <dana@acme.example>", to=OWNER, headers=""):

@@ -6,7 +6,7 @@ from agent.engines.builtin.triage.sentences import split_sentences
 from agent.engines.builtin.triage.signals import is_foreign
 from agent.mail.message import Email
 from agent.mail.senders.known import note_recipients
-from agent.mail.triage.sorting import verdict_on
+from agent.runtime.sort_files import verdict_on
 
 OWNER = "tess@quarry.example"
 BULK = "List-Unsubscribe: <https://shop.example/leave>"

@@ -91,7 +91,7 @@ def test_a_trace_has_prompts_tokens_and_memory_but_no_secret(make_assistant, mod
     model_server.script("NextStep", step("write_email", content="I'll review the contract draft by Friday."))
     assistant.receive(REVIEW + b"\nMy key is sk-kept-secret\n")
     [run] = runs(assistant)
-    triage = next(step for step in run.steps if step.node == "mail:triage")
+    triage = next(step for step in run.steps if step.node == "mail:sort")
     assert [kind for kind, _ in triage.notes] == ["memory read", "prompt", "reply"]
     assert triage.tokens == 25
     assert "sk-kept-secret" not in run.model_dump_json()
@@ -99,8 +99,8 @@ def test_a_trace_has_prompts_tokens_and_memory_but_no_secret(make_assistant, mod
 
 def test_the_drawing_has_every_node_and_marks_the_pause(assistant):
     assistant.receive(REVIEW)
-    dot = as_dot(runs(assistant)[0].steps, is_paused=True)
-    assert all(f'"{node}" [' in dot for node in structure().nodes)
+    dot = as_dot(assistant.context.features, runs(assistant)[0].steps, is_paused=True)
+    assert all(f'"{node}" [' in dot for node in structure(assistant.context.features).nodes)
     assert f'"mail:review" [label="review"  {PAUSED}]' in dot
 
 
@@ -110,10 +110,10 @@ def test_the_drawing_follows_a_run_through_the_reflection_loop_to_its_end(model_
     model_server.script("NextStep", *(step("write_email", content=draft) for draft in drafts))
     model_assistant.receive(REVIEW)
     model_assistant.decide(model_assistant.pending()[0].id, ACCEPT)
-    dot = as_dot(runs(model_assistant)[0].steps, is_paused=False)
+    dot = as_dot(model_assistant.context.features, runs(model_assistant)[0].steps, is_paused=False)
     walked = set(re.findall(r'"([\w:]+)" -> "([\w:]+)" \[[^]]*penwidth', dot))
-    assert walked >= {("mail:plan", "mail:reflect:begin"), ("mail:reflect:keep_best", "mail:review")}
-    assert walked >= {("mail:act", "mail:__end__"), ("mail:__end__", "__end__")}
+    assert walked >= {("mail:check", "mail:rewrite"), ("mail:rewrite", "mail:check"), ("mail:check", "mail:review")}
+    assert walked >= {("mail:finish", "mail:__end__"), ("mail:__end__", "__end__")}
 
 
 def test_practice_improves_the_score_and_leaves_memory_alone(assistant):

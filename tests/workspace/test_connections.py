@@ -8,7 +8,7 @@ import pytest
 
 from agent import InputError, ServiceError, Settings
 from agent.runtime.connections import with_last_workspace
-from agent.runtime.visitors import Visitors
+from agent.visitors import Visitors
 from tests.support.keyring import kept_secrets
 from tests.support.mail import MEETING, REVIEW, raw_mail
 from tests.support.radicale import PASSWORD, Radicale

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from agent import InputError
-from agent.mail.selection import mail_before, mail_of
+from agent.mail.archive.selection import mail_before, mail_of
 from agent.runtime import deleting
 from agent.storage.records import EVERYTHING
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, letter

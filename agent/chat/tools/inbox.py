@@ -5,12 +5,11 @@ from textwrap import shorten
 
 from agent.chat.tools.lists import page_of
 from agent.chat.turn import Call, ToolResult, Turn
-from agent.mail.follow_ups.items import local_day
+from agent.mail.archive.passages import find_passages, source_of
 from agent.mail.message import Mail
-from agent.mail.passages import find_passages, source_of
-from agent.mail.today import day_words
 from agent.mail.urgency import Need, most_urgent_first
-from agent.runtime.notes import note
+from agent.notes import note
+from agent.scheduling.wording import day_words
 from agent.text import counted, sentences
 
 WAITING_SHOWN, FOUND_SHOWN = 8, 3  # on one page
@@ -54,7 +53,7 @@ def read_inbox(turn: Turn, call: Call) -> ToolResult:
         still = f" I am still working on {_count(unfinished)}." if unfinished else ""
         return ToolResult(text=f"{'No mail needs' if also else 'Nothing needs'} {what} right now.{still}{also}")
     many = f"{len(waiting)} mails need {what}, the most urgent first:"
-    heading, today = many if waiting[1:] else f"1 mail needs {what}:", local_day(turn.context)
+    heading, today = many if waiting[1:] else f"1 mail needs {what}:", turn.context.local_day()
     result = page_of(call, heading, waiting, WAITING_SHOWN, lambda it: _waiting_line(it, today), lambda it: it.mail.id)
     result.text += "" if call.skip else also
     return result

@@ -9,7 +9,7 @@ from agent.memory.preferences import Preference
 from agent.memory.rules import Topic
 from agent.memory.words import stems
 from agent.models.embedder import unpack
-from agent.runtime.notes import note
+from agent.notes import note
 from agent.search.index import MATCH
 
 MAX_QUOTE = 1000

@@ -1,13 +1,15 @@
 """The engine that needs no language model. Every pattern and word list about English is in this folder."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from agent.chat.turn import Facts
-from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Skim, Verdict
+from langchain_core.messages import AnyMessage
+
+from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn
+from agent.context import Context
+from agent.dining.places import Place
+from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
+from agent.engines import Engine
 from agent.engines.builtin import planning
 from agent.engines.builtin.chat import answers, errands, facts, quoting, requests
 from agent.engines.builtin.dining import requests as dining
@@ -16,9 +18,13 @@ from agent.engines.builtin.replies.checks import check_english
 from agent.engines.builtin.triage import sorting, written_rules
 from agent.engines.builtin.watch import nudge
 from agent.engines.builtin.watch import reading as watch
+from agent.follow_ups.engine import SentReading, SentText
+from agent.follow_ups.items import FollowUp
 from agent.mail.case import Case, Step
+from agent.mail.context import MailContext
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
+from agent.mail.readings import Feedback, PreferenceChanges, Reading, Risk, Skim, Verdict
 from agent.mail.tools.registry import without_plugins
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
@@ -27,35 +33,28 @@ from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
 from agent.reflection.critics import Check
 
-if TYPE_CHECKING:
-    from langchain_core.messages import AnyMessage
-
-    from agent.chat.turn import Call, DraftAnswer, MessageReading, Reply, Turn
-    from agent.context import Context
-    from agent.dining.places import Place
-    from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
-    from agent.mail.follow_ups import FollowUp
-    from agent.memory.preferences import Proposal
-
 
 class BuiltinEngine(Engine):
     """A small classifier sorts mail. Where it has not understood, it asks the owner."""
 
     # Mail
 
-    def sort(self, context: Context, mail: Mail) -> Verdict:
+    def sort(self, context: MailContext, mail: Mail) -> Verdict:
         return sorting.sort(context, mail)
 
-    def read_mail(self, context: Context, mail: Mail) -> Reading:
+    def read_mail(self, context: MailContext, mail: Mail) -> Reading:
         return planning.read_mail(context, mail)
 
-    def skim(self, context: Context, mail: Mail) -> Skim:
+    def skim(self, context: MailContext, mail: Mail) -> Skim:
         return watch.skim(mail, context.settings)
 
-    def read_sent(self, context: Context, texts: Sequence[SentText]) -> list[SentReading]:
+    def find_risks(self, context: MailContext, mail: Mail) -> list[Risk]:
+        return watch.find_risks(mail)
+
+    def read_sent(self, context: MailContext, texts: Sequence[SentText]) -> list[SentReading]:
         return [watch.read_sent(text, context.settings) for text in texts]
 
-    def write_nudge(self, context: Context, item: FollowUp) -> str:
+    def write_nudge(self, context: MailContext, item: FollowUp) -> str:
         return nudge.write_nudge(context, item)
 
     def next_step(self, case: Case) -> Tool:
@@ -67,13 +66,13 @@ class BuiltinEngine(Engine):
     def read_feedback(self, case: Case, step: Step) -> Feedback:
         return feedback.read_feedback(case, step)
 
-    def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
+    def read_edit(self, context: MailContext, correction: Correction) -> PreferenceChanges:
         return feedback.read_edit(correction, context.settings)
 
-    def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
+    def read_preference(self, context: MailContext, topic: Topic, text: str) -> list[Proposal]:
         return feedback.read_preference(topic, text)
 
-    def kind_names(self, context: Context, mail: Mail) -> list[str]:
+    def kind_names(self, context: MailContext, mail: Mail) -> list[str]:
         return sorting.kind_names(context, mail)
 
     def rules_in(self, preference: Preference) -> list[Rule]:
@@ -81,13 +80,13 @@ class BuiltinEngine(Engine):
 
     # Chat
 
-    def read_message(self, context: Context, history: list[AnyMessage]) -> MessageReading:
+    def read_message(self, context: MailContext, history: list[AnyMessage]) -> MessageReading:
         return requests.read_message(context, history)
 
-    def read_changes(self, context: Context, history: list[AnyMessage]) -> Facts:
+    def read_changes(self, context: MailContext, history: list[AnyMessage]) -> Facts:
         return Facts(keep=facts.stated_facts(context, str(history[-1].text))[0])
 
-    def read_facts(self, context: Context, text: str) -> list[Proposal]:
+    def read_facts(self, context: MailContext, text: str) -> list[Proposal]:
         found, rest = facts.stated_facts(context, text)
         return [] if rest else found
 

@@ -2,7 +2,6 @@
 
 import re
 from datetime import date, datetime
-from typing import TYPE_CHECKING
 
 from agent.addresses import addresses_in
 from agent.engines.builtin.proposals import LIKELY, POSSIBLE, SURE, WEEKS, Judge, plain_request
@@ -13,23 +12,20 @@ from agent.engines.builtin.times.clocks import SENDERS
 from agent.engines.builtin.times.days import monday_of
 from agent.engines.builtin.times.requests import Outline, outline
 from agent.engines.builtin.triage.classifier import load_classifier
-from agent.mail.bookings import meetings_with
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
+from agent.meetings.bookings import meetings_with
 from agent.models.embedder import unpack
 from agent.scheduling.agenda import Event
 from agent.scheduling.requests import MeetingRequest, TimeChoice, may_be_misdated
 from agent.settings import Settings
-
-if TYPE_CHECKING:
-    from agent.context import Context
-
 
 MAX_SENTENCES = 25  # a longer mail is never plain
 NOT_PLAIN = "It does not plainly state one day and time."
 CLAUSE_END = re.compile(r"(?:;|,(?= so )) ")
 
 
-def requested_meeting(context: "Context", mail: Mail, said: list[str], judge: Judge) -> MeetingRequest | None:
+def requested_meeting(context: MailContext, mail: Mail, said: list[str], judge: Judge) -> MeetingRequest | None:
     """A request with a doubt books nothing. The card then shows the week, and the owner picks the time."""
     settings, meetings = context.settings, [it for it in meetings_with(context, mail) if it.mail.id != mail.id]
     sent_at = mail.date or mail.received_at.astimezone(settings.zone)

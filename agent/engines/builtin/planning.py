@@ -1,9 +1,7 @@
 """How the built-in engine reads a mail and chooses the next step."""
 
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
-from agent.engines import Ask, Reading
 from agent.engines.builtin.meetings import requested_meeting
 from agent.engines.builtin.replies.acts import ROUTINE, classify
 from agent.engines.builtin.replies.answers import TOO_LONG, choices_for, question_about
@@ -13,17 +11,16 @@ from agent.engines.builtin.replies.letter import split_letter
 from agent.engines.builtin.replies.phrasebook import Phrasebook
 from agent.engines.builtin.replies.timing import deadline_of
 from agent.engines.builtin.replies.topics import meeting_title
-from agent.mail import meeting
-from agent.mail.case import Case
+from agent.mail.case import Case, is_declined, preferred
+from agent.mail.context import MailContext
 from agent.mail.message import Choice, Mail
+from agent.mail.readings import Ask, Reading
 from agent.mail.tools.owner import Question
-from agent.mail.tools.schedule_meeting import ScheduleMeeting
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
+from agent.meetings import meeting
+from agent.meetings.tools.schedule_meeting import ScheduleMeeting
 from agent.memory.rules import MeetingHabits
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 NOT_ENGLISH = "This mail is not in English. Write the whole reply here, or connect a language model to write it."
 NOT_REWORDED = "Without a language model, Steward rewords only its own sentences, and there was nothing to change."
@@ -33,7 +30,7 @@ WHY_NO_SLOT = {
 }
 
 
-def read_mail(context: "Context", mail: Mail) -> Reading:
+def read_mail(context: MailContext, mail: Mail) -> Reading:
     said, judge = sentences_of(mail) if is_english(mail) else [], cache(partial(classify, embed=context.embed))
     asks, sent_at = find_asks(said, judge), mail.date or mail.received_at.astimezone(context.settings.zone)
     return Reading(
@@ -49,7 +46,7 @@ def read_mail(context: "Context", mail: Mail) -> Reading:
 def next_step(case: Case) -> Tool:
     """An invitation if there is a slot, a reply if its words are known, and otherwise a question to the owner."""
     if ScheduleMeeting.is_possible(case):
-        return ScheduleMeeting.invitation(case, meeting_title(case.mail, meeting.preferred(case, MeetingHabits).title))
+        return ScheduleMeeting.invitation(case, meeting_title(case.mail, preferred(case, MeetingHabits).title))
     book, last = phrasebook_for(case), case.steps[-1] if case.steps else None
     if last and last.tool == WriteEmail.name and not last.understood.meeting:
         return _revision(case, book)
@@ -66,7 +63,7 @@ def next_step(case: Case) -> Tool:
 def _open_asks(case: Case) -> list[Ask]:
     """What the mail asks, apart from what an invitation, offered times or a refusal to meet settle."""
     asks = case.mail.reading.asks if case.mail.reading else []
-    is_settled = meeting.booked(case) or meeting.picked_offers(case) or meeting.is_declined(case)
+    is_settled = meeting.booked(case) or meeting.picked_offers(case) or is_declined(case)
     others = [ask for ask in asks if ask.kind not in ("meet", "cancel")]
     about_meeting = sorted((ask for ask in asks if ask not in others), key=lambda ask: ask.quote.endswith("?"))
     return others if is_settled else [*about_meeting[-1:], *others]

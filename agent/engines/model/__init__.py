@@ -1,15 +1,22 @@
 """The engine that asks a language model. Each file holds the prompt and the schema for one kind of judgement."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from agent.engines import Engine, Feedback, PreferenceChanges, Reading, SentReading, SentText, Verdict
+from langchain_core.messages import AnyMessage
+
+from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn
+from agent.context import Context
+from agent.dining.places import Place
+from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
+from agent.engines import Engine
 from agent.engines.model import chat, dining, errands, feedback, preferences, reading, reply, sent
+from agent.follow_ups.engine import SentReading, SentText
+from agent.follow_ups.items import FollowUp
 from agent.mail.case import Case, Step
+from agent.mail.context import MailContext
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
+from agent.mail.readings import Feedback, PreferenceChanges, Reading, Verdict
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.mail.triage.sorting import by_form
@@ -17,31 +24,22 @@ from agent.mail.writing.draft import Draft
 from agent.memory.preferences import Proposal
 from agent.memory.rules import Topic
 
-if TYPE_CHECKING:
-    from langchain_core.messages import AnyMessage
-
-    from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, Turn
-    from agent.context import Context
-    from agent.dining.places import Place
-    from agent.dining.steps import DiningRequest, Earlier, FinalAnswer, Search, Situation
-    from agent.mail.follow_ups import FollowUp
-
 
 class ModelEngine(Engine):
     """Asks `context.model`."""
 
     # Mail
 
-    def sort(self, context: Context, mail: Mail) -> Verdict:
+    def sort(self, context: MailContext, mail: Mail) -> Verdict:
         return by_form(mail) or self.read_mail(context, mail)
 
-    def read_mail(self, context: Context, mail: Mail) -> Reading:
+    def read_mail(self, context: MailContext, mail: Mail) -> Reading:
         return reading.read_mail(context, mail)
 
-    def read_sent(self, context: Context, texts: Sequence[SentText]) -> list[SentReading]:
+    def read_sent(self, context: MailContext, texts: Sequence[SentText]) -> list[SentReading]:
         return sent.read_sent(context, texts)
 
-    def write_nudge(self, context: Context, item: FollowUp) -> str:
+    def write_nudge(self, context: MailContext, item: FollowUp) -> str:
         return sent.write_nudge(context, item)
 
     def next_step(self, case: Case) -> Tool:
@@ -56,21 +54,21 @@ class ModelEngine(Engine):
     def read_feedback(self, case: Case, step: Step) -> Feedback:
         return feedback.read_feedback(case, step)
 
-    def read_edit(self, context: Context, correction: Correction) -> PreferenceChanges:
+    def read_edit(self, context: MailContext, correction: Correction) -> PreferenceChanges:
         return feedback.read_edit(context, correction)
 
-    def read_preference(self, context: Context, topic: Topic, text: str) -> list[Proposal]:
+    def read_preference(self, context: MailContext, topic: Topic, text: str) -> list[Proposal]:
         return preferences.read_preference(context, topic, text)
 
     # Chat
 
-    def read_message(self, context: Context, history: list[AnyMessage]) -> MessageReading:
+    def read_message(self, context: MailContext, history: list[AnyMessage]) -> MessageReading:
         return chat.read_message(context, history)
 
-    def read_changes(self, context: Context, history: list[AnyMessage]) -> Facts:
+    def read_changes(self, context: MailContext, history: list[AnyMessage]) -> Facts:
         return chat.read_changes(context, history)
 
-    def read_facts(self, context: Context, text: str) -> list[Proposal]:
+    def read_facts(self, context: MailContext, text: str) -> list[Proposal]:
         return chat.read_facts(context, text)
 
     def next_tool(self, turn: Turn) -> Call | None:

@@ -1,23 +1,20 @@
 """Chat with a language model. One call reads the message and picks the first tool, and a second writes the answer."""
 
 from datetime import date, time, timedelta
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import Any, Literal, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, Field, create_model
 
 from agent.chat.facts import MAX_TEACHING
-from agent.chat.tools.table import ACTING, TOOLS
-from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, ToolResult, Turn, details_of
+from agent.chat.turn import Call, DraftAnswer, Facts, MessageReading, Reply, ToolResult, Turn, chat_tools, details_of
 from agent.dining.words import simple
+from agent.mail.context import MailContext
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Rule, Topic
 from agent.models.embedder import unpack
 from agent.models.prompts import quoted
 from agent.scheduling.requests import DAY, Hours, TimeChoice, days_from, minute_of_day
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_LIMIT, MAX_DAYS, MAX_KNOWN = 10, 31, 12
 WELL_COVERED = 0.5  # the share of a query's words in one mail with which no second search is offered
@@ -84,12 +81,12 @@ class ToolChoice(BaseModel):
         return [TimeChoice(days=days, hours=[Hours(start, start, exact=True) if is_moment else Hours(start, end)])]
 
 
-def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
+def read_message(context: MailContext, history: list[AnyMessage]) -> MessageReading:
     more = Field(description="True if a second tool is needed too, or the message refers to what you answered earlier")
     schema = create_model(
         "ChatReading",
         __base__=(ToolChoice, ChatFacts),
-        tool=_tool_field([*TOOLS, *context.tools]),
+        tool=_tool_field([*chat_tools(context), *context.tools]),
         needs_more=(bool, more),
     )
     known, text = _known(context, history), str(history[-1].text)
@@ -112,7 +109,7 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
     return MessageReading(facts=facts, request=request, calls=calls, needs_more=reply.needs_more)
 
 
-def read_changes(context: "Context", history: list[AnyMessage], with_known: bool = True) -> Facts:
+def read_changes(context: MailContext, history: list[AnyMessage], with_known: bool = True) -> Facts:
     known, text = _known(context, history) if with_known else [], str(history[-1].text)
     if len(text) > MAX_TEACHING:
         return Facts()
@@ -122,7 +119,7 @@ def read_changes(context: "Context", history: list[AnyMessage], with_known: bool
     )
 
 
-def read_facts(context: "Context", text: str) -> list[Proposal]:
+def read_facts(context: MailContext, text: str) -> list[Proposal]:
     kept = read_changes(context, [HumanMessage(text)], with_known=False).keep
     return [proposal for proposal in kept if proposal.topic in ("background", "dining")]
 
@@ -142,7 +139,7 @@ def _is_poor(result: ToolResult) -> bool:
     return result.is_empty or (bool(result.passages) and max(it.covered for it in result.passages) < WELL_COVERED)
 
 
-def _with_arguments(context: "Context", call: Call | None, conversation: str) -> Call | None:
+def _with_arguments(context: MailContext, call: Call | None, conversation: str) -> Call | None:
     """If the call is to one of the owner's own tools, ask the model for its arguments in a second request."""
     if not (call and (tool := context.tools.get(call.tool))):
         return call
@@ -176,7 +173,7 @@ def answer(turn: Turn, rejected: DraftAnswer | None) -> Reply:
     return Reply(context.language_model.stream(messages), list(dict.fromkeys(used)), original)
 
 
-def _bearing_on(context: "Context", text: str) -> list[Preference]:
+def _bearing_on(context: MailContext, text: str) -> list[Preference]:
     """The preferences that are relevant to a message.
 
     Dietary ones are always included, because they matter even when the message does not mention them.
@@ -189,7 +186,7 @@ def _bearing_on(context: "Context", text: str) -> list[Preference]:
     ][:MAX_KNOWN]
 
 
-def _known(context: "Context", history: list[AnyMessage]) -> list[Preference]:
+def _known(context: MailContext, history: list[AnyMessage]) -> list[Preference]:
     """The preferences that the message could change. The message before it counts, since this may correct it."""
     about = context.embed(" ".join([str(message.text) for message in history if message.type == "human"][:-3:-1]))
     nearest = context.preferences.relevant(["background", "dining", "calendar", "response", "triage"], about)
@@ -208,11 +205,11 @@ def _owner_only(history: list[AnyMessage], known: list[Preference]) -> str:
         elif message.type == "ai":
             details = details_of(message)
             tools = ["find_restaurants"] if "recommendation" in details else details.get("tools", [])
-            lines.append(f"(You answered, using {', '.join(name for name in TOOLS if name in tools) or 'no tool'}.)")
+            lines.append(f"(You answered, using {', '.join(dict.fromkeys(tools)) or 'no tool'}.)")
     return "\n".join([*lines, quoted("Latest message", history[-1].text, MAX_MESSAGE)])
 
 
-def _changes(context: "Context", reply: ChatFacts, message: str, known: list[Preference]) -> Facts:
+def _changes(context: MailContext, reply: ChatFacts, message: str, known: list[Preference]) -> Facts:
     """The changes that the model found. A fact counts only if the words that it quotes are in the owner's message."""
     changes = Facts()
     for fact in [] if reply.message_is == "question" else reply.facts:
@@ -251,24 +248,25 @@ def _safe_after_results(turn: Turn) -> list[str]:
     """
     used = [call.tool for call, _ in turn.steps]
     used += [name for message in turn.history for name in details_of(message).get("tools", ())]
-    saw_mail = not set(used).isdisjoint(("search_mail", "read_inbox", "list_follow_ups", "show_more"))
+    tools = chat_tools(turn.context)
+    saw_mail = any(tool.shows_mail for name, tool in tools.items() if name in used)
     own = [name for name, tool in turn.context.tools.items() if tool.answers or not saw_mail]
-    return [*(name for name in TOOLS if name not in ACTING), *own]
+    return [*(name for name, tool in tools.items() if not tool.acts), *own]
 
 
 def _tool_field(names: list[str]) -> Any:
     return cast(Any, Literal)[("none", *names)], ...
 
 
-def _about_tools(context: "Context") -> str:
-    tools = [f"- {name}: {run.__doc__}" for name, (run, _) in TOOLS.items()]
+def _about_tools(context: MailContext) -> str:
+    tools = [f"- {name}: {tool.run.__doc__}" for name, tool in chat_tools(context).items()]
     tools += [f"- {name}: {tool.__doc__}" for name, tool in context.tools.items()]
     today = context.now().astimezone(context.settings.zone).date()
     days = [f"{day:%A}: {day}" for day in days_from(today + timedelta(1), today + timedelta(14))]
     return "\n".join([context.prompt("chat_tools"), *tools, "", _now(context), "The coming days:", *days])
 
 
-def _now(context: "Context") -> str:
+def _now(context: MailContext) -> str:
     return f"It is {context.now().astimezone(context.settings.zone):%A %Y-%m-%d, %H:%M} in {context.settings.zone}."
 
 

@@ -1,9 +1,10 @@
 """Restaurants with a language model. One call reads the wish, and a second picks a place or searches again."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from agent.context import Context
 from agent.dining.hours import day_named
 from agent.dining.places import Place
 from agent.dining.prices import price_text
@@ -11,9 +12,6 @@ from agent.dining.steps import MAX_SEARCHES, DiningRequest, FinalAnswer, Intent,
 from agent.dining.wishes import MAX_TERMS, Wish
 from agent.dining.words import simple
 from agent.models.prompts import quoted
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 
 class DiningWish(BaseModel):
@@ -40,7 +38,7 @@ class DiningStep(BaseModel):
     place: str = Field(description="For a search, where to look. Otherwise empty")
 
 
-def read_wish(context: "Context", said: list[str], cards: list[Place]) -> DiningRequest:
+def read_wish(context: Context, said: list[str], cards: list[Place]) -> DiningRequest:
     on_screen = [quoted(f"Card {place.number}", place.name, 100) for place in cards]
     numbers = sorted(place.number for place in cards)
 
@@ -66,7 +64,7 @@ def read_wish(context: "Context", said: list[str], cards: list[Place]) -> Dining
     return DiningRequest(intent=read.intent, wish=wish, card=read.card)
 
 
-def next_step(context: "Context", situation: Situation) -> Search | FinalAnswer:
+def next_step(context: Context, situation: Situation) -> Search | FinalAnswer:
     system = f"{context.prompt('dining')}\n\n{context.prompt('dining_rules')}"
     step = context.language_model.ask(DiningStep, system, _describe(situation))
     if step.action == "search":

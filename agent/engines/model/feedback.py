@@ -4,23 +4,20 @@ These prompts hold neither the mail nor the draft, so nothing that a sender wrot
 """
 
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from agent.engines import Feedback, PreferenceChanges
 from agent.engines.model.preferences import PreferenceEdits, numbered
 from agent.engines.model.times import Minutes, Period, Zone, choices, date_table
-from agent.mail import meeting
 from agent.mail.case import Case, Step
+from agent.mail.context import MailContext
 from agent.mail.learning.correction import Correction
 from agent.mail.outgoing import parse_recipients
+from agent.mail.readings import Feedback, PreferenceChanges
+from agent.meetings import meeting
 from agent.memory.preferences import Preference
 from agent.models.prompts import quoted
 from agent.scheduling.requests import MeetingRequest
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_WORDS = 2000  # only this many words of an edit are compared
 PROPOSALS = {
@@ -84,7 +81,7 @@ def read_feedback(case: Case, step: Step) -> Feedback:
     )
 
 
-def read_edit(context: "Context", correction: Correction) -> PreferenceChanges:
+def read_edit(context: MailContext, correction: Correction) -> PreferenceChanges:
     decision, sender = correction.decision, correction.mail.sender
     field, what = ("content", "reply") if decision.action == "write_email" else ("subject", "invitation's title")
     before, after = (str(args.get(field, decision.proposed[field])) for args in (decision.proposed, decision.final))
@@ -106,7 +103,7 @@ def read_edit(context: "Context", correction: Correction) -> PreferenceChanges:
     return as_changes(context.language_model.ask(PreferenceEdits, context.prompt("edit"), "\n".join(facts), as_changes))
 
 
-def _known(context: "Context", sender: str, words: str) -> list[Preference]:
+def _known(context: MailContext, sender: str, words: str) -> list[Preference]:
     return context.preferences.relevant(("response", "calendar"), context.embed(words), sender)
 
 

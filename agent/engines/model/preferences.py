@@ -1,19 +1,17 @@
 """Preferences as a model gives them: a sentence, and where one fits, a rule that code can apply."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agent.engines import PreferenceChanges
+from agent.mail.context import MailContext
 from agent.mail.learning.wording import proposal_for, proposals_for, topic_of
+from agent.mail.readings import PreferenceChanges
 from agent.mail.triage.rules import rule_proposal
 from agent.mail.writing.checks import find_links
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
 from agent.memory.rules import MailFilter, Rule, Topic, listed
 from agent.models.prompts import quoted
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_CHANGES = 4
 
@@ -86,7 +84,7 @@ def numbered(known: list[Preference]) -> list[str]:
     return ["Their preferences so far:", *(f"{n}. {it.text}" for n, it in enumerate(known, 1))] if known else []
 
 
-def read_preference(context: "Context", topic: Topic, text: str) -> list[Proposal]:
+def read_preference(context: MailContext, topic: Topic, text: str) -> list[Proposal]:
     ask, prompt, words = context.language_model.ask, context.prompt("preference"), quoted("They typed", text, MAX_TEXT)
     as_typed = Proposal(topic=topic, text=text)
     if topic == "triage":

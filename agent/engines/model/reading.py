@@ -3,22 +3,20 @@
 from datetime import date
 from functools import lru_cache
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import Any, Literal, cast
 
 from pydantic import BaseModel, Field, create_model
 
-from agent.engines import Ask, Reading, Risk
 from agent.engines.model.thread import show_thread
 from agent.engines.model.times import Minutes, Period, Zone, choices, date_table
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
+from agent.mail.readings import Ask, Reading, Risk
 from agent.mail.threads import earlier_messages
 from agent.memory.rules import Classification
 from agent.models.embedder import unpack
 from agent.models.prompts import is_quote
 from agent.scheduling.requests import MeetingRequest, may_be_misdated
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_REASON, MAX_ASKS = 300, 8
 HEADER_FACTS = {
@@ -76,8 +74,8 @@ class MailReading(BaseModel):
     meeting: Meeting | None = None
 
 
-def read_mail(context: "Context", mail: Mail) -> Reading:
-    settings, labels = context.settings, context.plugins.labels
+def read_mail(context: MailContext, mail: Mail) -> Reading:
+    settings, labels = context.settings, context.labels
     written = mail.date or mail.received_at.astimezone(settings.zone)
     preferences = context.preferences.relevant(["triage"], unpack(mail.vector), mail.sender)
     facts = [
@@ -116,7 +114,7 @@ def _schema(labels: tuple[tuple[str, str], ...]) -> type[MailReading]:
     return create_model("MailReading", __base__=MailReading, labels=(names, Field([], description=about)))
 
 
-def _request(context: "Context", mail: Mail, meeting: Meeting) -> MeetingRequest:
+def _request(context: MailContext, mail: Mail, meeting: Meeting) -> MeetingRequest:
     """A time is booked only if words that it rests on are really in the thread. Otherwise times are offered."""
     thread = " ".join(f"{it.subject} {it.text}" for it in (*earlier_messages(context, mail), mail))
     quotes = [quote[:300] for quote in meeting.quotes[:MAX_ASKS] if is_quote(quote, thread)]

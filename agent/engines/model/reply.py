@@ -11,17 +11,17 @@ from pydantic import BaseModel, Field, create_model
 from agent.engines.model.errands import write_mail
 from agent.engines.model.thread import show_related, show_thread, shown
 from agent.engines.model.times import Minutes, Period, choices, date_table, in_words
-from agent.mail import meeting
-from agent.mail.case import Case, Step
+from agent.mail.case import Case, Step, is_declined, preferred
 from agent.mail.learning.sent_mail import own_replies
 from agent.mail.message import Choice
-from agent.mail.tools.check_calendar import CheckCalendar
 from agent.mail.tools.owner import Notify, Question
-from agent.mail.tools.registry import extra_tools, without_plugins
-from agent.mail.tools.schedule_meeting import ScheduleMeeting
+from agent.mail.tools.registry import is_only_news
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.mail.writing.draft import Draft
+from agent.meetings import meeting
+from agent.meetings.tools.check_calendar import CheckCalendar
+from agent.meetings.tools.schedule_meeting import ScheduleMeeting
 from agent.memory.rules import MeetingHabits
 from agent.models.embedder import unpack
 from agent.models.prompts import quoted
@@ -73,7 +73,7 @@ class Invite(BaseModel):
     )
 
     def call(self, case: Case) -> Tool:
-        template = meeting.preferred(case, MeetingHabits).title or "{subject}"
+        template = preferred(case, MeetingHabits).title or "{subject}"
         title = template.replace("{name}", case.mail.sender_name.partition(" ")[0]).replace("{subject}", self.subject)
         return ScheduleMeeting.invitation(case, title, self.reply.strip())
 
@@ -106,7 +106,7 @@ def use_tool(case: Case) -> Tool | None:
     For other mail, `next_step` offers those tools beside Steward's.
     """
     options = [_option_for(tool) for tool in case.context.tools.values() if tool.is_possible(case)]
-    if not (options and (case.mail.opening or Notify.suggest(without_plugins(case)))):
+    if not (options and (case.mail.opening or is_only_news(case))):
         return None
     task = "No reply is needed. Choose a tool only if its description plainly fits this mail, or the owner asks for it."
     call = _choose(case, (*options, Finish), task)
@@ -119,13 +119,13 @@ def next_step(case: Case) -> Tool:
     options: list[type[BaseModel]] = [AskOwner, Reply]
     if ScheduleMeeting.is_possible(case):
         options.insert(0, Invite)
-    if not (meeting.booked(case) or meeting.is_declined(case)):
+    if not (meeting.booked(case) or is_declined(case)):
         options.append(FindTime)
     if case.steps[-2:-1] and case.steps[-2].understood.meeting and case.steps[-2].understood.meeting.picked:
         # The owner clicked the times, so only the words are left to the model.
         is_one = ScheduleMeeting.is_possible(case)
         return _choose(case, (Invite,) if is_one else (Reply,) if meeting.offers(case) else (AskOwner,), _task(case))
-    options += [_option_for(tool) for tool in extra_tools(case.context) if tool.is_possible(case)]
+    options += [_option_for(tool) for tool in case.context.tools.values() if tool.is_possible(case)]
     return _choose(case, tuple(options), _task(case))
 
 
@@ -227,7 +227,7 @@ def _calendar(case: Case) -> list[str]:
             else "The invitation has been sent,"
         )
         return [f"{news} for {_when(event.start)}. {_about_time(case, event.start)}"]
-    if meeting.is_declined(case):
+    if is_declined(case):
         return ["The owner does not want this meeting. Nothing is booked."]
     if free.get("slot"):
         start = meeting.local_time(case, free["slot"])

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from agent.engines import Commitment, SentReading, SentText
 from agent.engines.model.times import date_table
-from agent.models.prompts import is_quote, quoted, read_prompt
-
-if TYPE_CHECKING:
-    from agent.context import Context
-    from agent.mail.follow_ups import FollowUp
+from agent.follow_ups.engine import Commitment, SentReading, SentText
+from agent.follow_ups.items import FollowUp
+from agent.mail.context import MailContext
+from agent.models.prompts import is_quote, quoted
 
 PARTS_AT_ONCE, PART_CHARACTERS = 6, 1500  # these fit a context of 4,096 tokens
 
@@ -37,7 +34,7 @@ class Nudge(BaseModel):
     content: str = Field(min_length=1, max_length=2000)
 
 
-def read_sent(context: "Context", texts: Sequence[SentText]) -> list[SentReading]:
+def read_sent(context: MailContext, texts: Sequence[SentText]) -> list[SentReading]:
     """A long message is read in parts, each of which the model sees as a message of its own."""
     readings = [SentReading() for _ in texts]
     parts = [
@@ -64,7 +61,7 @@ def _split(text: str) -> Iterator[str]:
     yield text
 
 
-def _read(context: "Context", texts: Sequence[SentText]) -> list[SentReading]:
+def _read(context: MailContext, texts: Sequence[SentText]) -> list[SentReading]:
     def covers_all(reply: SentMessages) -> None:
         if sorted(message.number for message in reply.messages) != list(range(1, len(texts) + 1)):
             raise ValueError(f"Give one entry for each message, numbered 1 to {len(texts)}.")
@@ -73,18 +70,18 @@ def _read(context: "Context", texts: Sequence[SentText]) -> list[SentReading]:
     for number, text in enumerate(texts, 1):
         label = f"Message {number}, written on {text.at:%A %Y-%m-%d}{', with an attachment' * text.has_files}"
         facts.append(quoted(label, text.text))
-    reply = context.language_model.ask(SentMessages, read_prompt(__file__, "sent"), "\n".join(facts), covers_all)
+    reply = context.language_model.ask(SentMessages, context.prompt("sent"), "\n".join(facts), covers_all)
     return [
         SentReading(asks=_real(read.asks, text), promises=_real(read.promises, text), delivers=read.delivers)
         for read, text in zip(sorted(reply.messages, key=lambda message: message.number), texts, strict=True)
     ]
 
 
-def write_nudge(context: "Context", item: "FollowUp") -> str:
+def write_nudge(context: MailContext, item: "FollowUp") -> str:
     preferences = context.preferences.relevant(["response"], context.embed(item.what), item.address)
     facts = [f"The owner is {context.settings.owner_name}. Their preferences:", *(f"- {it.text}" for it in preferences)]
     facts += [quoted("Asked of", item.who, 200), quoted("Subject", item.subject), quoted("The request", item.what)]
-    return context.language_model.ask(Nudge, read_prompt(__file__, "nudge"), "\n".join(facts)).content
+    return context.language_model.ask(Nudge, context.prompt("nudge"), "\n".join(facts)).content
 
 
 def _real(quotes: list[Quote], text: SentText) -> list[Commitment]:

@@ -1,15 +1,11 @@
 """A mail in its thread, as a prompt shows it. With the instructions, these budgets fit a context of 4,096 tokens."""
 
-from typing import TYPE_CHECKING
-
 from agent.mail.case import Case
+from agent.mail.context import MailContext
 from agent.mail.message import Email, Mail
 from agent.mail.threads import earlier_messages
 from agent.mail.writing.related import related_mail
 from agent.models.prompts import quoted
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAIL_BUDGET = 3500  # characters of the latest message
 THREAD_BUDGET = 2500  # characters of all earlier ones, the newest first
@@ -18,7 +14,7 @@ CUT = " [the rest is not shown]"
 UNANSWERED = "The sender's earlier mail has no answer yet. What it asks still counts, unless the latest takes it back."
 
 
-def show_thread(context: "Context", mail: Mail) -> list[str]:
+def show_thread(context: MailContext, mail: Mail) -> list[str]:
     return [
         *_history(context, mail),
         *([UNANSWERED] if mail.takes_over else []),
@@ -48,7 +44,7 @@ def _headers(mail: Mail) -> list[str]:
     return [quoted(name, value, 200) for name, value in fields.items() if value]
 
 
-def _history(context: "Context", mail: Mail) -> list[str]:
+def _history(context: MailContext, mail: Mail) -> list[str]:
     """The thread's earlier messages. The text that the mail quotes is added if it holds anything that they do not."""
     earlier, own_lines = earlier_messages(context, mail), set(mail.latest_text.splitlines())
     quotation = "\n".join(line for line in mail.text.splitlines() if line not in own_lines)
@@ -66,7 +62,7 @@ def _history(context: "Context", mail: Mail) -> list[str]:
     return lines
 
 
-def _label(context: "Context", message: Email) -> str:
+def _label(context: MailContext, message: Email) -> str:
     is_own = message.sender in context.settings.own_addresses
     when = f" on {message.date:%a %Y-%m-%d}" if message.date else ""
     return f"Earlier{when}, {'the owner' if is_own else quoted('from', message.sender_name, 80)} wrote"

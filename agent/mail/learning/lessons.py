@@ -2,81 +2,67 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from agent.engines import Feedback, PreferenceChanges
 from agent.errors import InputError, describe
-from agent.mail.case import Case, Step
+from agent.mail.case import Case, Step, kind_of_reply
+from agent.mail.context import MailContext
 from agent.mail.decisions import Decision
+from agent.mail.engine import mail_engine
 from agent.mail.learning.correction import Correction
-from agent.mail.learning.invitation_edits import habits_from_edit
-from agent.mail.learning.reply_kinds import kind_of_reply
 from agent.mail.learning.scope import learn_style, scopes_for, width, with_scope
-from agent.mail.learning.titles import title_length
-from agent.mail.learning.wording import proposal_for, proposals_for
+from agent.mail.learning.wording import proposal_for
+from agent.mail.readings import Feedback, PreferenceChanges
 from agent.mail.triage.corrections import class_preference, for_senders
 from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Classification
 
-if TYPE_CHECKING:
-    from agent.context import Context
-
 ANSWER_KEPT = "Your answer will be offered again when a similar question comes."
 
 # A teacher yields the changes for one correction in small groups, so that a later failure keeps the earlier ones.
-Teacher = Callable[["Context", Correction], Iterator[PreferenceChanges]]
+Teacher = Callable[[MailContext, Correction], Iterator[PreferenceChanges]]
 
 
-def _read_the_reply(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
+def _read_the_reply(context: MailContext, correction: Correction) -> Iterator[PreferenceChanges]:
     """Learn from an edited reply. What it shows about style applies only to this recipient."""
-    changes, sender = context.engine.read_edit(context, correction), correction.mail.sender
+    changes, sender = mail_engine(context).read_edit(context, correction), correction.mail.sender
     add = [with_scope(it, sender) if it.topic == "response" else it for it in changes.add]
     own = {it.id for it in correction.known if it.scope == sender}
     if sender:
         yield PreferenceChanges(add=add, retire=[id for id in changes.retire if id in own])
 
 
-def _read_the_invitation(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
-    yield PreferenceChanges(add=proposals_for(habits_from_edit(correction, context.settings), correction.known))
-    proposed, final = correction.decision.proposed, correction.decision.final
-    if final.get("subject", proposed["subject"]) != proposed["subject"]:
-        length = title_length(proposed["subject"], final["subject"], correction.known)
-        yield PreferenceChanges(add=proposals_for(length, correction.known))
-        yield context.engine.read_edit(context, correction)
-
-
-def _follow_the_feedback(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
+def follow_the_feedback(context: MailContext, correction: Correction) -> Iterator[PreferenceChanges]:
     """Learn from feedback. The graph has usually read it already, and it is read here only if that failed."""
     decision = correction.decision
     step = Step(decision.id, decision.action, decision.proposed, {"feedback": decision.feedback})
     if decision.changes:
         yield decision.changes
         return
-    feedback = context.engine.read_feedback(Case(context, correction.mail), step)
+    feedback = mail_engine(context).read_feedback(Case(context, correction.mail), step)
     context.decisions.update(decision.id, not_applied=feedback.not_understood)
     yield feedback.lasting
 
 
-def _keep_the_answer(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
+def _keep_the_answer(context: MailContext, correction: Correction) -> Iterator[PreferenceChanges]:
     decision = correction.decision
     context.answers.keep(decision.id, decision.proposed.get("content", ""), decision.feedback)
     yield decision.changes or PreferenceChanges()
 
 
 def _sort_like_mail_as(classification: Classification) -> Teacher:
-    def teach(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
+    def teach(context: MailContext, correction: Correction) -> Iterator[PreferenceChanges]:
         yield PreferenceChanges(add=[class_preference(context, correction.mail, classification)])
 
     return teach
 
 
-def _follow_the_move(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
+def _follow_the_move(context: MailContext, correction: Correction) -> Iterator[PreferenceChanges]:
     decision = correction.decision
     as_it_was = correction.mail.model_copy(update={"classification": decision.proposed.get("classification")})
     yield PreferenceChanges(add=[class_preference(context, as_it_was, decision.moved_to or "notify")])
 
 
-def _step_down(context: "Context", correction: Correction) -> Iterator[PreferenceChanges]:
+def step_down(context: MailContext, correction: Correction) -> Iterator[PreferenceChanges]:
     """Learn to sort similar mail as notify. It is not ignored, because hiding a mail is the worst mistake."""
     # An owner who sent the invitation and skipped only the reply did want the mail answered.
     if not correction.was_invited:
@@ -86,35 +72,38 @@ def _step_down(context: "Context", correction: Correction) -> Iterator[Preferenc
 # A pair that is not here, such as any "accept", teaches nothing.
 LESSONS: dict[tuple[str, str], tuple[str, Teacher]] = {
     ("write_email", "edit"): ("You edited a reply", _read_the_reply),
-    ("write_email", "response"): ("Your feedback on a reply", _follow_the_feedback),
-    ("write_email", "ignore"): ("You ignored a draft", _step_down),
-    ("schedule_meeting", "edit"): ("You edited an invitation", _read_the_invitation),
-    ("schedule_meeting", "response"): ("Your feedback on an invitation", _follow_the_feedback),
-    ("schedule_meeting", "ignore"): ("You ignored an invitation", _step_down),
+    ("write_email", "response"): ("Your feedback on a reply", follow_the_feedback),
+    ("write_email", "ignore"): ("You ignored a draft", step_down),
     ("Question", "response"): ("You answered a question", _keep_the_answer),
-    ("Question", "ignore"): ("You ignored a question", _step_down),
+    ("Question", "ignore"): ("You ignored a question", step_down),
     ("notify", "response"): ("You answered a notification", _sort_like_mail_as("respond")),
     ("notify", "ignore"): ("You ignored a notification", _sort_like_mail_as("ignore")),
     ("move", "move"): ("You moved a mail", _follow_the_move),
 }
 
 
-def teaches(decision: Decision) -> bool:
-    return not decision.just_once and (decision.action, decision.answer) in LESSONS
+def lessons(context: MailContext) -> dict[tuple[str, str], tuple[str, Teacher]]:
+    return LESSONS | {answer: it for feature in context.features for answer, it in feature.lessons.items()}
 
 
-def record(context: "Context", decision: Decision) -> Decision:
+def teaches(context: MailContext, decision: Decision) -> bool:
+    return not decision.just_once and (decision.action, decision.answer) in lessons(context)
+
+
+def record(context: MailContext, decision: Decision) -> Decision:
     """Store a decision. Its lesson is marked as pending, so that it is still learned after a crash."""
     mail = context.mails.get(decision.mail_id)
     if mail and mail.warnings:  # it may pose as someone the owner knows
         decision = decision.model_copy(update={"just_once": True})
     if mail and mail.is_errand and (decision.answer == "ignore" or decision.action == "Question"):
         return context.decisions.put(decision)  # nobody sent an errand, so there is no such mail to learn about
-    return context.decisions.put(decision.model_copy(update={"lesson": "pending"}) if teaches(decision) else decision)
+    return context.decisions.put(
+        decision.model_copy(update={"lesson": "pending"}) if teaches(context, decision) else decision
+    )
 
 
 @contextmanager
-def keep_lesson(context: "Context", decision_id: str) -> Iterator[Callable[[Feedback], None]]:
+def keep_lesson(context: MailContext, decision_id: str) -> Iterator[Callable[[Feedback], None]]:
     """Yield a function that passes the engine's reading of feedback on to learning.
 
     If the reading raises an error, the lesson is marked as failed.
@@ -137,11 +126,11 @@ def keep_lesson(context: "Context", decision_id: str) -> Iterator[Callable[[Feed
         raise
 
 
-def learn(context: "Context", decision_id: str) -> None:
+def learn(context: MailContext, decision_id: str) -> None:
     """Apply a decision's lesson and record the outcome on it. Call it again to retry one that failed."""
     with context.storage.lock(f"lesson-{decision_id}"):
         decision = context.decisions.get(decision_id)
-        if not decision or not teaches(decision) or decision.lesson in ("learned", "undone"):
+        if not decision or not teaches(context, decision) or decision.lesson in ("learned", "undone"):
             return
         error = ""
         try:
@@ -156,7 +145,7 @@ def learn(context: "Context", decision_id: str) -> None:
                 context.decisions.update(decision_id, lesson=state, learned=learned, error=error, changes=changes)
 
 
-def undo(context: "Context", decision_id: str) -> None:
+def undo(context: MailContext, decision_id: str) -> None:
     """Put memory back as it would be without this lesson. What was sent stays sent."""
     with context.storage.lock(f"lesson-{decision_id}"):
         if not context.decisions.get(decision_id):
@@ -167,12 +156,12 @@ def undo(context: "Context", decision_id: str) -> None:
         context.decisions.update(decision_id, lesson="undone", error="")
 
 
-def scopes_of(context: "Context", decision_id: str) -> set[str]:
+def scopes_of(context: MailContext, decision_id: str) -> set[str]:
     """Whom a lesson about style or sorting is for."""
     return {it.scope for it in _taught(context, decision_id) if _has_audience(it)}
 
 
-def change_scope(context: "Context", decision_id: str, scope: str) -> None:
+def change_scope(context: MailContext, decision_id: str, scope: str) -> None:
     """Learn a lesson again for other people. It stays one lesson, so Undo still takes all of it back."""
     preferences = context.preferences
     with context.storage.lock(f"lesson-{decision_id}"):
@@ -180,7 +169,9 @@ def change_scope(context: "Context", decision_id: str, scope: str) -> None:
         mail = decision and (found := context.mails.get(decision.mail_id)) and found.addressed
         if not (decision and mail and decision.lesson == "learned" and scope in scopes_for(mail.sender)):
             raise InputError("That lesson can no longer be changed here. Change its preference on the Memory page.")
-        origin = Origin(summary=LESSONS[decision.action, decision.answer][0], lesson_id=decision_id, mail_id=mail.id)
+        origin = Origin(
+            summary=lessons(context)[decision.action, decision.answer][0], lesson_id=decision_id, mail_id=mail.id
+        )
         taught = _taught(context, decision_id)
         retired = [it.id for it, revision in preferences.changed_by(decision_id) if revision.retired]
         preferences.undo(decision_id)
@@ -194,11 +185,11 @@ def change_scope(context: "Context", decision_id: str, scope: str) -> None:
         context.decisions.update(decision_id, learned=_what_changed(context, decision_id))
 
 
-def _apply(context: "Context", decision: Decision) -> None:
+def _apply(context: MailContext, decision: Decision) -> None:
     mail, preferences = context.mails.get(decision.mail_id), context.preferences
     if not mail:
         raise InputError("The mail behind this decision is gone, so nothing can be learned from it.")
-    mail, (summary, teacher) = mail.addressed, LESSONS[decision.action, decision.answer]
+    mail, (summary, teacher) = mail.addressed, lessons(context)[decision.action, decision.answer]
     origin = Origin(summary=summary, lesson_id=decision.id, mail_id=mail.id)
     earlier = [it for it in context.decisions.where(action="schedule_meeting") if it.order < decision.order]
     known = [p for p in preferences.current("response", "calendar") if p.covers(mail.sender)]
@@ -221,7 +212,7 @@ def _in_its_kind_of_reply(proposal: Proposal, correction: Correction) -> Proposa
     return proposal_for(proposal.rule.model_copy(update={"only_in": kind}), proposal.scope)
 
 
-def _taught(context: "Context", decision_id: str) -> list[Proposal]:
+def _taught(context: MailContext, decision_id: str) -> list[Proposal]:
     """The preferences that a lesson added or revised. A rule that it widened is listed only with its widest scope."""
     taught = [
         Proposal(topic=it.topic, text=revision.text, scope=it.scope, rule=revision.rule, example=it.example)
@@ -239,7 +230,7 @@ def _has_audience(proposal: Proposal) -> bool:
     return proposal.topic == "response" or bool(proposal.example)
 
 
-def _what_changed(context: "Context", decision_id: str) -> list[str]:
+def _what_changed(context: MailContext, decision_id: str) -> list[str]:
     retired = [f"No longer: {revision.text}" for _, revision in context.preferences.changed_by(decision_id)]
     texts = [it.text for it in _taught(context, decision_id)] or retired
     return [ANSWER_KEPT] if context.answers.table.get(decision_id) else texts

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-from agent.mail.history import history_table, sole_recipient
+from agent.mail.archive.history import history_table, sole_recipient
+from agent.mail.context import MailContext
 from agent.mail.learning.scope import learn_style, organisation
 from agent.mail.learning.wording import proposal_for
 from agent.mail.message import Email, Mail
@@ -13,9 +13,6 @@ from agent.mail.outgoing import reply_address
 from agent.mail.reading.mime import read_message
 from agent.memory.preferences import Origin
 from agent.memory.rules import Rule
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 FROM_SENT_MAIL = Origin(summary="Your sent mail")
 LATEST, REPEATS = 10, 2  # a habit shows in at least two of the latest ten mails to a person, and in most of them
@@ -26,7 +23,7 @@ SHORT_REPLY = 600  # characters
 LATEST_APPROVED = 200
 
 
-def learn_from_sent_mail(context: "Context", people: set[str]) -> None:
+def learn_from_sent_mail(context: MailContext, people: set[str]) -> None:
     """Learn the greeting and closing for these people. Anything that the owner set or deleted is left alone."""
     letters: dict[str, list[Email]] = defaultdict(list)
     for email in _newest_first(_imported(context, to_address=people)):
@@ -42,7 +39,7 @@ def learn_from_sent_mail(context: "Context", people: set[str]) -> None:
                 learn_style(context.preferences, proposal, person, FROM_SENT_MAIL)
 
 
-def own_replies(context: "Context", mail: Mail, limit: int) -> list[str]:
+def own_replies(context: MailContext, mail: Mail, limit: int) -> list[str]:
     """The owner's latest short mails to this sender, and then to the sender's colleagues, without quoted text."""
     firm = organisation(mail.sender)
     past = _imported(context, to_domain=firm[1:]) if firm else _imported(context, to_address=mail.sender)
@@ -70,7 +67,7 @@ def _is_close(address: str, mail: Mail) -> bool:
     return bool(address) and (organisation(address) or address) == (organisation(mail.sender) or mail.sender)
 
 
-def _imported(context: "Context", **recipients: str | set[str]) -> Iterator[Email]:
+def _imported(context: MailContext, **recipients: str | set[str]) -> Iterator[Email]:
     owner = set(context.settings.own_addresses)
     own = history_table(context.storage).scan(from_address=owner, **recipients)
     return (it for it in own if it.to_address not in ("", *owner) and it.new_text and not it.calendar)

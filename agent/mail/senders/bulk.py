@@ -2,10 +2,11 @@
 
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from agent.errors import InputError
+from agent.mail.context import MailContext
 from agent.mail.errands import start_errand
 from agent.mail.message import Mail
 from agent.mail.outgoing import parse_recipients
@@ -15,9 +16,6 @@ from agent.mail.triage.rules import rule_proposal
 from agent.memory.preferences import Origin, Preference
 from agent.memory.rules import MailFilter, Rule
 from agent.storage.records import new_id
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 ENTRY = re.compile(r"<([^<>]{1,2000})>")
 WEB_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d+)?(?:[/?#][!-~]*)?", re.ASCII | re.I)
@@ -32,17 +30,17 @@ class WaysOut(NamedTuple):
     mail: WriteEmail | None = None
 
 
-def bulk_senders(context: "Context") -> list[Sender]:
+def bulk_senders(context: MailContext) -> list[Sender]:
     """The senders of bulk mail, with those who sent the most first."""
     return sorted(sender_table(context).where(is_bulk=True), key=lambda sender: (-sender.count, sender.id))
 
 
-def ignoring_rule(context: "Context", address: str) -> Preference | None:
+def ignoring_rule(context: MailContext, address: str) -> Preference | None:
     rule = Rule(name="classification", value="ignore", mails=MailFilter(senders=address))
     return next((preference for preference in context.preferences.current("triage") if preference.rule == rule), None)
 
 
-def start_ignoring(context: "Context", address: str) -> list[Mail]:
+def start_ignoring(context: MailContext, address: str) -> list[Mail]:
     """Add the rule, and give this sender's notifications that still wait."""
     if not (sender_table(context).get(address) and ONE_ADDRESS.fullmatch(address)):
         raise InputError("That sender cannot be ignored from here. Write a sorting rule on the Memory page.")
@@ -51,7 +49,7 @@ def start_ignoring(context: "Context", address: str) -> list[Mail]:
     return [mail for mail in context.mails.where(status="waiting", classification="notify") if mail.sender == address]
 
 
-def stop_ignoring(context: "Context", address: str) -> None:
+def stop_ignoring(context: MailContext, address: str) -> None:
     if rule := ignoring_rule(context, address):
         context.preferences.retire(rule.id, Origin(summary="You stopped ignoring a sender", lesson_id=new_id()))
 
@@ -66,7 +64,7 @@ def ways_out(sender: Sender) -> WaysOut:
     return WaysOut(link, next(filter(None, map(_as_mail, entries)), None))
 
 
-def start_unsubscribing(context: "Context", address: str) -> Mail:
+def start_unsubscribing(context: MailContext, address: str) -> Mail:
     """Create the errand that unsubscribes, or return the one that is already open.
 
     The caller runs it to its approval.

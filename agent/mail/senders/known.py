@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from email.utils import parseaddr
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from agent.mail.context import MailContext
+from agent.mail.headers import fails_dmarc, is_bulk, is_own, is_personal
 from agent.mail.message import Email, Mail
 from agent.mail.senders.lookalikes import domain_of, name_key, spellings
 from agent.storage.records import Record, Table
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_RECIPIENTS = 20  # writing to more people than this does not make them trusted
 
@@ -36,24 +35,36 @@ class Sender(Record):
     unsubscribe_id: str = ""  # the errand that asks to be taken off their list
 
 
-def sender_table(context: "Context") -> Table[Sender]:
+def sender_table(context: MailContext) -> Table[Sender]:
     return context.storage.table("senders", Sender)
 
 
-def is_bulk(email: Email) -> bool:
-    is_marked = email.headers.get("precedence", "").lower() in ("bulk", "list", "junk")
-    return is_marked or not email.headers.keys().isdisjoint(("list-unsubscribe", "list-id"))
+def note_arrival(context: MailContext, mail: Mail) -> None:
+    """Repeating this after a crash does no harm."""
+    if not is_own(context, mail):
+        note_senders(context, [mail] * (mail.origin != "fork"))
+    elif mail.origin == "upload":  # anyone can put the owner's address on mail to their inbox
+        note_recipients(context, mail)
 
 
-def is_personal(email: Email) -> bool:
-    """Whether a person sent this mail directly.
-
-    Lists and services often put other people's names on their own address.
-    """
-    return not (is_bulk(email) or "auto-submitted" in email.headers or "sender" in email.headers)
+def note_sent(context: MailContext, mail: Mail, reply: Email) -> None:
+    """The recipients of an approved message become trusted, unless its mail may be a fraud."""
+    if mail.is_real and not (mail.warnings or is_unsubscribing(context, mail)):
+        note_recipients(context, reply)
 
 
-def note_senders(context: "Context", mails: Sequence[Mail]) -> None:
+def is_unsubscribing(context: MailContext, mail: Mail) -> bool:
+    return bool(mail.opening and sender_table(context).count(unsubscribe_id=mail.id))
+
+
+def note_past(context: MailContext, mails: Sequence[Mail]) -> None:
+    for mail in (mail for mail in mails if is_own(context, mail)):
+        note_recipients(context, mail)
+    own = context.settings.own_addresses
+    note_senders(context, [it for it in mails if it.sender not in own and not fails_dmarc(it)])
+
+
+def note_senders(context: MailContext, mails: Sequence[Mail]) -> None:
     """Count received mail. One with a warning changes nothing about an address that is already known."""
     table, changed = sender_table(context), dict[str, Sender]()
     with table.locked():
@@ -66,7 +77,7 @@ def note_senders(context: "Context", mails: Sequence[Mail]) -> None:
         table.put_all(list(changed.values()))
 
 
-def note_recipients(context: "Context", email: Email) -> None:
+def note_recipients(context: MailContext, email: Email) -> None:
     """Mark the people whom the owner wrote to as trusted. A suspect stays a suspect, even if the owner answers them."""
     table, people = sender_table(context), [*email.to, *email.cc]
     for name, address in map(parseaddr, people if len(people) <= MAX_RECIPIENTS else []):
@@ -77,17 +88,17 @@ def note_recipients(context: "Context", email: Email) -> None:
                     table.put(sender.model_copy(update={"is_trusted": True, "is_correspondent": True}))
 
 
-def trust(context: "Context", mail: Mail) -> None:
+def trust(context: MailContext, mail: Mail) -> None:
     """Clear the warnings of a mail that the owner has checked, and trust its address from now on."""
     table = sender_table(context)
     with table.locked():
         if mail.sender:
             sender = table.get(mail.sender) or _new(mail.sender, mail.sender_name)
             table.put(sender.model_copy(update={"is_trusted": True, "is_correspondent": True, "is_suspect": False}))
-    context.mails.update(mail.id, warnings=[])
+    context.mails.update(mail.id, warnings=[], is_genuine=True)
 
 
-def uncount(context: "Context", emails: Sequence[Email]) -> None:
+def uncount(context: MailContext, emails: Sequence[Email]) -> None:
     """Subtract mails that are being deleted from their senders' counts. A person with no other mail is forgotten."""
     table, written, ids = sender_table(context), Counter(email.sender for email in emails), {it.id for it in emails}
     own = [email for email in emails if email.sender in context.settings.own_addresses]

@@ -6,7 +6,6 @@ from pydantic import BaseModel, Field
 
 from agent.mail.case import Case
 from agent.mail.message import Choice
-from agent.mail.tools.answer_invitation import free_cancelled_time, invitation_has_passed
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.related import may_search, related_mail
 
@@ -54,14 +53,7 @@ class Notify(Tool):
     answers = ("accept", "response", "ignore")
     ends_mail = True
 
-    @classmethod
-    def suggest(cls, case: Case) -> Self | None:
-        is_only_news = case.mail.classification == "notify" or invitation_has_passed(case)
-        return cls() if is_only_news and not case.steps else None
-
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
-        if not case.mail.warnings:
-            free_cancelled_time(case)
         return {"outcome": "Seen"}
 
 
@@ -76,7 +68,3 @@ class Done(Tool):
     def suggest(cls, case: Case) -> Self | None:
         last = case.steps[-1] if case.steps else None
         return cls() if last and (last.result.get("ends_mail") or last.understood.wants_no_reply) else None
-
-    def run(self, case: Case, call_id: str) -> dict[str, Any]:
-        case.context.agenda.release(case.run)
-        return {"outcome": "Closed without a reply"}

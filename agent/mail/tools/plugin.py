@@ -3,21 +3,19 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, ValidationError, WithJsonSchema
 
 from agent.errors import ServiceError, explain
+from agent.feature import Action
 from agent.mail.case import Case
+from agent.mail.context import MailContext
 from agent.mail.tools.tool import ALL_ANSWERS, Tool
 from agent.models.waiting import wait_for
-from agent.plugins import Action
 from agent.storage.records import Record
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 MAX_RESULT = 20_000  # characters
 AS_GIVEN: dict[str, Any] = {"mode": "json", "exclude_unset": True, "by_alias": True}
@@ -114,7 +112,7 @@ class PluginTool(Tool):
             return {"interrupted": {"tool": self.name, "tool_args": self.args}}
         return {"outcome": f"Ran {self.name}", "result": run.result}
 
-    def invoke(self, context: "Context", call_id: str) -> str:
+    def invoke(self, context: MailContext, call_id: str) -> str:
         """Call the tool itself, and give its result as text."""
         tool = self.action.langchain_tool
         call = ToolCall(name=self.name, args=self.args, id=call_id, type="tool_call")
@@ -196,7 +194,7 @@ def _whole_schema(action: Action, call_schema: type[BaseModel]) -> type[BaseMode
     return call_schema
 
 
-def _failure(context: "Context", who: str, error: Exception) -> ServiceError:
+def _failure(context: MailContext, who: str, error: Exception) -> ServiceError:
     cause = explain(error) if isinstance(error, ValidationError) else str(error) or type(error).__name__
     return ServiceError(f"{who} failed: {context.settings.redact(cause)[:300].rstrip('.')}. Retry calls it again.")
 

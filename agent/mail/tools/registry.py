@@ -1,49 +1,37 @@
-"""Every tool of the reply agent."""
+"""Finds a tool by its name: the core's, a feature's, or one of the owner's own."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from langchain_core.messages import ToolCall
 
 from agent.errors import InputError
 from agent.mail.case import Case
-from agent.mail.tools.answer_invitation import AnswerInvitation
-from agent.mail.tools.cancel_meeting import CancelMeeting
-from agent.mail.tools.check_calendar import CheckCalendar
+from agent.mail.context import MailContext
 from agent.mail.tools.owner import Done, Notify, Question
-from agent.mail.tools.plugin import ConfirmTool, PluginTool, plugin_tool
-from agent.mail.tools.schedule_meeting import ScheduleMeeting
+from agent.mail.tools.plugin import ConfirmTool
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
-from agent.plugins import Action
 
-if TYPE_CHECKING:
-    from agent.context import Context
-
-# Steps that need no judgement. When one of these suggests itself, no engine is asked.
-AUTOMATIC: list[type[Tool]] = [Done, ConfirmTool, CancelMeeting, Notify, AnswerInvitation, CheckCalendar]
-# An engine's choices, in the order that the built-in engine tries them.
-CHOICES: list[type[Tool]] = [ScheduleMeeting, Question, WriteEmail]
+CORE = (WriteEmail, Question, Notify, Done, ConfirmTool)
+MAX_STEPS_ALONE = 5  # tool calls in a row without the owner
 
 
-def tool_named(context: "Context", name: str) -> type[Tool]:
-    if tool := next((tool for tool in (*AUTOMATIC, *CHOICES, *context.tools.values()) if tool.name == name), None):
+def stewards_tools(context: MailContext) -> dict[str, type[Tool]]:
+    """A feature's tool takes the place of a core tool with its name."""
+    added = (
+        it for feature in context.features for it in feature.tools if isinstance(it, type) and issubclass(it, Tool)
+    )
+    return {tool.name: tool for tool in (*CORE, *added)}
+
+
+def tool_named(context: MailContext, name: str) -> type[Tool]:
+    if tool := context.tools.get(name) or stewards_tools(context).get(name):
         return tool
     raise InputError(f"This mail needs the tool {name}, which is not loaded. Load it again, or start the mail over.")
 
 
-def extra_tools(context: "Context") -> list[type[Tool]]:
-    """The tools that are not Steward's own."""
-    added = [tool for tool in CHOICES if tool not in (ScheduleMeeting, Question, WriteEmail)]
-    return [*added, *context.tools.values()]
-
-
-def plugin_tools(actions: Iterable[Action], takes_feedback: bool, taken: Iterable[str]) -> dict[str, type[PluginTool]]:
-    tools = {action.name: plugin_tool(action, takes_feedback) for action in actions}
-    if clashes := sorted(tools.keys() & {*taken, *(tool.name for tool in (*AUTOMATIC, *CHOICES))}):
-        raise InputError(f"Steward has a tool named {clashes[0]} already. Give yours another name.")
-    return tools
+def as_tool(context: MailContext, call: ToolCall) -> Tool:
+    return tool_named(context, call["name"]).of(call["args"])
 
 
 def without_plugins(case: Case) -> Case:
@@ -52,5 +40,12 @@ def without_plugins(case: Case) -> Case:
     return replace(case, steps=[step for step in case.steps if step.tool not in theirs])
 
 
-def as_tool(context: "Context", call: ToolCall) -> Tool:
-    return tool_named(context, call["name"]).of(call["args"])
+def is_only_news(case: Case) -> bool:
+    """Whether the mail is only to be shown, and the owner has not seen it yet."""
+    return case.mail.classification == "notify" and not without_plugins(case).steps
+
+
+def steps_alone(case: Case) -> int:
+    """How many tools have run since the owner was last asked."""
+    reviewed = [number for number, step in enumerate(case.steps, 1) if tool_named(case.context, step.tool).answers]
+    return len(case.steps) - max(reviewed, default=0)

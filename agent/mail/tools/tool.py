@@ -5,8 +5,9 @@ from typing import Any, ClassVar, Self
 from langchain_core.utils.json_schema import dereference_refs
 from pydantic import BaseModel, ConfigDict
 
-from agent.mail.case import Case
+from agent.mail.case import Case, Step
 from agent.mail.decisions import AnswerType
+from agent.mail.readings import Feedback
 
 ALL_ANSWERS: tuple[AnswerType, ...] = ("accept", "edit", "response", "ignore")
 
@@ -21,6 +22,7 @@ class Tool(BaseModel):
     answers: ClassVar[tuple[AnswerType, ...]] = ALL_ANSWERS  # with none, it runs without approval
     ends_mail: ClassVar[bool] = False
     ignoring_ends_mail: ClassVar[bool] = True
+    revised: ClassVar[tuple[str, ...]] = ("content",)  # the arguments that are worked out anew after feedback
 
     @classmethod
     def of(cls, args: dict[str, Any]) -> Self:
@@ -53,6 +55,22 @@ class Tool(BaseModel):
     def edited(self, case: Case, changes: dict[str, Any]) -> Self:
         """This call with the owner's changes. Raises ValueError if they cannot be used."""
         return self.of({**self.args, **changes})
+
+    @property
+    def remark(self) -> str:
+        """What the engine wrote beside the call."""
+        return ""
+
+    def with_earlier_edits(self, case: Case) -> Self:
+        """This call with what the owner edited by hand in the proposals that their feedback replaced."""
+        revised = [it for it in case.steps if it.tool == self.name and (it.feedback or it.understood.meeting)]
+        kept = {name: value for step in revised for name, value in step.edits.items() if name not in self.revised}
+        return self.model_copy(update=kept) if kept.keys() <= type(self).model_fields.keys() else self
+
+    @classmethod
+    def edits_as_feedback(cls, case: Case, step: Step) -> Feedback | None:
+        """What the owner's edits in `step` say, for the arguments that are worked out anew."""
+        return None
 
     def verify(self, case: Case) -> None:
         """Raise ValueError if the call cannot be approved as it stands."""

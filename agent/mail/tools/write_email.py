@@ -6,15 +6,14 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator
 
-from agent.mail import meeting
 from agent.mail.attachments import FileRef, check_sendable, keep_upload, read_file
 from agent.mail.case import Case
 from agent.mail.message import Choice, Mail
-from agent.mail.noting import note_sent
-from agent.mail.outgoing import build_reply, parse_recipients, reply_address, reply_subject
-from agent.mail.reply_all import usual_cc
+from agent.mail.outgoing import build_reply, parse_recipients, reply_address, reply_subject, usual_cc
+from agent.mail.reading.mime import read_message
+from agent.mail.senders.known import note_sent
 from agent.mail.tools.tool import Tool
-from agent.mail.writing.checks import offers_are_free
+from agent.mail.writing.checks import blocking_objection
 from agent.mail.writing.draft import Draft
 from agent.mail.writing.related import related_mail
 
@@ -87,7 +86,7 @@ class WriteEmail(Tool):
             raise ValueError("The reply needs a subject.")
         if not self.content:
             raise ValueError(EMPTY)
-        if objection := offers_are_free(self.draft(case)):
+        if objection := blocking_objection(self.draft(case)):
             raise ValueError(objection)
 
     def details(self, case: Case) -> dict[str, Any]:
@@ -96,18 +95,7 @@ class WriteEmail(Tool):
         if others == replies:
             replies = [{"label": "First draft", "text": self.content}, *others]
         related = [it.model_dump() for it in related_mail(case)] if case.context.model else []
-        notice = self.notice or self._about_the_meeting(case)
-        return {"notice": notice, "choices": others, "replies": replies, "related": related}
-
-    def _about_the_meeting(self, case: Case) -> str:
-        is_booked, request = case.done(meeting.SCHEDULE_MEETING), meeting.open_request(case)
-        if meeting.invitation_is_stuck(case):
-            return "The mail server did not confirm the invitation, so this reply leaves it out. See the outbox."
-        if is_booked and case.steps[-1].understood.meeting:
-            return "The invitation has been approved already, so its time stays as it is."
-        if not is_booked and meeting.availability(case).get("slot"):
-            return "No invitation goes with this reply."
-        return request.doubt if request and case.context.model and meeting.offers(case) else ""  # why none is booked
+        return {"notice": self.notice, "choices": others, "replies": replies, "related": related}
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         files = [(file["name"], read_file(case.context, file)) for file in self.attachments]
@@ -125,7 +113,7 @@ def send(case: Case, call_id: str, to: str, subject: str, content: str, ics: byt
 
 def _deliver(case: Case, call_id: str, message: EmailMessage, bcc: Sequence[str] = ()) -> None:
     """Hand an approved message to the outbox, which takes each `call_id` once."""
-    note_sent(case.context, case.mail, case.context.outbox.add(call_id, case.mail, message, bcc))
+    note_sent(case.context, case.mail, read_message(case.context.outbox.add(call_id, case.mail, message, bcc).eml))
     case.context.outbox.deliver(call_id)
 
 

@@ -5,20 +5,18 @@ A correction speaks only about mail that would get the same first verdict as the
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from agent.mail.context import MailContext
 from agent.mail.decisions import Decision
+from agent.mail.headers import is_personal
 from agent.mail.message import Mail
-from agent.mail.senders.known import is_personal, sender_table
+from agent.mail.senders.known import sender_table
 from agent.mail.triage.excerpts import excerpt
 from agent.mail.triage.rules import WORDING
 from agent.mail.triage.trouble import chance_of_trouble
 from agent.memory.preferences import Preference, Proposal
 from agent.memory.rules import Classification, Rule
 from agent.models.embedder import unpack
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 VOTERS = 400  # only the latest mails of a class are weighed against a correction
 # Similarities of two embeddings.
@@ -34,7 +32,7 @@ CLEARLY_MORE = 0.15
 _vector = lru_cache(maxsize=4096)(unpack)
 
 
-def class_preference(context: "Context", mail: Mail, classification: Classification) -> Proposal:
+def class_preference(context: MailContext, mail: Mail, classification: Classification) -> Proposal:
     """The preference that sorts mail like this one as `classification`.
 
     `mail` still has its wrong class. If an earlier correction caused that class, the new one replaces it.
@@ -61,7 +59,7 @@ def for_senders(correction: Proposal, mail: Mail, scope: str) -> Proposal:
     return correction.model_copy(update={"scope": scope, "text": text})
 
 
-def correction_for(context: "Context", mail: Mail, verdict: Classification) -> Preference | None:
+def correction_for(context: MailContext, mail: Mail, verdict: Classification) -> Preference | None:
     """The correction that wins the vote on a mail with this first verdict, if one does."""
     corrections = _corrections(context)
     held = [it for it in corrections if _speaks_of(it, mail, verdict)]
@@ -138,7 +136,7 @@ def _is_seconded(correction: Preference, corrections: list[Preference], mail: Ma
     return any(_likeness(other, vector) >= ALIKE for other in others for vector in (correction.example, mail.vector))
 
 
-def _is_in_conversation(context: "Context", mail: Mail) -> bool:
+def _is_in_conversation(context: MailContext, mail: Mail) -> bool:
     """Whether a person wrote the mail, either as a reply or as someone with whom the owner corresponds."""
     sender = sender_table(context).get(mail.sender)
     is_reply = bool(mail.references) or mail.subject.lower().startswith("re:")
@@ -153,13 +151,13 @@ def _is_cause(correction: Preference, mail: Mail) -> bool:
     return correction.example == mail.vector
 
 
-def _left_alone(context: "Context", mail: Mail, classification: Classification) -> Sequence[Mail]:
+def _left_alone(context: MailContext, mail: Mail, classification: Classification) -> Sequence[Mail]:
     skipped = {mail.id, *corrected_mails(context.decisions.latest(VOTERS, answer=("move", "ignore", "response")))}
     in_class = (it for it in context.mails.latest(VOTERS, classification=classification) if it.id not in skipped)
     return [it for it in in_class if it.first_verdict in (None, classification)]
 
 
-def _corrections(context: "Context") -> list[Preference]:
+def _corrections(context: MailContext) -> list[Preference]:
     return [it for it in context.preferences.current("triage") if it.example]
 
 

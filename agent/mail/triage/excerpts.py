@@ -1,8 +1,10 @@
 """The parts of a mail that the models see, and that a reason quotes."""
 
 import re
+from collections.abc import Callable
 
 from agent.mail.message import Email
+from agent.models.embedder import Vector
 
 EMBEDDED_CHARACTERS = 900  # a mail shows its kind early; signatures and small print come late
 LINK_OR_RULE = re.compile(r"https?://\S+ | [-=_*~#]{3,}", re.VERBOSE)
@@ -18,3 +20,7 @@ def excerpt(text: str, limit: int = 140) -> str:
     """Text on one line in quotation marks."""
     line = " ".join(text.split())
     return f"“{line if len(line) <= limit else line[: limit - 1] + '…'}”"
+
+
+def mail_vector(email: Email, embed: Callable[[str], Vector]) -> Vector:
+    return embed(gist(email))

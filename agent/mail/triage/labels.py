@@ -1,15 +1,12 @@
 """The owner's labels. A mail gets those that its reading names, or else those whose description it is close to."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from agent.errors import InputError
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
 from agent.models.embedder import unpack
 from agent.storage.records import Record, Table
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 FITS = 0.3  # the similarity of a mail to a label's description from which it gets the label
 ALIKE, ALIKE_FROM_ONE_SENDER = 0.55, 0.4  # the similarity from which a correction on one mail holds for another
@@ -23,8 +20,8 @@ class LabelExample(Record):
     applies: dict[str, bool]
 
 
-def labels_for(context: "Context", mail: Mail, named: list[str] | None) -> list[str]:
-    labels, vector = context.plugins.labels, unpack(mail.vector)
+def labels_for(context: MailContext, mail: Mail, named: list[str] | None) -> list[str]:
+    labels, vector = context.labels, unpack(mail.vector)
     if not labels:
         return []
     if named is None:
@@ -37,8 +34,8 @@ def labels_for(context: "Context", mail: Mail, named: list[str] | None) -> list[
     return [name for name in labels if applies.get(name)]
 
 
-def relabel(context: "Context", mail: Mail, labels: Iterable[str], just_once: bool) -> None:
-    wanted, known = set(labels), context.plugins.labels
+def relabel(context: MailContext, mail: Mail, labels: Iterable[str], just_once: bool) -> None:
+    wanted, known = set(labels), context.labels
     if unknown := sorted(wanted - known.keys() - set(mail.labels)):
         raise InputError(f"There is no label {unknown[0]!r}. The labels are: {', '.join(known) or 'none'}.")
     if mail.vector and not (just_once or mail.warnings):
@@ -49,5 +46,5 @@ def relabel(context: "Context", mail: Mail, labels: Iterable[str], just_once: bo
     context.mails.update(mail.id, labels=[name for name in dict.fromkeys([*known, *mail.labels]) if name in wanted])
 
 
-def label_examples(context: "Context") -> Table[LabelExample]:
+def label_examples(context: MailContext) -> Table[LabelExample]:
     return context.storage.table("label_examples", LabelExample)

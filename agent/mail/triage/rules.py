@@ -1,20 +1,37 @@
 """The owner's sorting rules. A rule is a small form, so code applies it in the same way on every engine."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from agent.errors import InputError
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
-from agent.memory.rules import Classification, MailFilter, Rule, listed
+from agent.memory.rules import Classification, MailFilter, Rule, Topic, listed
 from agent.memory.words import WORD, stems
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 SEARCHED_CHARACTERS = 3000
 WORDING = {"respond": "Draft a reply to", "notify": "Tell me about", "ignore": "Ignore"}
+
+
+class RuleReader(Protocol):
+    @abstractmethod
+    def read_preference(self, context: MailContext, topic: Topic, text: str) -> list[Proposal]:
+        """Read a preference that the owner typed. The first proposal keeps their words."""
+
+    def rules_in(self, preference: Preference) -> list[Rule]:
+        """The rules in a sorting preference that is only text. An engine whose `sort` reads that text gives none."""
+        return []
+
+    def kind_names(self, context: MailContext, mail: Mail) -> list[str]:
+        """What an owner may call this kind of mail, such as "newsletters". A sorting rule's topic matches these too."""
+        return []
+
+
+def rule_reader(context: MailContext) -> RuleReader:
+    return context.engine
 
 
 def rule_proposal(classification: Classification, mails: MailFilter, text: str = "") -> Proposal:
@@ -31,21 +48,21 @@ def rule_proposal(classification: Classification, mails: MailFilter, text: str =
     return Proposal(topic="triage", text=text, scope=_address(senders[0]) if len(senders) == 1 else "", rule=rule)
 
 
-def rules_of(context: "Context", preference: Preference) -> list[Rule]:
+def rules_of(context: MailContext, preference: Preference) -> list[Rule]:
     """The structured rules of a sorting preference. A correction and an unedited default have none."""
     if preference.topic != "triage" or preference.example or preference.is_default:
         return []
-    return [preference.rule] if preference.rule and preference.rule.mails else context.engine.rules_in(preference)
+    return [preference.rule] if preference.rule and preference.rule.mails else rule_reader(context).rules_in(preference)
 
 
-def rules_for(context: "Context", mail: Mail) -> list[tuple[Preference, Rule]]:
+def rules_for(context: MailContext, mail: Mail) -> list[tuple[Preference, Rule]]:
     """The rules that match a mail, the strongest last: the one that names it most closely, and then the latest."""
     seen, held = _Seen(context, mail), context.preferences.current("triage")
     found = [(it, rule) for it in held for rule in rules_of(context, it) if seen.matches(rule)]
     return sorted(found, key=lambda pair: (seen.closeness(pair[1]), pair[0].changed_at))
 
 
-def matching_mails(context: "Context", rules: list[Rule], mails: Iterable[Mail]) -> list[Mail]:
+def matching_mails(context: MailContext, rules: list[Rule], mails: Iterable[Mail]) -> list[Mail]:
     return [mail for mail in mails if any(map(_Seen(context, mail).matches, rules))]
 
 
@@ -59,7 +76,7 @@ def _address(sender: str) -> str:
 class _Seen:
     """A mail as rules see it. Its text is looked at only if a rule has a topic."""
 
-    def __init__(self, context: "Context", mail: Mail) -> None:
+    def __init__(self, context: MailContext, mail: Mail) -> None:
         self.context, self.mail = context, mail
 
     def matches(self, rule: Rule) -> bool:
@@ -102,4 +119,4 @@ class _Seen:
 
     @cached_property
     def _kind_names(self) -> list[set[str]]:
-        return [set(stems(name)) for name in self.context.engine.kind_names(self.context, self.mail)]
+        return [set(stems(name)) for name in rule_reader(self.context).kind_names(self.context, self.mail)]

@@ -1,36 +1,28 @@
 """Sorting one mail: the owner's rules and corrections, and the verdicts that need no understanding of its text."""
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from agent.engines import Reading, Verdict
+from agent.mail.context import MailContext
+from agent.mail.engine import mail_engine
+from agent.mail.headers import is_auto_reply, is_own
 from agent.mail.message import Email, Mail
 from agent.mail.outgoing import reply_address
-from agent.mail.senders.fraud import is_own
+from agent.mail.readings import Reading, Verdict
 from agent.mail.triage.corrections import correction_for, reason_from
-from agent.mail.triage.excerpts import excerpt, gist
+from agent.mail.triage.excerpts import excerpt, mail_vector
 from agent.mail.triage.labels import labels_for
 from agent.mail.triage.rules import rules_for
 from agent.memory.preferences import Preference
 from agent.memory.rules import Rule
-from agent.models.embedder import Vector, pack
-from agent.runtime.notes import note
-
-if TYPE_CHECKING:
-    from agent.context import Context
+from agent.models.embedder import pack
+from agent.notes import note
 
 NO_REPLY = re.compile(r"(?:[^@]*[._+-])?(?:no|do[._-]?not)[._-]?reply[^@]*@[^@]*$", re.I)
-# Mail servers put this before the subject, as they put "Re:", and not all of them add a header that says so.
-AUTOMATIC_REPLY = re.compile(
-    r"(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of office autoreply|automatische? antwo\w+"
-    r"|réponse automatique|res[pu]+[eo]sta autom[aá]tica|risposta automatica) ?:",
-    re.I,
-)
 OWN_MAIL = Verdict(classification="ignore", reason="You wrote this to someone else.")
 
 
-def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
+def sort_mail(context: MailContext, mail: Mail) -> dict[str, Any]:
     """The fields that sorting gives a mail."""
     mail = mail.model_copy(update={"vector": pack(mail_vector(mail, context.embed))})
     first, verdict = (OWN_MAIL, OWN_MAIL) if is_own(context, mail) else _verdicts(context, mail)
@@ -43,16 +35,6 @@ def sort_mail(context: "Context", mail: Mail) -> dict[str, Any]:
         "labels": labels_for(context, mail, reading.labels if reading else None),
         "vector": mail.vector,
     }
-
-
-def verdict_on(context: "Context", email: Email) -> Verdict:
-    """Sort a mail as `receive` would, without putting it in the inbox."""
-    return Verdict.model_validate(sort_mail(context, Mail(**dict(email), received_at=context.now())))
-
-
-def is_auto_reply(email: Email) -> bool:
-    is_marked = email.headers.get("auto-submitted", "").lower().startswith("auto-replied")
-    return is_marked or "x-autoreply" in email.headers or bool(AUTOMATIC_REPLY.match(email.subject))
 
 
 def by_form(email: Email) -> Verdict | None:
@@ -69,7 +51,7 @@ def by_form(email: Email) -> Verdict | None:
     return None
 
 
-def _verdicts(context: "Context", mail: Mail) -> tuple[Verdict, Verdict]:
+def _verdicts(context: MailContext, mail: Mail) -> tuple[Verdict, Verdict]:
     """The first verdict, from the owner's rules or else the engine, and the verdict after corrections."""
     rules = rules_for(context, mail)
     floor = next((preference for preference, rule in rules if rule.mails and rule.mails.never_ignore), None)
@@ -87,14 +69,14 @@ def _verdicts(context: "Context", mail: Mail) -> tuple[Verdict, Verdict]:
     return first, verdict
 
 
-def _by_engine(context: "Context", mail: Mail) -> Verdict:
-    verdict = context.engine.sort(context, mail)
+def _by_engine(context: MailContext, mail: Mail) -> Verdict:
+    verdict = mail_engine(context).sort(context, mail)
     if verdict.classification == "respond" and not mail.calendar and NO_REPLY.match(reply_address(mail)):
         return _changed(verdict, "notify", "It asks something of you, but comes from an address that takes no replies.")
     return verdict
 
 
-def _by_rule(context: "Context", mail: Mail, preference: Preference, rule: Rule) -> Verdict:
+def _by_rule(context: MailContext, mail: Mail, preference: Preference, rule: Rule) -> Verdict:
     verdict = Verdict.model_validate({"classification": rule.value, "reason": _cited(preference)})
     # A topic alone must not hide a question. For example, "ignore webinars" must not hide "Can you host ours?"
     by_topic_alone = rule.value == "ignore" and not (rule.mails and rule.mails.senders)
@@ -111,7 +93,3 @@ def _cited(preference: Preference) -> str:
 def _changed(verdict: Verdict, classification: str, reason: str) -> Verdict:
     """A copy of the verdict with another class and reason. If it is a `Reading`, its other fields are kept."""
     return verdict.model_copy(update={"classification": classification, "reason": reason})
-
-
-def mail_vector(email: Email, embed: Callable[[str], Vector]) -> Vector:
-    return embed(gist(email))

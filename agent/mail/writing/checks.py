@@ -1,14 +1,15 @@
-"""Checks on a draft that hold in any language and call no model. Each gives its objection, or nothing."""
+"""The checks on a draft. Each gives its objection, or nothing."""
 
+import json
 import re
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from typing import Protocol
 
 from agent.addresses import addresses_in
-from agent.mail import meeting
 from agent.mail.message import Email
 from agent.mail.writing.draft import Draft
 from agent.mail.writing.related import leaks
+from agent.models.prompts import quoted
 from agent.reflection.critics import Check
 from agent.reflection.judge import NOT_JUDGED
 
@@ -23,7 +24,35 @@ LINKS = re.compile(
     | (?:[\w-]{{1,63}}\.){{1,5}}(?:com|org|net|io|co|ly|dev|app|us|uk|de|example)\b(?:/[^\s<>"”)\]]*)? )""",
     re.I | re.X,
 )
-CLOCK = re.compile(r"(?<![\d:+-])(\d{1,2}):(\d\d)(?!\d)")
+
+
+class DraftChecker(Protocol):
+    def check_draft(self, draft: Draft) -> list[Check]:
+        """Check a draft in ways that need its language. Steward adds the checks that do not."""
+        return []
+
+
+def review_draft(draft: Draft) -> list[Check]:
+    """The checks in code and, if the owner has turned it on, the judge's verdicts."""
+    case, context = draft.case, draft.case.context
+    if not (context.judge and context.settings.judge_drafts):
+        return check_draft(draft)
+    facts = [quoted("The owner said", step.feedback, 500) for step in case.steps if step.feedback]
+    for step in (step for step in case.steps if step.was_done):
+        result = step.result.get("result") or json.dumps(step.result, ensure_ascii=False)
+        facts.append(quoted(f"Result of {step.tool}", result, 500))
+    task = quoted(f"Reply as {context.settings.owner_name} to this mail", case.mail.latest_text, 2500)
+    return [*check_draft(draft), *context.judge.review("\n".join([task, *facts]), draft.content)]
+
+
+def mendable(checks: list[Check]) -> list[str]:
+    """The objections that a rewrite could fix. A failed call to the judge is not one of them."""
+    return [it.objection for it in checks if not (it.passed or it.is_for_owner or it.objection.startswith(NOT_JUDGED))]
+
+
+def blocking_objection(draft: Draft) -> str:
+    """Why the draft cannot be approved now. A reply may wait for days, so this is asked again at the click."""
+    return next((it.objection for it in _of_features(draft) if it.is_blocking and it.objection), "")
 
 
 def check_draft(draft: Draft) -> list[Check]:
@@ -31,16 +60,16 @@ def check_draft(draft: Draft) -> list[Check]:
         return [Check(name="Length", objection=f"The draft is over {MAX_DRAFT:,} characters, too long to check.")]
     if not draft.content.strip():
         return []
-    checks = [
-        *CHECKS,
-        *([("Times match the calendar", times_match)] if _planned_times(draft) else []),
-        *([("Offered times are free", offers_are_free)] if meeting.offers(draft.case) else []),
-    ]
-    found = [Check(name=name, objection=check(draft) or "") for name, check in checks]
+    context = draft.case.context
+    found = [Check(name=name, objection=check(draft)) for name, check in _CHECKS.items()] + _of_features(draft)
     if objection := leaks(draft.case, draft.to, draft.content):
         found.append(Check(name="Facts from other threads", objection=objection, is_for_owner=True))
-    context = draft.case.context
-    return [*found, *context.engine.check_draft(draft), *(_owners(check, draft) for check in context.plugins.checks)]
+    engine: DraftChecker = context.engine
+    return [*found, *engine.check_draft(draft), *(_owners(check, draft) for check in context.checks)]
+
+
+def _of_features(draft: Draft) -> list[Check]:
+    return [check for feature in draft.case.context.features if feature.check for check in feature.check(draft)]
 
 
 def _owners(check: Callable[[Draft], str | None], draft: Draft) -> Check:
@@ -90,42 +119,6 @@ def no_avoided_phrase(draft: Draft) -> str:
     return " ".join(f"Do not say “{phrase}”." for phrase in used)
 
 
-def times_match(draft: Draft) -> str:
-    """Object to a clock time that was neither booked nor offered.
-
-    A time from a source is allowed if the draft also gives the right one.
-    """
-    planned, sender_zone = _planned_times(draft), draft.mail.sent_at.tzinfo
-    right = {(it.hour % 12, it.minute) for moment in planned for it in (moment, moment.astimezone(sender_zone))}
-    written = {found[0]: (int(found[1]) % 12, int(found[2])) for found in CLOCK.finditer(draft.content)}
-    wrong = [words for words, clock in written.items() if clock not in right and words not in draft.owner_words]
-    if not right.isdisjoint(written.values()):
-        hours = {int(number) % 12 for number in re.findall(r"(?<!\d)\d\d?(?!\d)", draft.sources)}
-        wrong = [words for words in wrong if written[words][0] not in hours]
-    starts = " or ".join(f"{moment:%H:%M}" for moment in planned[::2])
-    return f"The calendar has {starts}, but the draft gives {', '.join(wrong[:5])}." if wrong else ""
-
-
-def offers_are_free(draft: Draft) -> str:
-    """Object to an offered time that is no longer free.
-
-    A reply may wait for days, so this runs again when it is shown and when it is approved.
-    """
-    case, length = draft.case, timedelta(minutes=meeting.availability(draft.case).get("minutes", 0))
-    for offer in meeting.offers(case):
-        day, clock = (
-            rf"(?<![\d:]){offer.day}(?![\d:])",
-            rf"(?<!\d)0?(?:{offer.hour}|{offer.hour % 12 or 12})[:.]{offer:%M}",
-        )
-        if not any(re.search(day, line) and re.search(clock, line) for line in draft.content.splitlines()):
-            continue
-        clashes = case.context.agenda.conflicts(offer, offer + length, ignoring=case.run)
-        if clashes or offer < case.now:
-            why = f"is now taken by “{clashes[0].title}”" if clashes else "has passed"
-            return f"{offer:%A %d %B at %H:%M} {why}. Take it out of the reply, or start over for new times."
-    return ""
-
-
 def find_links(text: str) -> list[str]:
     """Web and mail addresses."""
     return [link.rstrip(".,;:!?'/") for link in LINKS.findall(text)]
@@ -136,17 +129,9 @@ def not_on_thread(recipients: str, email: Email) -> list[str]:
     return [address for address in addresses_in(recipients) if address.lower() not in thread]
 
 
-def _planned_times(draft: Draft) -> list[datetime]:
-    """The start and end of the booked meeting, or of each offered time."""
-    if event := meeting.booked(draft.case):
-        return [event.start, event.end]
-    length = timedelta(minutes=meeting.availability(draft.case).get("minutes", 0))
-    return [moment for start in meeting.offers(draft.case) for moment in (start, start + length)]
-
-
-CHECKS: list[tuple[str, Callable[[Draft], str | None]]] = [
-    ("No placeholder is left", no_placeholder),
-    ("Links have a source", links_have_a_source),
-    ("Recipients were on the thread", recipients_on_thread),
-    ("No phrase that you avoid", no_avoided_phrase),
-]
+_CHECKS = {
+    "No placeholder is left": no_placeholder,
+    "Links have a source": links_have_a_source,
+    "Recipients were on the thread": recipients_on_thread,
+    "No phrase that you avoid": no_avoided_phrase,
+}

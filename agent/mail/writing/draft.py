@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from agent.mail.case import Case
-from agent.mail.meeting import booked, preferred
+from agent.mail.case import Case, preferred
 from agent.mail.message import Mail
 from agent.mail.threads import earlier_messages
 from agent.mail.writing.related import related_mail
@@ -33,13 +32,13 @@ class Draft:
     @cached_property
     def owner_words(self) -> str:
         """All the text that the owner supplied, about this mail or as a preference."""
-        context, meeting = self.case.context, booked(self.case)
+        context = self.case.context
         held = [it.text for it in context.preferences.current("response", "background") if it.covers(self.mail.sender)]
         said = [step.feedback for step in self.case.steps]
         said += [str(step.edits.get("content", "")) for step in self.case.steps]
-        return "\n".join(
-            [context.settings.owner, *held, *said, *([meeting.title, meeting.location] if meeting else [])]
-        )
+        approved = [step.args for step in self.case.steps if step.was_done and "result" not in step.result]
+        said += [args.get(name, "") for args in approved for name in ("subject", "location")]
+        return "\n".join([context.settings.owner, *held, *said])
 
     @cached_property
     def sources(self) -> str:

@@ -10,11 +10,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.addresses import addresses_in
+from agent.mail.archive.passages import Passage, find_passages, is_mailing, source_of
 from agent.mail.case import Case
 from agent.mail.message import Choice, Email, Mail
-from agent.mail.outgoing import reply_address
-from agent.mail.passages import Passage, find_passages, is_mailing, source_of
-from agent.mail.reply_all import usual_cc
+from agent.mail.outgoing import reply_address, usual_cc
 from agent.mail.threads import earlier_messages
 from agent.memory.words import as_phrase, stems
 

@@ -9,8 +9,8 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.errors import InputError
+from agent.mail.approvals import save_edits, saved_edits
 from agent.mail.case import Case
-from agent.mail.edits import save_edits, saved_edits
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.editors import EDITORS, check_reply

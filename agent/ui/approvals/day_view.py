@@ -5,18 +5,18 @@ from html import escape
 
 import streamlit as st
 
-from agent.context import Context
-from agent.mail import bookings
 from agent.mail.threads import has_draft
+from agent.meetings import bookings
 from agent.scheduling.agenda import Event
 from agent.scheduling.wording import day_in_words
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 HOUR = 38  # pixels
 
 
-def browse_days(context: Context) -> None:
+def browse_days(context: AppContext) -> None:
     """Any day, starting with that of the next meeting."""
     starts = [meeting.event.start for meeting in bookings.coming_meetings(context)]
     first = min(starts, default=context.now()).astimezone(context.settings.zone).date()
@@ -25,13 +25,13 @@ def browse_days(context: Context) -> None:
     _offer_changes(context, day)
 
 
-def show_day(context: Context, proposed: Event, ignoring: str) -> None:
+def show_day(context: AppContext, proposed: Event, ignoring: str) -> None:
     day = proposed.start.astimezone(context.settings.zone).date()
     _draw(context, day, [proposed], ignoring)
     _offer_changes(context, day, but=proposed.uid)
 
 
-def _draw(context: Context, day: date, proposed: list[Event], ignoring: str) -> None:
+def _draw(context: AppContext, day: date, proposed: list[Event], ignoring: str) -> None:
     settings = context.settings
     midnight = datetime.combine(day, time(), settings.zone)
 
@@ -63,7 +63,7 @@ def _draw(context: Context, day: date, proposed: list[Event], ignoring: str) -> 
         )
 
 
-def _offer_changes(context: Context, day: date, but: str = "") -> None:
+def _offer_changes(context: AppContext, day: date, but: str = "") -> None:
     for meeting in bookings.coming_meetings(context):
         start, key = meeting.event.start.astimezone(context.settings.zone), meeting.booking.id
         if start.date() == day and meeting.event.uid != but:
@@ -71,7 +71,7 @@ def _offer_changes(context: Context, day: date, but: str = "") -> None:
                 _change(context, meeting, start, f"{key}-{meeting.booking.sequence}")
 
 
-def _change(context: Context, meeting: bookings.Meeting, start: datetime, key: str) -> None:
+def _change(context: AppContext, meeting: bookings.Meeting, start: datetime, key: str) -> None:
     st.caption(f"A move or a cancellation is sent at once to {plain(', '.join(meeting.guests))}.")
     if has_draft(meeting.mail):
         st.warning("A reply about this meeting is still waiting. Change it too.", icon=":material/warning:")

@@ -5,23 +5,23 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
+from agent.mail.approvals import saved_edits
 from agent.mail.case import Case
-from agent.mail.edits import saved_edits
 from agent.mail.message import Approval, Choice, Mail
 from agent.mail.tools.write_email import WriteEmail
-from agent.mail.writing.checks import check_draft, offers_are_free
+from agent.mail.writing.checks import blocking_objection, check_draft
 from agent.reflection.critics import Check
 from agent.ui.approvals.fields import choice_button, kept
 from agent.ui.approvals.files import attached_files
 from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
 from agent.ui.approvals.recipients import copies, recipient_buttons
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
-Editor = Callable[[Context, Mail, Approval], dict[str, Any]]
+Editor = Callable[[AppContext, Mail, Approval], dict[str, Any]]
 
 
-def reply(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
+def reply(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
     left, right = st.columns(2)
     args: dict[str, Any] = {
         "to": left.text_input("To", approval.args["to"], **kept(approval, "to")),
@@ -43,7 +43,7 @@ def check_reply(case: Case, approval: Approval, args: dict[str, Any]) -> None:
     checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
     if call.args != approval.args or saved_edits(approval):
         checks = check_draft(draft)
-    elif objection := offers_are_free(draft):
+    elif objection := blocking_objection(draft):
         checks = [Check(name="", objection=objection), *(check for check in checks if not check.passed)]
     show_checks(checks)
 

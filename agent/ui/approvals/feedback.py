@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.message import Approval
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 COMMANDS = {
     "write_email": {"Shorter": "Shorter", "More formal": "More formal", "Less formal": "Less formal"},
@@ -15,7 +15,7 @@ CLOSING_LINES = ("Looking forward to it!", "Let me know if you have any question
 HINTS = {"schedule_meeting": "Make it Friday at 3. No meetings before 10.", "write_email": "Shorter and less formal"}
 
 
-def give_feedback(context: Context, approval: Approval) -> str | None:
+def give_feedback(context: AppContext, approval: Approval) -> str | None:
     """Draw the controls, and give the owner's words once they have made them."""
     commands, clicked = COMMANDS.get(approval.action, {}), []
     with st.container(horizontal=True):
@@ -32,7 +32,7 @@ def give_feedback(context: Context, approval: Approval) -> str | None:
     return (text or "") if is_submitted else next(iter(clicked), None)
 
 
-def show_not_applied(context: Context, words: str) -> None:
+def show_not_applied(context: AppContext, words: str) -> None:
     how = "" if context.model else " Without a language model, Steward takes only the commands on this card."
     st.warning(f"Not applied: “{plain(words)}”.{how} You can make the change by hand.", icon=":material/edit:")
     if not context.model:

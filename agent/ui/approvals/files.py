@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from agent.context import Context
 from agent.errors import InputError
 from agent.mail.attachments import FileRef, keep_upload
 from agent.mail.message import Approval
 from agent.mail.reading.limits import MAX_FILE_BYTES, MB
 from agent.ui.widgets.attachments import file_label
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 
-def attached_files(context: Context, approval: Approval) -> list[FileRef]:
+def attached_files(context: AppContext, approval: Approval) -> list[FileRef]:
     """Draw the file picker and a button that removes each file, and give the files as they stand."""
     state = st.session_state
     files: list[FileRef] = state.setdefault(f"files-{approval.id}", list(approval.args.get("attachments", [])))

@@ -8,19 +8,19 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from agent.context import Context
-from agent.mail.bookings import when
 from agent.mail.message import Approval, Mail
-from agent.mail.tools.schedule_meeting import LONGEST, SHORTEST, WRONG_LENGTH, venue_line
 from agent.mail.writing.checks import not_on_thread
+from agent.meetings.bookings import when
+from agent.meetings.tools.schedule_meeting import LONGEST, SHORTEST, WRONG_LENGTH, venue_line
 from agent.scheduling.agenda import Event
 from agent.text import sentences
 from agent.ui.approvals.day_view import show_day
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 
-def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
+def invitation(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
     args, zone = approval.args, context.settings.zone
     proposed = datetime.fromisoformat(args["start"]).astimezone(zone)
     show_quotes(mail, approval.details.get("quotes", []))
@@ -68,7 +68,7 @@ def invitation(context: Context, mail: Mail, approval: Approval) -> dict[str, An
     }
 
 
-def invitation_answer(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
+def invitation_answer(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
     event = Event.model_validate(approval.details["event"])
     conflicts = [other.title for other in context.agenda.conflicts(event.start, event.end) if other.uid != event.uid]
     fields, calendar = st.columns([3, 2], gap="medium")
@@ -95,7 +95,7 @@ def invitation_answer(context: Context, mail: Mail, approval: Approval) -> dict[
     return {"answer": answer, "comment": comment}
 
 
-def cancellation(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
+def cancellation(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
     event = Event.model_validate(approval.details["event"])
     show_quotes(mail, mail.reading.meeting.quotes if mail.reading and mail.reading.meeting else [])
     fields, calendar = st.columns([3, 2], gap="medium")

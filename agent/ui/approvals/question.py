@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.message import Approval, Choice
 from agent.mail.tools.owner import Part
 from agent.ui.approvals.fields import choice_button, kept
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 
-def ask(context: Context, approval: Approval) -> str | None:
+def ask(context: AppContext, approval: Approval) -> str | None:
     """Draw the question's choices and its box, and give the owner's answer once they have made it."""
     parts = [Part.model_validate(part) for part in approval.details.get("parts", ())]
     if context.model:
@@ -54,7 +54,7 @@ def _offer_part(approval: Approval, number: int, part: Part) -> None:
             st.button(plain(choice.label), key, tip, add, (choice.text,))
 
 
-def _pick(context: Context, approval: Approval) -> str | None:
+def _pick(context: AppContext, approval: Approval) -> str | None:
     mail = context.mails.get(approval.mail_id)
     earlier = [] if mail and mail.warnings else context.answers.similar(approval.args["content"])
     choices = [*approval.choices, *(Choice(label=f"Answer as before: {it[:200]}", text=it) for it in earlier)]

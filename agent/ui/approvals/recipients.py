@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.message import Approval, Mail
-from agent.mail.outgoing import reply_address
-from agent.mail.reply_all import others_on
+from agent.mail.outgoing import others_on, reply_address
 from agent.ui.approvals.fields import kept
+from agent.wiring import AppContext
 
 INTRODUCTION = "For an introduction: the others move to To, and the sender to Bcc. Check the greeting afterwards."
 
@@ -18,7 +17,7 @@ def copies(approval: Approval) -> dict[str, str]:
     }
 
 
-def recipient_buttons(context: Context, mail: Mail, approval: Approval, shown: dict[str, str]) -> None:
+def recipient_buttons(context: AppContext, mail: Mail, approval: Approval, shown: dict[str, str]) -> None:
     if not (others := ", ".join(others_on(mail, context.settings))):
         return
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.plugin import ConfirmTool
 from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 
-def any_tool(context: Context, mail: Mail, approval: Approval) -> dict[str, Any]:
+def any_tool(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
     """One field for each argument. Gives those that the owner changed."""
     if approval.action == ConfirmTool.name:
         return _after_a_crash(approval)

@@ -6,23 +6,23 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
-from agent.mail.bookings import when
-from agent.mail.controls import MAX_TIMES
 from agent.mail.message import Approval, Mail
+from agent.meetings.bookings import when
+from agent.meetings.controls import MAX_TIMES
 from agent.scheduling.agenda import Event
 from agent.scheduling.slots import USUAL_MINUTES
 from agent.ui.approvals.fields import kept
 from agent.ui.approvals.invitation import show_quotes
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 STEP = timedelta(minutes=30)
 LENGTHS = (15, 30, 45, 60, 90, 120)
 CSS, JS = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))
 
 
-def meeting_controls(context: Context, mail: Mail, approval: Approval) -> dict[str, Any] | None:
+def meeting_controls(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any] | None:
     """Draw the controls, and give what the owner has clicked as the `args` of a response."""
     week, key = approval.details.get("week"), f"week-{mail.run}"
     if not week or (approval.action == "notify" and not week["booked"]):
@@ -51,7 +51,7 @@ def _is_asked(approval: Approval) -> bool:
     return week["is_open"] and (approval.action != "schedule_meeting" or bool(week["picked"]))
 
 
-def _keep_move_or_cancel(context: Context, approval: Approval, event: Event, key: str) -> str | None:
+def _keep_move_or_cancel(context: AppContext, approval: Approval, event: Event, key: str) -> str | None:
     st.caption(f":material/event: Booked: {plain(event.title)}, {plain(when(context, event))}")
     is_cancelling = approval.action == "cancel_meeting"
     is_moving = not is_cancelling and (approval.details["week"]["is_open"] or st.session_state.get(key))
@@ -68,7 +68,7 @@ def _keep_move_or_cancel(context: Context, approval: Approval, event: Event, key
     return "cancel" if cancel and not is_cancelling else None
 
 
-def _pick_times(context: Context, mail: Mail, approval: Approval, week: dict[str, Any]) -> dict[str, Any] | None:
+def _pick_times(context: AppContext, mail: Mail, approval: Approval, week: dict[str, Any]) -> dict[str, Any] | None:
     now, state = context.now().astimezone(context.settings.zone), st.session_state
     picked, named = [datetime.fromisoformat(it) for it in week["picked"]], date.fromisoformat(week["day"])
     first = state.setdefault(f"first-day-{mail.run}", max(now.date(), named - timedelta(named.weekday())))
@@ -110,7 +110,7 @@ def _pick_times(context: Context, mail: Mail, approval: Approval, week: dict[str
 
 
 def _slots(
-    context: Context, day: date, length: timedelta, events: list[Event], picked: list[datetime], moving: str | None
+    context: AppContext, day: date, length: timedelta, events: list[Event], picked: list[datetime], moving: str | None
 ) -> list[tuple[str, str, str, str]]:
     """For each half hour: the start that a click gives, if it can be clicked, and its label, its look and its text."""
     settings, slots, now = context.settings, [], context.now()

@@ -12,14 +12,14 @@ from pydantic import ValidationError
 
 from agent.assistant import Assistant
 from agent.chat.controls import Controls
-from agent.chat.tools.table import TOOLS
+from agent.chat.turn import chat_tools
 from agent.dining.places import Recommendation
 from agent.mail.message import Mail
 from agent.memory.conversation import FORGOTTEN, Entry
 from agent.runtime.turns import MAX_MESSAGE, LiveTurn
 from agent.ui.chat.controls import show_controls
 from agent.ui.restaurants.places import show_recommendation
-from agent.ui.shell.session import errors_shown, in_background
+from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.mail_links import link_to_mails
 from agent.ui.widgets.text import plain, short_time
 
@@ -140,7 +140,8 @@ def _show_grounds(assistant: Assistant, entry: Entry) -> None:
             link_to_mails(assistant.context, searched)
     if errand := assistant.context.mails.get(str(details.get("errand"))):
         _show_errand(assistant, errand)
-    marks = [f":material/check: {TOOLS[name][1]}" for name in details.get("tools", ()) if name in TOOLS]
+    tools = chat_tools(current_assistant().context)
+    marks = [f":material/check: {tools[name].progress}" for name in details.get("tools", ()) if name in tools]
     marks += [":material/school: Memory updated"] * bool(details.get("learned"))
     marks += [":material/gavel: Approved by the judge"] * (objections == [])
     if marks:

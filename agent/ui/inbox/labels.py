@@ -9,7 +9,7 @@ from agent.ui.widgets.text import plain
 
 
 def with_chosen_label(assistant: Assistant, ids: list[str]) -> list[str]:
-    if not (labels := assistant.context.plugins.labels):
+    if not (labels := assistant.context.labels):
         return ids
     having = {label: set(listed(assistant, labels=label)).intersection(ids) for label in labels}
     chosen = st.pills(
@@ -23,7 +23,7 @@ def with_chosen_label(assistant: Assistant, ids: list[str]) -> list[str]:
 
 
 def show_labels(assistant: Assistant, mail: Mail) -> None:
-    if not (labels := assistant.context.plugins.labels) or not mail.classification:
+    if not (labels := assistant.context.labels) or not mail.classification:
         return
     key = f"labels-{mail.id}-{mail.labels}"
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.mail.errands import start_forward, start_mail
 from agent.mail.message import Mail
-from agent.mail.new_mail import start_forward, start_mail
 from agent.ui.shell.session import errors_shown, in_background
 
 NEXT = "You can add Cc, Bcc and files on the next page. Nothing is sent until you approve it there."

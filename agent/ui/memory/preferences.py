@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.context import Context
 from agent.dining.tastes import SENTENCES as TASTES
 from agent.errors import InputError
 from agent.mail.triage.rules import rules_of
@@ -19,6 +18,7 @@ from agent.ui.memory.widgets import TOPICS, action, card, forget_button, paged, 
 from agent.ui.restaurants.tastes_form import open_tastes_form, show_tastes_form
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 EXAMPLES: dict[Topic, str] = {
     "triage": "Ignore everything from shop.example",
@@ -58,7 +58,7 @@ def show_preferences(assistant: Assistant) -> None:
                 _show_preference(assistant, preference)
 
 
-def save_preference(context: Context, topic: Topic, text: str, scope: str = "", replaces: str = "") -> bool:
+def save_preference(context: AppContext, topic: Topic, text: str, scope: str = "", replaces: str = "") -> bool:
     """Store the owner's words, with a structured rule where one fits. Returns whether anything changed."""
     scope = read_scope(scope)
     if not 0 < len(text := " ".join(text.split())) <= MAX_TEXT:
@@ -83,12 +83,12 @@ def _latest_topic(preferences: list[Preference]) -> Topic:
     return st.session_state.setdefault("memory_first_topic", learned[-1].topic if learned else "triage")
 
 
-def _reads_words(context: Context, topic: Topic) -> bool:
+def _reads_words(context: AppContext, topic: Topic) -> bool:
     """Whether a language model reads what is typed on this topic."""
     return bool(context.model) and not (topic == "triage" and context.settings.builtin_triage)
 
 
-def _add_controls(context: Context, topic: Topic) -> None:
+def _add_controls(context: AppContext, topic: Topic) -> None:
     if topic == "background" or _reads_words(context, topic):
         _words_form(context, topic)
     if topic == "triage" and st.button("Add a sorting rule", icon=":material/add:"):
@@ -99,7 +99,7 @@ def _add_controls(context: Context, topic: Topic) -> None:
         show_tastes_form(context.preferences, context.preferences.typed(Tastes))
 
 
-def _words_form(context: Context, topic: Topic) -> None:
+def _words_form(context: AppContext, topic: Topic) -> None:
     form = st.form(f"add-{topic}", clear_on_submit=True, border=False)
     with form.container(horizontal=True, vertical_alignment="bottom"):
         hint = f"In your own words, such as “{EXAMPLES[topic]}”"
@@ -138,7 +138,7 @@ def _show_preference(assistant: Assistant, preference: Preference) -> None:
                 forget_button(assistant, id, preference.text)
 
 
-def _editor(context: Context, preference: Preference, rules: list[Rule]) -> Callable[[], None] | None:
+def _editor(context: AppContext, preference: Preference, rules: list[Rule]) -> Callable[[], None] | None:
     """What Edit opens: a form if one fits, and a box for words only where new words would have an effect."""
     topic, name, preferences = preference.topic, preference.rule and preference.rule.name, context.preferences
     if preference.example:  # a correction works by likeness to its mail
@@ -152,14 +152,14 @@ def _editor(context: Context, preference: Preference, rules: list[Rule]) -> Call
     return partial(_edit, context, preference) if topic == "background" or _reads_words(context, topic) else None
 
 
-def _badges(context: Context, preference: Preference) -> list[str]:
+def _badges(context: AppContext, preference: Preference) -> list[str]:
     if preference.is_default:
         return [":gray-badge[Default]"]
     badges = [f":blue-badge[For {plain(preference.scope)}]"] if preference.scope else []
     return badges if preference.retired else [*filter(None, [effect_badge(context, preference)]), *badges]
 
 
-def effect_badge(context: Context, preference: Preference) -> str:
+def effect_badge(context: AppContext, preference: Preference) -> str:
     """What becomes of a preference on the engine in use. "Enforced" means that code applies it."""
     if preference.example:
         return ":violet-badge[Correction: applies to similar mail]"
@@ -181,7 +181,7 @@ def effect_badge(context: Context, preference: Preference) -> str:
 
 
 @st.dialog("Edit preference")
-def _edit(context: Context, preference: Preference) -> None:
+def _edit(context: AppContext, preference: Preference) -> None:
     with st.form("edit", border=False):
         text = st.text_area("Preference", preference.text, max_chars=MAX_TEXT, label_visibility="collapsed")
         if st.form_submit_button("Save", type="primary"):

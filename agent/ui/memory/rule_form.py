@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.message import Mail
 from agent.mail.triage.rules import matching_mails, rule_proposal
 from agent.memory.preferences import Origin, Proposal
@@ -10,6 +9,7 @@ from agent.memory.rules import Classification, MailFilter, Rule
 from agent.storage.records import new_id
 from agent.text import counted
 from agent.ui.shell.session import errors_shown, until_changed
+from agent.wiring import AppContext
 
 LATEST_MAILS, SHOWN = 300, 5
 NEVER_IGNORE = "Never ignore"
@@ -22,11 +22,11 @@ CHOICES: dict[str, Classification] = {
 BLANK = Rule(name="classification", value="notify", mails=MailFilter())
 
 
-def open_rule_form(context: Context, words: str, rules: list[Rule], replaces: str = "") -> None:
+def open_rule_form(context: AppContext, words: str, rules: list[Rule], replaces: str = "") -> None:
     _dialog(context, words, rules, replaces, new_id())
 
 
-def show_matches(context: Context, rules: list[Rule]) -> None:
+def show_matches(context: AppContext, rules: list[Rule]) -> None:
     def scan() -> list[Mail]:
         return matching_mails(context, rules, context.mails.latest(LATEST_MAILS))
 
@@ -38,7 +38,7 @@ def show_matches(context: Context, rules: list[Rule]) -> None:
 
 
 @st.dialog("Sorting rule", width="medium")
-def _dialog(context: Context, words: str, rules: list[Rule], replaces: str, key: str) -> None:
+def _dialog(context: AppContext, words: str, rules: list[Rule], replaces: str, key: str) -> None:
     if words:
         st.text(words)
         st.caption("Check that the form says what you meant." if rules else "No rule was found. Fill in the form.")
@@ -57,7 +57,7 @@ def _dialog(context: Context, words: str, rules: list[Rule], replaces: str, key:
             st.rerun()
 
 
-def _form(context: Context, rule: Rule, key: str) -> tuple[Classification, MailFilter]:
+def _form(context: AppContext, rule: Rule, key: str) -> tuple[Classification, MailFilter]:
     def field(label: str, value: str, hint: str) -> str:
         return st.text_input(label, value, 600, f"{label}-{key}", placeholder=f"{hint}, separated by commas").strip()
 

@@ -5,7 +5,7 @@ import json
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.memory.transfer import MAX_BYTES, export_memory, import_memory
+from agent.runtime.transfer import MAX_BYTES, export_memory, import_memory
 from agent.storage.records import EVERYTHING
 from agent.text import counted
 from agent.ui.shell.session import errors_shown

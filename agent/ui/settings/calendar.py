@@ -4,12 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
-from agent.runtime.visitors import Visitor
 from agent.ui.approvals.day_view import browse_days
 from agent.ui.settings.forms import saved, secret_field
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.visitors import Visitor
+from agent.wiring import AppContext
 
 
 def calendar_form(visitor: Visitor) -> None:
@@ -22,7 +22,7 @@ def calendar_form(visitor: Visitor) -> None:
             browse_days(visitor.assistant.context)
 
 
-def _show_sources(context: Context) -> None:
+def _show_sources(context: AppContext) -> None:
     st.caption("Busy time comes from:")
     for source in context.agenda.sources():
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -7,11 +7,11 @@ import streamlit as st
 from agent.errors import InputError
 from agent.models.ollama import installed_models, ollama_address
 from agent.runtime.doctor import check_model
-from agent.runtime.visitors import Visitor
 from agent.settings import Settings
 from agent.ui.settings.forms import saved, secret_field
 from agent.ui.shell.session import errors_shown, job_result, start_job
 from agent.ui.widgets.text import plain
+from agent.visitors import Visitor
 
 ENGINES = {
     "Built-in": "A small model on this machine sorts mail, and replies are composed from what each mail asks.",

@@ -6,11 +6,11 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.mail.edits import saved_edits
+from agent.mail.approvals import saved_edits
 from agent.mail.threads import has_draft
-from agent.runtime.visitors import Visitor
 from agent.settings import WEEKDAYS
 from agent.ui.shell.session import errors_shown
+from agent.visitors import Visitor
 
 ZONES = sorted(available_timezones())
 UNCHANGED = "Unchanged, unless the address changes"

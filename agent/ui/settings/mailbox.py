@@ -4,13 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from agent.oauth.sign_in import SIGNED_OUT, SignIn
-from agent.oauth.tokens import PROVIDERS as SIGN_INS
-from agent.runtime.visitors import Visitor
+from agent.accounts.sign_in import SIGNED_OUT, SignIn
+from agent.accounts.tokens import PROVIDERS as SIGN_INS
 from agent.settings import Settings
 from agent.ui.settings.forms import save_button, saved, secret_field
 from agent.ui.shell.session import errors_shown, is_hosted
 from agent.ui.widgets.text import plain
+from agent.visitors import Visitor
 
 WAYS = {"": "None", "google": "Google", "microsoft": "Microsoft", "preset": "App password", "other": "Other server"}
 PRESETS = {"gmail": "Gmail", "fastmail": "Fastmail", "icloud": "iCloud"}

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from agent.mail.history import history_table
-from agent.mail.selection import mail_before, mail_of
-from agent.runtime.visitors import Visitor
+from agent.mail.archive.history import history_table
+from agent.mail.archive.selection import mail_before, mail_of
 from agent.ui.settings.forms import saved
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.delete_dialog import ask, show_deleting
+from agent.visitors import Visitor
 
 
 def stored_mail_form(visitor: Visitor) -> None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from agent.runtime.connections import last_workspace
-from agent.runtime.visitors import Visitor
 from agent.ui.settings.forms import saved
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.visitors import Visitor
 
 
 def workspace_form(visitor: Visitor) -> None:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from agent.errors import describe
 from agent.models import embedder
-from agent.runtime.visitors import Visitor
 from agent.ui.widgets.text import plain
+from agent.visitors import Visitor
 
 
 @st.cache_resource(show_spinner=False)

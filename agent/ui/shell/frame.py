@@ -7,7 +7,6 @@ from agent.assistant import Assistant
 from agent.errors import StewardError
 from agent.models.embedder import is_loaded
 from agent.runtime.connections import LAST_WORKSPACE, is_workspace, last_workspace
-from agent.runtime.visitors import Visitor
 from agent.ui.shell.cookie import keep_in_cookie
 from agent.ui.shell.embedder_setup import require_embedder
 from agent.ui.shell.session import (
@@ -20,6 +19,7 @@ from agent.ui.shell.session import (
     visitors,
 )
 from agent.ui.widgets.text import plain
+from agent.visitors import Visitor
 
 BUSY_REDRAW, IDLE_REDRAW = 0.7, 5.0  # seconds
 

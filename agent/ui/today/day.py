@@ -5,8 +5,9 @@ from html import escape
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.mail.today import Today, due_words, hours_of
 from agent.mail.urgency import Need
+from agent.runtime.today import Today, hours_of
+from agent.scheduling.wording import due_words
 from agent.text import counted
 from agent.ui.today.thread import open_thread
 from agent.ui.widgets.mail_view import FRAUD_TAG, status_of

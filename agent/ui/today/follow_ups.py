@@ -10,11 +10,11 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.errors import InputError
-from agent.mail.follow_ups import FollowUp, dismiss, snooze
-from agent.mail.follow_ups.items import item_table, local_day, open_items
-from agent.mail.follow_ups.nudges import needs_nudge, open_nudge
-from agent.mail.follow_ups.tracking import unread_messages
-from agent.mail.today import HEADINGS, Today, day_words, due_words
+from agent.follow_ups.items import FollowUp, dismiss, item_table, open_items, snooze
+from agent.follow_ups.nudges import needs_nudge, open_nudge
+from agent.follow_ups.tracking import unread_messages
+from agent.runtime.today import HEADINGS, Today
+from agent.scheduling.wording import day_words, due_words
 from agent.ui.shell.session import job_result, start_job
 from agent.ui.today.day import open_in_approvals
 from agent.ui.today.thread import open_thread
@@ -61,7 +61,7 @@ def show_follow_ups(assistant: Assistant, today: Today) -> None:
 
 def _show_item(assistant: Assistant, item: FollowUp, today: date) -> None:
     context = assistant.context
-    since = f"{'Nudged' if item.was_nudged else 'Asked'} {day_words(local_day(context, item.since), today)}"
+    since = f"{'Nudged' if item.was_nudged else 'Asked'} {day_words(context.local_day(item.since), today)}"
     facts = [item.who or "Reminder", item.subject[:60] * (item.subject != item.what), since * (item.kind == "waiting")]
     facts += [due_words(item.due, today)] if item.due else []
     late = " late" if item.due and item.due < today else ""

@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.mail.archive.selection import Selection, mail_of, these_mails
 from agent.mail.message import Mail
-from agent.mail.selection import Selection, mail_of, these_mails
 from agent.text import counted
 from agent.ui.shell.session import errors_shown, job_result, start_job
 from agent.ui.widgets.text import plain

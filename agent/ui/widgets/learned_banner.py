@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from agent.assistant import Assistant
+from agent.mail.approvals import saved_edits
 from agent.mail.decisions import Decision
-from agent.mail.edits import saved_edits
 from agent.mail.learning.lessons import change_scope, scopes_of
 from agent.mail.learning.scope import scopes_for
 from agent.mail.message import Mail

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from agent.context import Context
-from agent.mail.passages import source_of
+from agent.mail.archive.passages import source_of
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 
-def link_to_mails(context: Context, ids: Iterable[str]) -> None:
+def link_to_mails(context: AppContext, ids: Iterable[str]) -> None:
     with st.container(gap=None):
         for mail in filter(None, map(context.archive.get, ids)):
             label = plain(source_of(context, mail))

@@ -3,15 +3,15 @@
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from agent.context import Context
 from agent.text import counted
 from agent.ui.workshop.jobs import result_for
 from agent.ui.workshop.results import show_comparison
+from agent.wiring import AppContext
 from agent.workshop.cases import EvalCase, read_cases
 from agent.workshop.setups import NEED_A_MODEL, SETUPS, Comparison, compare, named_setup, sample_cases
 
 
-def show_evaluation(context: Context) -> None:
+def show_evaluation(context: AppContext) -> None:
     offered = [name for name in SETUPS if name not in NEED_A_MODEL or context.names_language_model]
     with st.container(border=True):
         file = choose_cases()
@@ -36,5 +36,5 @@ def choose_cases() -> UploadedFile | None:
     return file
 
 
-def cases_in(file: UploadedFile | None, context: Context) -> list[EvalCase]:
+def cases_in(file: UploadedFile | None, context: AppContext) -> list[EvalCase]:
     return read_cases(file.getvalue(), context.settings) if file else sample_cases(context)

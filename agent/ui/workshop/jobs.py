@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
 from agent.ui.shell.session import job_result, start_job
+from agent.wiring import AppContext
 
 
-def result_for(context: Context, key: str, given: object, asked: bool, work: Callable[[], object]) -> Any:
+def result_for(context: AppContext, key: str, given: object, asked: bool, work: Callable[[], object]) -> Any:
     """Start the work if `asked`. Its result is given for as long as `given`, the settings and memory stay the same."""
     state = (given, context, context.preferences.table.revision)
     if asked:

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.case import Case
 from agent.mail.message import Mail
 from agent.mail.writing.checks import check_draft
@@ -13,6 +12,7 @@ from agent.text import counted
 from agent.ui.approvals.editors import show_checks
 from agent.ui.shell.session import job_result, start_job
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 
 MAIL = "Could you review the budget by Friday? And who is presenting it to the board?"
 DRAFT = "Hi Jo,\n\nThanks. The total comes to $48,000, see https://budget.example/final.\n\nBest,\n[Your name]"
@@ -25,7 +25,7 @@ ENDINGS = {
 }
 
 
-def show_lab(context: Context) -> None:
+def show_lab(context: AppContext) -> None:
     benches = {
         "Check a draft": _check_draft,
         "Check code": _check_code,
@@ -35,7 +35,7 @@ def show_lab(context: Context) -> None:
     benches[st.radio("Try", benches, horizontal=True, label_visibility="collapsed")](context)
 
 
-def _check_draft(context: Context) -> None:
+def _check_draft(context: AppContext) -> None:
     left, right = st.columns(2)
     text = left.text_area("A mail from Jo", MAIL, 170, max_chars=5000)
     draft = right.text_area("A draft reply", DRAFT, 170, max_chars=5000)
@@ -45,7 +45,7 @@ def _check_draft(context: Context) -> None:
         _rewriting_needs_a_model(context)
 
 
-def _check_code(context: Context) -> None:
+def _check_code(context: AppContext) -> None:
     code = st.text_area("Python for Pyright to check. It is never run.", CODE, 200, key="lab-code")
     _forget_if_changed("lab-pyright", code)
     if st.button("Check the code", type="primary"):
@@ -56,7 +56,7 @@ def _check_code(context: Context) -> None:
         _rewriting_needs_a_model(context)
 
 
-def _answer(context: Context) -> None:
+def _answer(context: AppContext) -> None:
     if (
         context.model
         and context.judge
@@ -67,7 +67,7 @@ def _answer(context: Context) -> None:
     _show_result(context, "lab-answer", None)
 
 
-def _write(context: Context) -> None:
+def _write(context: AppContext) -> None:
     if context.model and (
         asked := _ask("lab-write", "A coding task", "Write a typed function that merges overlapping intervals.")
     ):
@@ -90,7 +90,7 @@ def _forget_if_changed(key: str, *given: object) -> None:
     st.session_state[f"{key}-given"] = given
 
 
-def _show_result(context: Context, key: str, language: str | None) -> None:
+def _show_result(context: AppContext, key: str, language: str | None) -> None:
     if not context.model:
         st.info("Writing and rewriting need a language model. Choose one in Settings, or try the two checks.")
         return
@@ -116,6 +116,6 @@ def _show_objections(objections: list[str], otherwise: str) -> None:
         st.success(otherwise, icon=":material/verified:")
 
 
-def _rewriting_needs_a_model(context: Context) -> None:
+def _rewriting_needs_a_model(context: AppContext) -> None:
     if not context.model:
         st.caption("These checks need no language model. Rewriting the text to pass them does need one.")

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
 from agent.plugins import PROMPT_NAMES
 from agent.runtime.turns import MAX_MESSAGE
 from agent.ui.workshop.evaluation import cases_in, choose_cases
 from agent.ui.workshop.jobs import result_for
 from agent.ui.workshop.results import show_comparison, show_courses
+from agent.wiring import AppContext
 from agent.workshop.cases import EvalCase, Expected
 from agent.workshop.forks import try_mail, try_message
 from agent.workshop.setups import Comparison, compare, sample_cases, with_prompt
@@ -28,10 +28,10 @@ PURPOSES = {
 }
 MESSAGES = {"chat": "What do you know about me?", "dining": "Dinner in Port Ellery"}
 
-Trial = tuple[object, Callable[[Context, Context], Any]]  # its input, and how to run it on the old and the new
+Trial = tuple[object, Callable[[AppContext, AppContext], Any]]  # its input, and how to run it on the old and the new
 
 
-def show_prompts(context: Context) -> None:
+def show_prompts(context: AppContext) -> None:
     st.caption("A trial runs in a sandbox. It never sends, books or teaches, and Steward keeps its own wording.")
     if not context.model:
         st.info("Only a language model reads prompts. Choose one in Settings to try your wording.")
@@ -60,7 +60,7 @@ def show_prompts(context: Context) -> None:
         show_courses(dict(zip(SIDES, result, strict=True)))
 
 
-def _edit(context: Context, name: str) -> str:
+def _edit(context: AppContext, name: str) -> str:
     """Streamlit forgets a field that is off the screen, so each edit is also kept under a key of its own."""
     edits, key = st.session_state.setdefault("prompt-edits", {}), f"prompt-{name}"
     st.session_state.setdefault(key, edits.get(name, context.prompt(name)))
@@ -81,7 +81,7 @@ def _choose_message(name: str) -> Trial:
     return text, lambda *setups: [try_message(setup, text, name == "dining") for setup in setups]
 
 
-def _choose_mail(context: Context, name: str) -> Trial:
+def _choose_mail(context: AppContext, name: str) -> Trial:
     if st.radio("Try it on", ("A sample mail", "The evaluation"), horizontal=True) == "The evaluation":
         file = choose_cases()
         # The samples expect only a class, which no prompt but `read` can change.

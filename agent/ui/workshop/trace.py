@@ -5,9 +5,9 @@ import re
 
 import streamlit as st
 
-from agent.context import Context
 from agent.runtime.traces import Run, TraceStep
 from agent.ui.widgets.text import plain
+from agent.wiring import AppContext
 from agent.workshop.drawing import as_dot
 
 RUNS_LISTED = 100
@@ -15,7 +15,7 @@ GIST = re.compile(r'"(?:call|classification)": "(\w+)"')  # the tool called, or 
 KINDS = {"mail": "Mail", "learning": "Lesson", "chat": "Chat", "dining": "Restaurants"}
 
 
-def choose_run(context: Context, *kinds: str) -> Run | None:
+def choose_run(context: AppContext, *kinds: str) -> Run | None:
     everything = [run for run in context.storage.table("runs", Run).all()[::-1] if not kinds or run.kind in kinds]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         picker = st.container()
@@ -36,16 +36,19 @@ def choose_run(context: Context, *kinds: str) -> Run | None:
     return runs[chosen]
 
 
-def is_paused(context: Context, run: Run) -> bool:
+def is_paused(context: AppContext, run: Run) -> bool:
     mail = context.mails.get(run.mail_id)
     return bool(mail and mail.run == run.id and mail.status == "waiting")
 
 
-def show_trace(context: Context) -> None:
+def show_trace(context: AppContext) -> None:
     run = choose_run(context)
     drawing, steps = st.columns([6, 5], gap="medium")
     with drawing.container(border=True):
-        st.graphviz_chart(as_dot(run.steps if run else [], bool(run and is_paused(context, run))), width="stretch")
+        st.graphviz_chart(
+            as_dot(tuple(context.features), run.steps if run else [], bool(run and is_paused(context, run))),
+            width="stretch",
+        )
         st.caption("Drawn from the compiled graph. :green[**Green**] ran and :orange[**orange**] waits for you.")
     if not run:
         return

@@ -5,19 +5,19 @@ from typing import Any
 
 import streamlit as st
 
-from agent.context import Context
 from agent.mail.tools.registry import tool_named
 from agent.runtime.traces import Run
 from agent.ui.workshop.jobs import result_for
 from agent.ui.workshop.results import as_text, show_call, show_courses
 from agent.ui.workshop.trace import choose_run
+from agent.wiring import AppContext
 from agent.workshop.forks import Pause, answer_to, course_of, fork_mail, fork_turn, pauses
 
 ANSWERS = {"response": "Give feedback", "edit": "Edit", "accept": "Accept", "ignore": "Ignore"}
 HINTS = {"schedule_meeting": "Make it 15 minutes", "write_email": "Shorter and less formal"}
 
 
-def show_what_if(context: Context) -> None:
+def show_what_if(context: AppContext) -> None:
     st.caption("A fork runs in a sandbox. It never sends, books or teaches.")
     if not (run := choose_run(context, "mail", "chat", "dining")):
         return
@@ -38,7 +38,7 @@ def show_what_if(context: Context) -> None:
         show_courses({"What happened": happened, "The fork": forked})
 
 
-def _choose_pause(context: Context, run: Run) -> Pause | None:
+def _choose_pause(context: AppContext, run: Run) -> Pause | None:
     found = [None, *pauses(context, run.id)]
     names = [
         f"Pause {n}: {tool_named(context, at.call['name']).label}" if at else "The start" for n, at in enumerate(found)
@@ -46,7 +46,7 @@ def _choose_pause(context: Context, run: Run) -> Pause | None:
     return found[names.index(st.radio("Fork at", names, len(names) - 1, horizontal=True, key=f"at-{run.id}"))]
 
 
-def _choose_answer(context: Context, at: Pause) -> dict[str, Any]:
+def _choose_answer(context: AppContext, at: Pause) -> dict[str, Any]:
     id, allowed = at.call["id"], [kind for kind in ANSWERS if kind in tool_named(context, at.call["name"]).answers]
     proposal, answer = st.columns(2)
     with proposal:

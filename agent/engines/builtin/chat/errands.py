@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time
 from email.utils import parseaddr
-from typing import TYPE_CHECKING
 
 from agent.chat.controls import Form, FormKind
 from agent.chat.turn import Call
@@ -14,18 +13,16 @@ from agent.engines.builtin.replies.letter import Letter, split_letter
 from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
 from agent.engines.builtin.times.requests import find_times
 from agent.errors import InputError
+from agent.mail.archive.people import people_called
 from agent.mail.case import Case
-from agent.mail.people import people_called
+from agent.mail.context import MailContext
 from agent.mail.tools.write_email import WriteEmail
 from agent.scheduling.requests import Hours, TimeChoice, minute_of_day
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 FORMS: dict[str, FormKind] = {"reminder": "remind", "write": "mail", "reply": "mail", "book": "invite"}
 
 
-def filled_form(context: "Context", intent: str, text: str) -> Form:
+def filled_form(context: MailContext, intent: str, text: str) -> Form:
     """A mail's text is filled in only with what follows a colon, since "tell her that..." is not what she reads."""
     order, _, said = (text, "", "") if intent == "reminder" else text.partition(": ")
     who, what = (load_classifier().span(order, intent, role) for role in ("who", "what"))
@@ -44,7 +41,7 @@ def filled_form(context: "Context", intent: str, text: str) -> Form:
     return Form(kind="invite", values=values)
 
 
-def call_for(context: "Context", form: Form) -> Call:
+def call_for(context: MailContext, form: Form) -> Call:
     """The tool call that carries a form out. Raises InputError for a field that is missing or cannot be read."""
     if form.missing:
         raise InputError(f"Please fill in: {', '.join(form.missing)}.")
@@ -83,12 +80,12 @@ def _names(listed: str) -> list[str]:
     return [name.strip() for name in listed.replace(" and ", ",").split(",") if name.strip()]
 
 
-def _address(context: "Context", name: str) -> str:
+def _address(context: MailContext, name: str) -> str:
     found = people_called(context, name)
     return parseaddr(found[0])[1] if len(found) == 1 else name
 
 
-def _day(context: "Context", text: str) -> date:
+def _day(context: MailContext, text: str) -> date:
     with suppress(ValueError):
         return date.fromisoformat(text)
     asked = find_times(text[:100], context.now(), context.settings.zone)

@@ -1,18 +1,15 @@
 """What a message says about the owner, and which kept fact it may replace."""
 
 import re
-from typing import TYPE_CHECKING
 
 from agent.chat.facts import MAX_TEACHING
 from agent.engines.builtin.chat.tastes import read_tastes
 from agent.engines.builtin.english import verbose
+from agent.mail.context import MailContext
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal
 from agent.memory.words import plain_words
 from agent.models.embedder import unpack
 from agent.text import sentences
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 RELATED = 0.4  # the similarity from which a statement may be about the same thing as a kept fact
 SAME_FRAME = 0.55  # the same, for two statements without their names and figures
@@ -24,7 +21,7 @@ JOINT = verbose(r"(?:,?\s(?:and|but|so)\s|,\s)(?=(?:I|im|what|where|which|can|an
 QUOTES = verbose(r""" ["“\n] | :\s | \b(?:said|says|wrote|if)\b """)
 
 
-def stated_facts(context: "Context", text: str) -> tuple[list[Proposal], str]:
+def stated_facts(context: MailContext, text: str) -> tuple[list[Proposal], str]:
     """The facts that are kept by their wording alone, and the rest of the message."""
     told = REMEMBER.sub("", text.strip())
     is_asked = told != text.strip()
@@ -45,7 +42,7 @@ def as_fact(text: str) -> list[Proposal]:
     return [Proposal(topic="background", text=f"{text[0].upper()}{text[1:]}.")] if 0 < len(text) < MAX_TEXT else []
 
 
-def with_figure_corrected(context: "Context", text: str, just_learned: list[str]) -> list[Proposal]:
+def with_figure_corrected(context: MailContext, text: str, just_learned: list[str]) -> list[Proposal]:
     """The fact that was just kept, with the figure that a correction gives. Each must hold exactly one figure."""
     facts = [it for it in map(context.preferences.table.get, just_learned) if it and not (it.retired or it.rule)]
     figures = FIGURE.findall(text)
@@ -54,7 +51,7 @@ def with_figure_corrected(context: "Context", text: str, just_learned: list[str]
     return [it.model_copy(update={"replaces": facts[0].id}) for it in as_fact(FIGURE.sub(figures[0], facts[0].text))]
 
 
-def perhaps_replaced(context: "Context", text: str, new_ids: list[str]) -> Preference | None:
+def perhaps_replaced(context: MailContext, text: str, new_ids: list[str]) -> Preference | None:
     """The older fact that a statement is most like, if it is alike enough to ask the owner about."""
     older = [it for it in context.preferences.current("background", "dining") if it.vector and it.id not in new_ids]
     if len(text) >= MAX_TEXT or any(plain_words(it.text) == plain_words(text) for it in older):
@@ -75,7 +72,7 @@ def _without_names(text: str) -> str:
     return " ".join([first, *(word for word in words if word.islower() or plain_words(word) == ["i"])])
 
 
-def without_kept_facts(context: "Context", text: str) -> str:
+def without_kept_facts(context: MailContext, text: str) -> str:
     """An old message without the facts that preferences took over, since those may have changed."""
     facts, rest = stated_facts(context, text)
     held = {revision.text for preference in context.preferences.table.all() for revision in preference.history}

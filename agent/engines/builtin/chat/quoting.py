@@ -7,7 +7,7 @@ from agent.chat.turn import Memory, Turn
 from agent.engines.builtin.chat.facts import without_kept_facts
 from agent.engines.builtin.chat.intents import load_classifier, sure_intent
 from agent.engines.builtin.english import verbose
-from agent.mail.passages import Passage
+from agent.mail.archive.passages import Passage
 from agent.memory.words import stems
 
 COVERED = 0.6  # a mail with this share of the question's words is taken to be about it

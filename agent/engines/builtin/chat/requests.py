@@ -1,7 +1,6 @@
 """From a message to what Chat does: the facts to keep, and the tools to use or the choices to offer."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from langchain_core.messages import AnyMessage
 
@@ -13,13 +12,10 @@ from agent.engines.builtin.chat.intents import SURE, load_classifier, sure_inten
 from agent.engines.builtin.chat.quoting import key_words
 from agent.engines.builtin.times.requests import find_times
 from agent.errors import InputError
-from agent.mail.follow_ups.items import local_day
+from agent.mail.context import MailContext
 from agent.memory.preferences import MAX_TEXT
 from agent.memory.rules import Topic
 from agent.scheduling.requests import TimeChoice
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 CALLS = {
     "urgent": Call(tool="read_inbox"),
@@ -37,7 +33,7 @@ RULES: dict[str, Topic] = {"meeting_rule": "calendar", "reply_rule": "response",
 POSSIBLE = 0.05  # an intent with this chance is worth a button
 
 
-def read_message(context: "Context", history: list[AnyMessage]) -> MessageReading:
+def read_message(context: MailContext, history: list[AnyMessage]) -> MessageReading:
     text, before = str(history[-1].text), previous_details(history)
     offered = Controls.of(before)
     if form := Form.from_command(text):
@@ -70,13 +66,13 @@ def read_message(context: "Context", history: list[AnyMessage]) -> MessageReadin
     return reading
 
 
-def _reading(context: "Context", intent: str, text: str) -> MessageReading:
+def _reading(context: MailContext, intent: str, text: str) -> MessageReading:
     reading = MessageReading(request=text, intent=intent)
     span = load_classifier().span
     if intent in CALLS:
         reading.calls = [CALLS[intent]]
     elif intent == "free":
-        asked, today = find_times(text[:1000], context.now(), context.settings.zone), local_day(context)
+        asked, today = find_times(text[:1000], context.now(), context.settings.zone), context.local_day()
         if asked.doubt:
             return MessageReading(intent="problem", request="I'm not sure which time you mean. Try “Friday at 3pm”.")
         asked_about = asked.wanted or [TimeChoice()]
@@ -97,7 +93,7 @@ def _reading(context: "Context", intent: str, text: str) -> MessageReading:
     return reading
 
 
-def _chosen(context: "Context", value: str, words: str) -> MessageReading:
+def _chosen(context: MailContext, value: str, words: str) -> MessageReading:
     """The owner pressed a button. Its value is an intent, or the id of a fact that their words replace."""
     if older := context.preferences.table.get(value):
         keep = [it.model_copy(update={"replaces": older.id}) for it in as_fact(words)]
@@ -108,7 +104,7 @@ def _chosen(context: "Context", value: str, words: str) -> MessageReading:
     return _reading(context, value, words)
 
 
-def _submitted(context: "Context", form: Form) -> MessageReading:
+def _submitted(context: MailContext, form: Form) -> MessageReading:
     try:
         return MessageReading(calls=[call_for(context, form)], form=form)
     except InputError as error:

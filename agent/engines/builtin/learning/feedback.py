@@ -2,19 +2,19 @@
 
 from datetime import timedelta
 
-from agent.engines import Feedback, PreferenceChanges
 from agent.engines.builtin.learning.commands import DECLINE, is_another_time, read_commands
 from agent.engines.builtin.learning.reply_edits import style_from_edit
 from agent.engines.builtin.learning.title_edits import title_template
 from agent.engines.builtin.times.days import monday_of
 from agent.engines.builtin.times.requests import Outline, outline
 from agent.engines.builtin.triage.written_rules import rules_from_words
-from agent.mail import meeting
 from agent.mail.case import Case, Step
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.scope import with_scope
 from agent.mail.learning.wording import proposal_for, proposals_for, topic_of
+from agent.mail.readings import Feedback, PreferenceChanges
 from agent.mail.tools.owner import Notify, Question
+from agent.meetings import meeting
 from agent.memory.preferences import Proposal
 from agent.memory.rules import Rule, Topic
 from agent.scheduling.requests import MeetingRequest, TimeChoice

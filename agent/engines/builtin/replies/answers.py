@@ -1,6 +1,5 @@
 """The ready-made answers to a request, and the question that offers them to the owner."""
 
-from agent.engines import Ask
 from agent.engines.builtin.replies.acts import ROUTINE
 from agent.engines.builtin.replies.asks import MAX_ASKS, MAX_TEXT
 from agent.engines.builtin.replies.names import first_name
@@ -8,6 +7,7 @@ from agent.engines.builtin.replies.options import options_in
 from agent.engines.builtin.replies.phrasebook import Phrasebook
 from agent.mail.case import Case
 from agent.mail.message import Choice
+from agent.mail.readings import Ask
 from agent.mail.tools.owner import Part, Question
 from agent.mail.writing.checks import LINKS
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from agent.engines import Ask
 from agent.engines.builtin.english import verbose
 from agent.engines.builtin.replies.acts import ROUTINE, Sentence
 from agent.engines.builtin.replies.letter import split_letter
 from agent.engines.builtin.triage.classifier import find_request, load_classifier
 from agent.mail.message import Email
+from agent.mail.readings import Ask
 from agent.mail.writing.checks import LINKS
 from agent.text import sentences
 

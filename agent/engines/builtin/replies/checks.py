@@ -5,8 +5,8 @@ import re
 from agent.engines.builtin.english import verbose
 from agent.engines.builtin.times.days import Days
 from agent.engines.builtin.times.requests import outline
-from agent.mail.meeting import booked
 from agent.mail.writing.draft import Draft
+from agent.meetings.meeting import booked
 from agent.reflection.critics import Check
 from agent.text import sentences
 

@@ -7,9 +7,9 @@ from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase
 from agent.engines.builtin.replies.phrasebook import Phrasebook
 from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
 from agent.engines.builtin.replies.timing import deadline_words, length_words, moment_words
-from agent.mail import meeting
-from agent.mail.case import Case, Step
+from agent.mail.case import Case, Step, is_declined
 from agent.mail.tools.write_email import WriteEmail
+from agent.meetings import meeting
 
 OPENS_A_LETTER = re.compile(r"(?:I )?hope (?:you|all|this (?:\w+ )?finds)", re.I)
 
@@ -90,4 +90,4 @@ def _about_the_meeting(case: Case, book: Phrasebook) -> str:
         return _joined([book.say("booked"), "" if meeting.invitation_is_stuck(case) else book.say("invitation")])
     if times := "\n".join(f"- {moment_words(it, case)}" for it in meeting.picked_offers(case)):
         return _joined([book.say("offers"), times, book.say("pick")])
-    return book.say("regrets") if meeting.is_declined(case) else ""
+    return book.say("regrets") if is_declined(case) else ""

@@ -5,8 +5,7 @@ import re
 from agent.engines.builtin.replies.asks import written
 from agent.engines.builtin.replies.letter import plain, split_letter
 from agent.engines.builtin.replies.names import first_name, formal_name
-from agent.mail import meeting
-from agent.mail.case import Case
+from agent.mail.case import Case, preferred
 from agent.mail.message import Email
 from agent.memory.rules import OWN_NAME, Style
 
@@ -17,7 +16,7 @@ WITH_LOVE = re.compile(r"\blove\b", re.I)
 
 def style_for(case: Case) -> Style:
     """Where the owner has chosen nothing, a formal letter is answered formally, and a loving one with love."""
-    style, theirs = meeting.preferred(case, Style), split_letter(written(case.mail))
+    style, theirs = preferred(case, Style), split_letter(written(case.mail))
     if WITH_LOVE.search(theirs.sign_off) and style.sign_off is None:
         return style.model_copy(update={"sign_off": "Love,"})
     is_formal = theirs.greeting.startswith("Dear") and "tone" not in style.model_fields_set

@@ -1,23 +1,19 @@
 """Triage with no language model: a fitted classifier, under the owner's default preferences."""
 
-from typing import TYPE_CHECKING
-
-from agent.engines import Verdict
 from agent.engines.builtin.triage.classifier import Prediction, load_classifier
 from agent.engines.builtin.triage.kinds import COSTLY_TO_MISS, FROM_PUBLISHERS, FROM_STRANGERS, KINDS
 from agent.engines.builtin.triage.reasons import describe, explain
 from agent.engines.builtin.triage.signals import CROWD, EVIDENCE, GROUP, is_foreign
+from agent.mail.context import MailContext
+from agent.mail.headers import fails_dmarc
 from agent.mail.message import Email, Mail
-from agent.mail.senders.fraud import fails_dmarc
+from agent.mail.readings import Verdict
 from agent.mail.senders.known import sender_table
 from agent.mail.triage.excerpts import excerpt, gist
 from agent.mail.triage.sorting import by_form
 from agent.memory.rules import Classification, listed
 from agent.memory.words import stems
 from agent.models.embedder import unpack
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 # Mail is ignored only when that is likelier than not and it is bulk mail or unlikely to want an answer.
 SURE_TO_IGNORE = 0.5
@@ -26,7 +22,7 @@ ASKS_NOTHING, SURELY_ASKS = 0.05, 0.9
 MAY_BE_COSTLY = 0.15
 
 
-def sort(context: "Context", mail: Mail) -> Verdict:
+def sort(context: MailContext, mail: Mail) -> Verdict:
     prediction = _predict(context, mail)
     if verdict := by_form(mail) or _by_language(mail, prediction):
         return verdict
@@ -40,11 +36,11 @@ def sort(context: "Context", mail: Mail) -> Verdict:
     return Verdict(classification="notify", reason=f"Looks like {description} that your preferences no longer cover.")
 
 
-def kind_names(context: "Context", mail: Mail) -> list[str]:
+def kind_names(context: MailContext, mail: Mail) -> list[str]:
     return listed(KINDS[_predict(context, mail).kind()].names) if mail.vector else []
 
 
-def _predict(context: "Context", mail: Mail) -> Prediction:
+def _predict(context: MailContext, mail: Mail) -> Prediction:
     settings = context.settings
     address = settings.address_among(mail.to + mail.cc)
     prediction = load_classifier().read(mail, unpack(mail.vector), address, settings.owner_name)
@@ -56,7 +52,7 @@ def _predict(context: "Context", mail: Mail) -> Prediction:
     return prediction.without(FROM_STRANGERS + FROM_PUBLISHERS)
 
 
-def _is_withdrawn(context: "Context", kind: str) -> bool:
+def _is_withdrawn(context: MailContext, kind: str) -> bool:
     """Whether the owner deleted the default for this kind of mail, or took the kind out of it."""
     default = context.preferences.table.get(f"default-{KINDS[kind].classification}")
     name = set(stems(listed(KINDS[kind].names)[0]))

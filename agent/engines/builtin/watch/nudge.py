@@ -1,20 +1,16 @@
 """The built-in engine's nudge. It quotes the owner's request whole, and is framed as their replies are."""
 
-from typing import TYPE_CHECKING
-
 from agent.engines.builtin.replies.letter import Letter
 from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
+from agent.follow_ups.items import FollowUp
 from agent.mail.case import Case
-from agent.mail.follow_ups import FollowUp
+from agent.mail.context import MailContext
 from agent.mail.message import Mail
-
-if TYPE_CHECKING:
-    from agent.context import Context
 
 NUDGE = "I'm following up on my earlier message:\n\n> {request}\n\nHave you had a chance to look at this?"
 
 
-def write_nudge(context: "Context", item: FollowUp) -> str:
+def write_nudge(context: MailContext, item: FollowUp) -> str:
     to = item.envelope.to if item.envelope else []
     theirs = Mail(author=to[0] if len(to) == 1 else "", received_at=item.since)  # a style is chosen by the sender
     style = style_for(Case(context, theirs))

@@ -1,17 +1,17 @@
 """What the built-in engine notices in a received mail, and in one that the owner sent."""
 
-from collections.abc import Iterable
 from datetime import date, datetime
 from typing import NamedTuple, get_args
 
-from agent.engines import Commitment, Risk, RiskKind, SentReading, SentText, Skim
 from agent.engines.builtin.replies.letter import split_letter
 from agent.engines.builtin.times.requests import find_times
 from agent.engines.builtin.triage.sentences import split_sentences
 from agent.engines.builtin.watch.classifier import NO_VECTOR, RISKS, ROLES, load_models
 from agent.engines.builtin.watch.features import features_of
+from agent.follow_ups.engine import Commitment, SentReading, SentText
 from agent.mail.message import Mail
-from agent.models.embedder import Vector, unpack
+from agent.mail.readings import Risk, RiskKind, Skim
+from agent.models.embedder import unpack
 from agent.settings import Settings
 
 MAX_SENTENCE = 300  # characters
@@ -25,7 +25,6 @@ LIMIT_WORDS = 7  # as many as in "close of business on Friday 7 March"
 
 class Sentence(NamedTuple):
     text: str
-    features: dict[str, float]
     chances: dict[str, float]  # of each role
 
     def does(self, *roles: str) -> bool:
@@ -37,8 +36,7 @@ def skim(mail: Mail, settings: Settings) -> Skim:
     wanted = [it for it in said if it.does("ask", "deadline")] if mail.classification != "ignore" else []
     deadlines = [(day, it.text) for it in wanted if (day := _deadline(it, written_at, settings))]
     deadline, quote = min(deadlines, default=(None, ""))
-    risks = find_risks(said[:OPENING] + said[OPENING:][-ENDING:], unpack(mail.vector))
-    return Skim(deadline=deadline, deadline_quote=quote, is_holding_reply=_only_holds(mail, said), risks=risks)
+    return Skim(deadline=deadline, deadline_quote=quote, is_holding_reply=_only_holds(mail, said))
 
 
 def read_sent(sent: SentText, settings: Settings) -> SentReading:
@@ -54,17 +52,23 @@ def read_sent(sent: SentText, settings: Settings) -> SentReading:
 
 def read_sentences(text: str) -> list[Sentence]:
     found = []
-    for sentence in split_sentences(split_letter(text).body or text):
-        features = features_of(sentence[:MAX_SENTENCE])
-        chances = load_models().roles.chances(features, NO_VECTOR).tolist()
-        found.append(Sentence(sentence[:MAX_SENTENCE], features, dict(zip(ROLES, chances, strict=True))))
+    for sentence in _sentences(text):
+        chances = load_models().roles.chances(features_of(sentence), NO_VECTOR).tolist()
+        found.append(Sentence(sentence, dict(zip(ROLES, chances, strict=True))))
     return found
 
 
-def find_risks(said: Iterable[Sentence], vector: Vector) -> list[Risk]:
+def _sentences(text: str) -> list[str]:
+    return [it[:MAX_SENTENCE] for it in split_sentences(split_letter(text).body or text)]
+
+
+def find_risks(mail: Mail) -> list[Risk]:
     """For each kind of risky request, the sentence that is likeliest to be one."""
     found: dict[RiskKind, str] = {}
-    judged = [(load_models().risks.chances(sentence.features, vector), sentence.text) for sentence in said]
+    said, vector = _sentences(mail.own_text.strip() or mail.subject), unpack(mail.vector)
+    judged = [
+        (load_models().risks.chances(features_of(it), vector), it) for it in said[:OPENING] + said[OPENING:][-ENDING:]
+    ]
     for chances, text in sorted(judged, key=lambda pair: pair[0][RISKS.index("none")]):
         if chances[RISKS.index("none")] < LIKELY:
             found.setdefault(max(get_args(RiskKind), key=lambda kind: chances[RISKS.index(kind)]), text)

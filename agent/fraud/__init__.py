@@ -1,0 +1,1 @@
+"""Warns of mail whose sender may not be who they seem."""

@@ -1,1 +1,0 @@
-"""The owner's real mail account: its servers, IMAP and SMTP."""

@@ -1,0 +1,1 @@
+"""All the owner's mail as one collection: received, sent and imported."""

@@ -1,0 +1,33 @@
+"""The context, with the tables of mail added."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from agent.context import Context
+from agent.mail.archive.search import Archive
+from agent.mail.decisions import Decision
+from agent.mail.message import Mail
+from agent.mail.outbox import Outbox
+
+
+@dataclass(eq=False)
+class MailContext(Context):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.mails = self.storage.table("mails", Mail)
+        self.decisions = self.storage.table("decisions", Decision)
+        self.outbox = Outbox(self.storage, self.settings, self.now)
+        self.archive = Archive(self.storage, self.settings, self.embed)
+
+        self.tools: Mapping[str, Any] = {}  # the owner's own tools by name, each a subclass of `PluginTool`
+        self.checks: Sequence[Callable[[Any], str | None]] = ()  # the owner's own checks on a `Draft`
+        self.labels: Mapping[str, str] = {}  # each with its description
+        self.is_sandbox = False  # nothing that would act outside Steward is run
+        self.learn_later: Callable[[str], None] = lambda decision_id: None
+
+    def end_run(self, mail_id: str, **fields: Any) -> Mail:
+        """Take back what was proposed for a mail, and free any time held for it. Hold the mail's lock."""
+        if mail := self.mails.get(mail_id):
+            self.agenda.release(mail.run)
+        return self.mails.update(mail_id, approval=None, **fields)

@@ -1,0 +1,88 @@
+"""Makes a node of each hook of a feature."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from langgraph.graph import StateGraph
+from langgraph.runtime import Runtime
+from pydantic import ValidationError
+
+from agent.errors import InputError, ServiceError, StewardError, explain
+from agent.feature import Feature
+from agent.mail.context import MailContext
+from agent.mail.message import Mail
+from agent.mail.state import MailState, Update, case_in, propose
+
+Run = Runtime[MailContext]
+
+# What `after_sort` and `after_read` may change. `needs_reading` has a notification read, as a request would be.
+CHANGEABLE = ("classification", "reason", "labels", "warnings", "deadline", "is_answer", "needs_reading")
+
+
+def hook_nodes(graph: StateGraph[Any, Any, Any, Any], features: Sequence[Feature], hook: str) -> list[str]:
+    """Add a node for each feature that has this hook, and give their names."""
+    run = {"after_sort": _after_sort, "after_read": _after_read, "before_choose": _before_choose}.get(hook, _after_send)
+
+    def node_for(feature: Feature) -> Callable[..., Update]:
+        def node(state: MailState, runtime: Run) -> Update:
+            return run(feature, state, runtime)
+
+        return node
+
+    nodes = {it.name if hook == "after_sort" else f"{it.name}_{hook}": it for it in features if getattr(it, hook)}
+    for name, feature in nodes.items():
+        if name in graph.nodes:
+            raise InputError(f"The graph has a step named {name} already. Give your feature another name.")
+        graph.add_node(name, node_for(feature))
+    return list(nodes)
+
+
+def changes_from(feature: Feature, hook: str, context: MailContext, mail: Mail) -> dict[str, Any]:
+    """Call a hook that may change the mail, and check what it returns."""
+    changes = _call(feature, hook, mail, context=context) or {}
+    if not isinstance(changes, dict) or not changes.keys() <= set(CHANGEABLE):
+        allowed = ", ".join(CHANGEABLE[:4])
+        raise InputError(f"{hook} of {feature.name} must return nothing, or a dict with some of these: {allowed}.")
+    try:
+        mail.changed(changes)
+    except ValidationError as error:
+        raise InputError(f"{hook} of {feature.name} returned a wrong value. {explain(error)}") from None
+    return changes
+
+
+def _after_sort(feature: Feature, state: MailState, runtime: Run) -> Update:
+    so_far = state.get("changes", {})
+    changes = changes_from(feature, "after_sort", runtime.context, case_in(state, runtime).mail.changed(so_far))
+    return {"changes": so_far | changes} if changes else {}
+
+
+def _after_read(feature: Feature, state: MailState, runtime: Run) -> Update:
+    mail = case_in(state, runtime).mail
+    if changes := changes_from(feature, "after_read", runtime.context, mail):
+        runtime.context.mails.update(mail.id, **changes)
+    return {}
+
+
+def _before_choose(feature: Feature, state: MailState, runtime: Run) -> Update:
+    case = case_in(state, runtime)
+    return propose(case, call) if (call := _call(feature, "before_choose", case)) else {}
+
+
+def _after_send(feature: Feature, state: MailState, runtime: Run) -> Update:
+    context, case = runtime.context, case_in(state, runtime)
+    if (outgoing := context.outbox.table.get(case.steps[-1].id)) and not context.is_sandbox:
+        _call(feature, "after_send", case.mail, outgoing.message, context=context, outgoing=outgoing)
+    return {}
+
+
+def _call(feature: Feature, hook: str, *args: Any, **extras: Any) -> Any:
+    """Call a hook, with those of the extras that it has a parameter for."""
+    function = getattr(feature, hook)
+    wanted = inspect.signature(function).parameters if extras else {}
+    try:
+        return function(*args, **{name: value for name, value in extras.items() if name in wanted})
+    except StewardError:
+        raise
+    except Exception as error:
+        raise ServiceError(f"{hook} of {feature.name} failed: {error!r:.300}. Retry calls it again.") from error

@@ -1,0 +1,75 @@
+"""What an engine makes of a mail, and of the owner's feedback on a proposal."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agent.memory.preferences import Proposal
+from agent.memory.rules import Classification, Rule
+from agent.scheduling.requests import MeetingRequest
+
+
+class Verdict(BaseModel):
+    """Where a mail belongs, and why in one short sentence."""
+
+    classification: Classification
+    reason: str
+
+
+class Ask(BaseModel):
+    """One question or request in a mail."""
+
+    quote: str  # in the sender's words
+    needs_owner: bool = False  # it takes a decision or a fact that only the owner has
+    kind: str = ""  # which ready-made answers fit, for the built-in engine
+
+
+RiskKind = Literal["payment", "bank details", "password"]
+
+
+class Risk(BaseModel):
+    """A request of a kind that fraud relies on."""
+
+    kind: RiskKind
+    quote: str
+
+
+class Skim(BaseModel):
+    """The facts that are read from every mail, whether or not it needs an answer."""
+
+    deadline: date | None = None
+    deadline_quote: str = ""
+    is_holding_reply: bool = False  # it only says that the sender is away, or will answer later
+
+
+class Reading(Verdict, Skim):
+    """What a mail says. It is worked out once and stored with the mail."""
+
+    language: str = "en"
+    is_urgent: bool = False
+    asks: list[Ask] = []
+    meeting: MeetingRequest | None = None
+    risks: list[Risk] = []
+    labels: list[str] | None = None  # None if the engine did not judge them
+
+
+class PreferenceChanges(BaseModel):
+    """The preferences to add and to retire."""
+
+    add: list[Proposal] = []
+    retire: list[str] = []  # the ids of preferences
+
+
+class Feedback(BaseModel):
+    """The meaning of the owner's feedback on a proposal. Every field except `lasting` applies to this one mail only."""
+
+    wants_no_reply: bool = False
+    declines_meeting: bool = False
+    meeting: MeetingRequest | None = None  # the whole request as the owner wants it, if they changed it
+    title: str = ""
+    guests: list[str] = []
+    rules: list[Rule] = []  # these apply at once, whether or not they are also learned
+    answer: str = ""  # the text of the reply, for an engine that does not word it
+    lasting: PreferenceChanges = PreferenceChanges()
+    not_understood: str = ""
