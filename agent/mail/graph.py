@@ -8,7 +8,7 @@
 A name in brackets is a hook. It stands for one node for each feature that uses it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -98,6 +98,9 @@ def build_mail_graph(features: tuple[Feature, ...] = ()) -> CompiledStateGraph[A
         hook_nodes(graph, features, hook) for hook in ("after_sort", "after_read", "before_choose", "after_send")
     )
 
+    def branch(source: str, router: Callable[..., str], ways: dict[str, str]) -> None:
+        graph.add_conditional_edges(source, router, {**ways})
+
     def in_turn(names: Sequence[str]) -> str:
         for one, following in pairwise(names):
             graph.add_edge(one, following)
@@ -110,32 +113,28 @@ def build_mail_graph(features: tuple[Feature, ...] = ()) -> CompiledStateGraph[A
     proposed, go_on = {"a call": "check", "done": "finish"}, choosing[0]
     next_step = {"done": "finish", "warned of": "hold", "go on": go_on}
 
-    graph.add_conditional_edges(START, at_the_start, {"new": "sort", "sorted already": "file", "at a pause": "review"})
+    branch(START, at_the_start, {"new": "sort", "sorted already": "file", "at a pause": "review"})
     in_turn(["sort", *after_sort, "file"])
-    graph.add_conditional_edges(
-        "file", after_filing, {"ignored": END, "warned of": "hold", "to be read": "read", "news": go_on}
-    )
-    graph.add_conditional_edges(
+    branch("file", after_filing, {"ignored": END, "warned of": "hold", "to be read": "read", "news": go_on})
+    branch(
         in_turn(["read", *after_read]), after_reading, {"has feedback": "learn", "warned of": "hold", "go on": go_on}
     )
     for one, following in pairwise(choosing):
-        graph.add_conditional_edges(one, after_a_feature, proposed | {"nothing": following})
-    graph.add_conditional_edges(
+        branch(one, after_a_feature, proposed | {"nothing": following})
+    branch(
         choosing[-1],
         who_chooses,
         proposed | {"an errand": "errand", "news": "notify", "to be read": "read", "needs a reply": "choose"},
     )
-    graph.add_conditional_edges("errand", after_a_feature, proposed)
+    branch("errand", after_a_feature, proposed)
     graph.add_edge("notify", "review").add_edge("hold", "check").add_edge("choose", "check")
 
-    graph.add_conditional_edges(
-        "check", after_checking, {"an objection": "rewrite", "needs approval": "review", "needs none": "use_tool"}
-    )
+    branch("check", after_checking, {"an objection": "rewrite", "needs approval": "review", "needs none": "use_tool"})
     graph.add_edge("rewrite", "check").add_edge("use_tool", go_on)
     answers = {"approved": "act", "has feedback": "learn", "to be read": "read", "unusable answer": "review"}
-    graph.add_conditional_edges("review", after_review, answers | next_step)
-    graph.add_conditional_edges("learn", after_a_step, {**next_step})
-    graph.add_conditional_edges(in_turn(["act", *after_send]), after_a_step, {**next_step})
+    branch("review", after_review, answers | next_step)
+    branch("learn", after_a_step, next_step)
+    branch(in_turn(["act", *after_send]), after_a_step, next_step)
     return graph.add_edge("finish", END).compile(name="mail")
 
 

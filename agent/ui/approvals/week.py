@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.components.v2 import component
 
 from agent.mail.message import Approval, Mail
 from agent.meetings.bookings import when
@@ -93,7 +94,7 @@ def _pick_times(context: AppContext, mail: Mail, approval: Approval, week: dict[
         }
         for day in days
     ]
-    grid = st.components.v2.component("week", html='<div class="week"></div>', css=CSS, js=JS)
+    grid = component("week", html='<div class="week"></div>', css=CSS, js=JS)
     data = {
         "days": columns,
         "first_hour": max(min([context.settings.day_start, *(it.time() for it in picked)]).hour - 1, 0),
