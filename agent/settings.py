@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import AliasChoices, Field, PrivateAttr, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tzlocal import get_localzone_name
 
@@ -80,6 +80,7 @@ class Settings(BaseSettings):
     builtin_triage: bool = False
     model_timeout: float = Field(default=120, gt=0)
     concurrency: int = Field(default=8, ge=1, le=64)
+    plain_requests: bool = False
     judge_drafts: bool = False
     judge_chat: bool = False
     judge_model: str = ""
@@ -118,12 +119,13 @@ class Settings(BaseSettings):
     oauth_tenant: str = ""
     oauth_token: SecretStr = SecretStr("")  # the refresh token
     oauth_url: str = ""
-    missing_secrets: tuple[str, ...] = ()  # those of a remembered connection that the keyring did not give
 
     hosted: bool = False
     password: SecretStr = SecretStr("")
     visitor_model_calls: int = Field(default=60, ge=0)
     idle_minutes: float = Field(default=60, gt=0)
+
+    _missing_secrets: tuple[str, ...] = PrivateAttr(())
 
     if not TYPE_CHECKING:  # a type checker should go on seeing the fields as the arguments
 
@@ -147,7 +149,20 @@ class Settings(BaseSettings):
 
     def changed(self, **values: Any) -> Self:
         """A checked copy with some fields replaced."""
-        return self.load(**{**dict(self), **values})
+        copy = self.load(**{**dict(self), **values})
+        copy._missing_secrets = tuple(field for field in self._missing_secrets if field not in values)
+        return copy
+
+    def with_secrets(self, found: dict[str, str]) -> Self:
+        """A copy with the secrets of remembered connections. An empty one is noted as missing."""
+        copy = self.changed(**found)
+        copy._missing_secrets += tuple(sorted(field for field, secret in found.items() if not secret))
+        return copy
+
+    @property
+    def missing_secrets(self) -> tuple[str, ...]:
+        """The secrets of remembered connections that the keyring did not give."""
+        return self._missing_secrets
 
     @property
     def zone(self) -> ZoneInfo:

@@ -52,7 +52,7 @@ def test_a_bad_reply_gets_one_repair(model, model_server, bad):
         (Raw(status=429), "limiting requests", 3),
         (Raw("bad key sk-very-secret", status=400), r"bad key \[hidden\]", 1),
         (Raw(status=429, headers={"Retry-After": "600"}), "limiting requests", 1),
-        (Raw(status=429, code="insufficient_quota"), "no credit left", 1),
+        (Raw(status=429, code="insufficient_quota"), "no credit left", 3),
         (Raw("Overloaded.", status=503), "Overloaded. Retry later", 3),
         (Raw(status=404), "does not know this model", 1),
         (Raw(status=400, code="context_length_exceeded"), "longer than the model can read", 1),
@@ -104,9 +104,19 @@ def test_the_timeout_is_a_deadline(model_server, reply):
     assert len(model_server.requests) <= 2
 
 
-def test_an_option_that_the_server_refuses_is_not_sent_again(model, model_server):
-    refusals = ["Unsupported parameter: 'max_tokens'.", "`temperature` is deprecated.", "No such response_format."]
-    model_server.script_all(*(Raw(text, status=400) for text in refusals), {"name": "teal"})
-    assert [model.ask(Colour, "", "").name for _ in range(2)] == ["teal", "teal"]
-    sent = [request.keys() & {"max_tokens", "temperature", "response_format"} for request in model_server.requests]
-    assert list(map(len, sent)) == [3, 2, 1, 0, 0]
+@pytest.mark.parametrize("status", [400, 422])
+def test_a_refused_option_is_named_with_the_setting_that_leaves_it_out(model, model_server, status):
+    model_server.script_all(Raw("No such response_format.", status=status))
+    with pytest.raises(ServiceError, match=r"No such response_format.*STEWARD_PLAIN_REQUESTS"):
+        model.ask(Colour, "", "")
+    assert len(model_server.requests) == 1
+
+
+def test_plain_requests_hold_only_the_messages(model_server, monkeypatch):
+    monkeypatch.setenv("STEWARD_PLAIN_REQUESTS", "true")
+    model = LanguageModel(Settings(base_url=model_server.url))
+    model_server.script_all({"name": "teal"})
+    assert model.ask(Colour, "", "").name == "teal"
+    assert "teal" in "".join(model.stream([HumanMessage("Go")]))
+    options = {"max_tokens", "temperature", "response_format", "stream_options"}
+    assert [request.keys() & options for request in model_server.requests] == [set(), set()]

@@ -16,25 +16,15 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 OPENAI_URL = "https://api.openai.com/v1"
-ATTEMPTS = 3
 # Without these Ollama samples at temperature 1, and lets a small model ramble. Hosted reasoning models refuse them.
 # Ollama reads only the older `max_tokens`, which LangChain renames unless it is in `extra_body`.
 LOCAL_LIMITS = {"temperature": 0, "extra_body": {"max_tokens": 4096}}
-# The words by which a server's complaint names each option that Steward can do without.
-NAMED_BY = {
-    "temperature": ("temperature",),
-    "extra_body": ("max_tokens",),
-    "response_format": ("response_format", "schema", "output_config", "output format"),
-    "stream_usage": ("stream_options",),
-}
 
 
 @dataclass
 class Client:
     chat: "BaseChatModel"
-    attempts: int = 1  # more only where the client's own retries are off
     limits: dict[str, Any] = field(default_factory=dict)
-    _refused: list[tuple[str, Any]] = field(default_factory=list)
 
     @property
     def speaks_openai(self) -> bool:
@@ -59,15 +49,7 @@ class Client:
             options |= {"response_format": response_format(shape), "stream": False} if shape else {"stream_usage": True}
         elif shape and self._kind == "anthropic-chat" and response_format(shape)["json_schema"]["strict"]:
             options["response_format"] = response_format(shape)  # Anthropic has no lenient mode
-        return {name: value for name, value in options.items() if (name, value) not in self._refused}
-
-    def drop_refused(self, options: dict[str, Any], error: Exception) -> bool:
-        """Send no more of the options that this error complains of. False if it names none."""
-        if getattr(error, "status_code", None) not in (400, 422):
-            return False
-        named = [item for item in options.items() if any(word in str(error) for word in NAMED_BY.get(item[0], ()))]
-        self._refused += named
-        return bool(named)
+        return options
 
 
 def connect(settings: Settings, name: str) -> Client:
@@ -93,16 +75,15 @@ def _openai_compatible(settings: Settings, name: str) -> Client:
     if (url.hostname or "").endswith(".azure.com") and path in ("", "/openai", "/openai/responses"):
         path, query = "/openai/v1", {}
     address = url._replace(path=path, query="").geturl()
-    common: dict[str, Any] = {"model": name, "api_key": key, "max_retries": 0, "use_responses_api": False}
-    common["stream_chunk_timeout"] = None  # Steward sets one deadline for the whole call
+    common: dict[str, Any] = {"model": name, "api_key": key, "use_responses_api": False, "stream_chunk_timeout": None}
     endpoint, _, deployment = address.partition("/openai/deployments/")
     if deployment and (version := query.get("api-version")):
         chat = AzureChatOpenAI(
             azure_endpoint=endpoint, azure_deployment=deployment, api_version=version, base_url=None, **common
         )
-        return Client(chat, ATTEMPTS)
+        return Client(chat)
     chat = ChatOpenAI(base_url=address, default_query=query, **common)
-    return Client(chat, ATTEMPTS, LOCAL_LIMITS if _is_local(url.hostname or "") else {})
+    return Client(chat, LOCAL_LIMITS if _is_local(url.hostname or "") else {})
 
 
 class _OpenAIVariables(BaseSettings):
@@ -127,9 +108,7 @@ def _through_langchain(settings: Settings, provider: str, name: str) -> Client:
         given["azure_endpoint"] = f"{url.scheme}://{url.netloc}"
         if version := dict(parse_qsl(url.query)).get("api-version"):
             given["api_version"] = version
-    if we_retry := provider in ("openai", "azure_openai", "anthropic"):
-        given |= {"max_retries": 0, "timeout": settings.model_timeout}
-    return Client(init_chat_model(name, model_provider=provider, **given), ATTEMPTS if we_retry else 1)
+    return Client(init_chat_model(name, model_provider=provider, **given))
 
 
 def _is_local(host: str) -> bool:

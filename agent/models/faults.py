@@ -1,6 +1,5 @@
 """What a model server's failure means, and what the owner can do about it."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from langchain_core import exceptions as errors
@@ -12,11 +11,11 @@ REFUSED = "The model declined to answer this. Deal with it yourself, or choose a
 FILTERED = "The model server's content filter blocked this. Deal with it yourself, or change the filter or the model."
 NO_CREDIT = "The account at the model server has no credit left. Add some, or change the engine in Settings."
 TOO_LONG = "This is longer than the model can read. Choose a model with a larger context."
+REFUSED_OPTION = "If it refuses a schema or an option, set STEWARD_PLAIN_REQUESTS=true."
 
 
 class Fault(NamedTuple):
     advice: str
-    passing: bool = False  # the same request may work in a moment
     general: bool = True  # any other request would have failed too
 
 
@@ -35,7 +34,7 @@ def diagnose(error: Exception, settings: Settings) -> Fault:
             seconds = f"{settings.model_timeout:g} seconds"
             return Fault(f"The model did not answer within {seconds}. Retry, or allow it more time in Settings.")
         case errors.ModelConnectionError() | ConnectionError():
-            return Fault("Could not reach the model server. Check that it is running, and its address.", passing=True)
+            return Fault("Could not reach the model server. Check that it is running, and its address.")
         case errors.ModelAuthenticationError():
             return Fault("The model server refused the API key. Check it in Settings.")
         case errors.ModelPermissionDeniedError():
@@ -43,13 +42,15 @@ def diagnose(error: Exception, settings: Settings) -> Fault:
         case errors.ModelNotFoundError():
             return Fault("The model server does not know this model or address. Check both in Settings.")
         case errors.ModelRateLimitError():
-            return Fault("The model server is limiting requests. Wait a little and retry.", passing=True)
+            return Fault("The model server is limiting requests. Wait a little and retry.")
         case errors.ModelAPIError():
-            return Fault(f"The model server failed: {said} Retry later.", passing=True)
+            return Fault(f"The model server failed: {said} Retry later.")
         case errors.ModelRefusalError():
             return Fault(REFUSED, general=False)
+    if status in (400, 422):
+        return Fault(f"The model server answered {status}: {said} {REFUSED_OPTION}", general=False)
     if status:
-        return Fault(f"The model server answered {status}: {said}", passing=status in (408, 409), general=False)
+        return Fault(f"The model server answered {status}: {said}", general=False)
     return Fault(f"The model gave no readable answer ({type(error).__name__}: {said}). Check its address and key.")
 
 
@@ -65,15 +66,6 @@ def ending(reply: BaseMessage) -> str:
     said = reply.response_metadata
     reason = str(said.get("finish_reason") or said.get("stop_reason") or said.get("done_reason") or "").lower()
     return "length" if reason in ("max_tokens", "model_context_window_exceeded") else reason
-
-
-def pause_before_retry(error: Exception, attempt: int) -> float:
-    """How many seconds to wait: as long as the server asked, or else a little longer with each attempt."""
-    headers = getattr(getattr(error, "response", None), "headers", {})
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        with suppress(KeyError, ValueError):
-            return float(headers[name]) * unit
-    return 0.5 * attempt
 
 
 def _server_words(error: Exception) -> str:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from agent.errors import ServiceError, explain
 from agent.models.clients import Client, connect
-from agent.models.faults import Fault, diagnose, ending, objection_in, pause_before_retry
+from agent.models.faults import Fault, diagnose, ending, objection_in
 from agent.models.shapes import sketch
 from agent.models.waiting import raise_if_stopped, wait_for
 from agent.notes import note
@@ -113,31 +113,19 @@ class LanguageModel:
     async def _call(
         self, client: Client, messages: list[BaseMessage], schema: type[BaseModel] | None
     ) -> AsyncIterator[AIMessage]:
-        """Every attempt at one call, within one deadline. The wait for a free slot does not count."""
-        attempt, begun = 1, False
-        async with self._slots, asyncio.timeout(self._settings.model_timeout) as deadline:
-            while True:
-                options = client.options(schema)
-                try:
-                    if schema:
-                        yield await client.chat.ainvoke(messages, **options)
-                    else:
-                        async for piece in client.chat.astream(messages, **options):
-                            begun = True
-                            yield piece
-                    return
-                except Exception as error:
-                    if type(error).__name__ == "LengthFinishReasonError":  # OpenAI's client raises, others report
-                        yield AIMessage("", response_metadata={"finish_reason": "length"})
-                        return
-                    if client.drop_refused(options, error):
-                        continue
-                    pause = pause_before_retry(error, attempt)
-                    in_time = asyncio.get_running_loop().time() + pause < (deadline.when() or 0)
-                    if begun or attempt == client.attempts or not (in_time and diagnose(error, self._settings).passing):
-                        raise
-                await asyncio.sleep(pause)
-                attempt += 1
+        """One call, with the client's own retries, within one deadline. The wait for a free slot does not count."""
+        options = {} if self._settings.plain_requests else client.options(schema)
+        async with self._slots, asyncio.timeout(self._settings.model_timeout):
+            try:
+                if schema:
+                    yield await client.chat.ainvoke(messages, **options)
+                else:
+                    async for piece in client.chat.astream(messages, **options):
+                        yield piece
+            except Exception as error:
+                if type(error).__name__ != "LengthFinishReasonError":  # OpenAI's client raises, others report
+                    raise
+                yield AIMessage("", response_metadata={"finish_reason": "length"})
 
     @cached_property
     def _client(self) -> Client:

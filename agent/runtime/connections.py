@@ -31,7 +31,6 @@ def completed(settings: Settings, values: dict[str, Any]) -> dict[str, Any]:
             raise InputError("Give the model's name.")
         if (model_provider or "openai") != (provider_of(settings.model) or "openai"):  # that is an address too
             values.setdefault("api_key", "")
-    values["missing_secrets"] = [field for field in settings.missing_secrets if field not in values]
     _check(settings.changed(**values), values)
     return values
 

@@ -67,8 +67,7 @@ def with_profile(settings: Settings, storage: Storage) -> Settings:
                 found[field] = secrets.read(name)
         elif given.isdisjoint(addresses):  # the same server, and another account
             found[field] = ""
-    missing = sorted(field for field, secret in found.items() if not secret)
-    return settings.changed(**found, missing_secrets=missing) if found else settings
+    return settings.with_secrets(found) if found else settings
 
 
 def _profile(storage: Storage) -> Profile:
