@@ -1,8 +1,8 @@
-"""The registry of restaurant sources, and searching them side by side."""
+"""Steward's own restaurant sources, and searching them side by side."""
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 
 from agent.dining.findings import Findings, Source
@@ -14,16 +14,12 @@ from agent.errors import StewardError
 from agent.notes import note
 from agent.settings import Settings
 
-# Each takes the settings and gives a source, or None if it is not set up.
-SOURCES: list[Callable[[Settings], Source | None]] = [
-    open_wikivoyage,
-    open_reddit,
-]
 SECONDS = 40.0
 
 
 def open_sources(settings: Settings) -> list[Source]:
-    return [source for open_source in SOURCES if (source := open_source(settings))]
+    """Those that the settings set up."""
+    return [source for source in (open_wikivoyage(settings), open_reddit(settings)) if source]
 
 
 def ask_sources(sources: Sequence[Source], wish: Wish, seconds: float = SECONDS) -> tuple[list[Findings], list[str]]:

@@ -5,7 +5,8 @@ import threading
 
 import pytest
 
-from agent.dining import sources, venues
+from agent import Assistant, Settings
+from agent.dining import venues
 from agent.dining.findings import Findings
 from agent.dining.places import Credit, Place
 from agent.dining.prices import lowest_price
@@ -176,10 +177,10 @@ class Meeting:
         return Findings([Place(name=f"{self.name} Soup", credits=[Credit(source=self.name)])])
 
 
-def test_a_source_is_added_in_one_line_and_sources_run_side_by_side(monkeypatch):
+def test_sources_run_side_by_side():
     barrier = threading.Barrier(2)
-    monkeypatch.setattr(sources, "SOURCES", [lambda _: Meeting("Blog", barrier), lambda _: Meeting("Zine", barrier)])
-    assert sorted(Diner().picks("soup in Velmora")) == ["Blog Soup", "Zine Soup"]
+    with Assistant(Settings(wikivoyage_url=""), sources=[Meeting("Blog", barrier), Meeting("Zine", barrier)]) as it:
+        assert sorted(place.name for place in it.recommend("soup in Velmora").places) == ["Blog Soup", "Zine Soup"]
 
 
 def test_venues_fit_the_diet_and_have_an_address(diner):
