@@ -1,5 +1,7 @@
 import json
+import shutil
 from datetime import UTC, datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -69,11 +71,12 @@ def test_a_bad_message_is_named_and_the_rest_go_on(data, name, reason):
 @pytest.mark.parametrize(
     ("data", "name", "advice"),
     [
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.eml", "Outlook .msg"),
-        (b"anything", "A.MSG", "Outlook .msg"),
-        (b"%PDF-1.7", "a.pdf", "PDF.*eml"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.eml", "not an email.*eml"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "A.MSG", "Outlook"),
+        (b"%PDF-1.7\n" + EML, "a.pdf", "not an email.*eml"),
+        (b"<html><pre>\n" + EML, "a.html", "not an email.*eml"),
         (b"PK\x03\x04", "takeout.zip", "Unpack"),
-        (b"\x89PNG\r\n", "shot.png", "image"),
+        (b"\x89PNG\r\n", "shot.png", "not an email.*eml"),
         (b"BEGIN:VCALENDAR\n", "a.ics", "calendar"),
         (b"\x00\x01\x02\xff" * 9, "a.bin", "eml|UTF-8"),
         (b" \n", "a.eml", "empty"),
@@ -85,6 +88,16 @@ def test_a_bad_message_is_named_and_the_rest_go_on(data, name, reason):
 def test_a_useless_file_says_what_to_do(data, name, advice):
     with pytest.raises(InputError, match=f"^{name} .*({advice})"):
         list(read_mails(data, name))
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar"])
+def test_an_archive_of_mail_is_not_taken_for_a_mail(kind, tmp_path):
+    (tmp_path / "a.eml").write_bytes(EML)
+    archive = Path(shutil.make_archive(str(tmp_path / "export"), kind, tmp_path, "a.eml"))
+    with pytest.raises(InputError, match="Unpack it"):
+        list(read_mails(archive))
+    with pytest.raises(InputError, match="Bring an"):
+        list(read_mails(archive.read_bytes()))
 
 
 def test_a_path_that_cannot_be_opened(tmp_path):

@@ -13,20 +13,28 @@ from typing import Any, BinaryIO, TextIO, TypeVar
 from agent.errors import InputError
 from agent.mail.message import Email
 from agent.mail.reading.fields import read_fields
-from agent.mail.reading.formats import advice_by_content, advice_by_name
 from agent.mail.reading.headers import decode_words
 from agent.mail.reading.limits import MAX_JSON_MARKS, MAX_MESSAGE_BYTES, MB, TOO_LARGE
 from agent.mail.reading.mbox import split_mbox
-from agent.mail.reading.mime import NOT_MAIL, read_message
+from agent.mail.reading.mime import BRING, read_message
 from agent.mail.reading.text import UNDECODED, clean_line
 
 HEAD = 64 * 1024  # as much of a file as it takes to tell its format
 
 # One of the first two lines is a whole object, or runs on past the head.
 JSON_LINES = re.compile(r"\s*+(?:[^\[].*+\n++)??\{.*(?:\}[ \t,]*+\n|\Z)")
-NOT_JSON = re.compile(r"\s*+(?:```|//|/\*|#)")
-TRAILING_COMMA = re.compile(r",\s*+[]}]\Z")
+# A web page, a PDF or a tar archive that holds a "From:" line would otherwise pass for a mail.
+NOT_MAIL = re.compile(r"<|%PDF|[^:\n]*\0")
 SUBJECT = re.compile(r"^subject:(.*)", re.IGNORECASE | re.MULTILINE)
+JSON_RULES = "JSON allows no comments, code fences, single quotes or trailing commas."
+# What to bring in place of a file that proves not to be mail.
+INSTEAD = {
+    (".msg",): "In Outlook on the web choose Download, which saves an .eml file, or paste the text into the form.",
+    (".pst", ".ost"): "Export its mail as mbox or .eml, for example with Thunderbird.",
+    (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar"): "Unpack it, and bring the .eml or mbox files inside.",
+    (".ics",): "Set it as your calendar in Settings, or bring the mail that it came with.",
+    (".csv", ".xlsx"): "Export the mail as mbox, or as JSON with author, to, subject and email_thread.",
+}
 
 Item = TypeVar("Item")
 
@@ -55,23 +63,26 @@ def read_mails(
             return
         with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
             yield from _unless_useless(_read_file(file, name, zone))
-    except InputError as error:
-        raise InputError(f"{name or 'The mail'} cannot be read. {error}") from None
-    except UnicodeError:
-        raise InputError(f"{name or 'The file'} cannot be read as text. Save it as UTF-8.") from None
+    except (InputError, UnicodeError) as error:
+        raise InputError(f"{name or 'The mail'} cannot be read. {_why(error, name)}") from None
     except OSError as error:
         is_folder = isinstance(source, Path) and source.is_dir()
         advice = "Name the .eml or mbox files inside it." if is_folder else "Check its name and permissions."
         raise InputError(f"{name or source} cannot be opened: {error.strerror or error}. {advice}") from None
 
 
+def _why(error: InputError | UnicodeError, name: str) -> str:
+    suffix = Path(name).suffix.lower()
+    if advice := next((advice for suffixes, advice in INSTEAD.items() if suffix in suffixes), ""):
+        return f"Steward does not read {suffix} files. {advice}"
+    return str(error) if isinstance(error, InputError) else f"It is not text in UTF-8 or UTF-16. {BRING}"
+
+
 def _read_file(file: BinaryIO, name: str, zone: tzinfo) -> Iterator[Email | Unreadable]:
-    start = file.read(HEAD)
-    if advice := advice_by_content(start):
-        raise InputError(advice)
+    encoding = json.detect_encoding(file.read(4))
     file.seek(0)
     # Bytes outside UTF-8 pass through unchanged, to be read in the charset that their MIME part declares.
-    stream = io.TextIOWrapper(file, json.detect_encoding(start), "surrogateescape")
+    stream = io.TextIOWrapper(file, encoding, "surrogateescape")
     head = stream.read(HEAD)
     stream.seek(0)
     prefix, opening = f"{name}, " if name else "", head.lstrip()
@@ -84,12 +95,14 @@ def _read_file(file: BinaryIO, name: str, zone: tzinfo) -> Iterator[Email | Unre
     elif JSON_LINES.match(head):
         for number, line in _lines(stream):
             yield _attempt(lambda line: read_fields(_parse_json(line), zone), line, f"{prefix}line {number}")
-    elif opening.startswith(("{", "[")) or NOT_JSON.match(head) or name.lower().endswith((".json", ".jsonl")):
+    elif opening.startswith(("{", "[")) or name.lower().endswith((".json", ".jsonl")):
         document = _parse_json(stream.read(MAX_MESSAGE_BYTES + 1))
         for number, item in enumerate(document if isinstance(document, list) else [document], 1):
             yield _attempt(lambda item: read_fields(item, zone), item, f"{prefix}item {number}")
+    elif NOT_MAIL.match(opening):
+        raise InputError(f"It is not an email. {BRING}")
     else:
-        yield _read_single(stream, name)
+        yield _read_single(stream)
 
 
 def _unless_useless(results: Iterator[Email | Unreadable]) -> Iterator[Email | Unreadable]:
@@ -111,14 +124,11 @@ def _attempt(read: Callable[[Item], Email], item: Item, place: str) -> Email | U
         return Unreadable(f"{place} ({decode_words(subject[1])[:60]})" if subject else place, str(error))
 
 
-def _read_single(stream: TextIO, name: str) -> Email:
-    try:
-        if stream.buffer.seek(0, io.SEEK_END) > MAX_MESSAGE_BYTES:
-            raise InputError(TOO_LARGE)
-        stream.seek(0)
-        return read_message(stream.read().encode(errors="surrogateescape"))  # frees the text before parsing
-    except InputError as error:
-        raise InputError((str(error) == NOT_MAIL and advice_by_name(name)) or str(error)) from None
+def _read_single(stream: TextIO) -> Email:
+    if stream.buffer.seek(0, io.SEEK_END) > MAX_MESSAGE_BYTES:
+        raise InputError(TOO_LARGE)
+    stream.seek(0)
+    return read_message(stream.read().encode(errors="surrogateescape"))  # frees the text before parsing
 
 
 def _read_text(text: str) -> Email:
@@ -145,8 +155,6 @@ def _parse_json(text: str) -> object:
         return json.loads(text.removeprefix("\ufeff"), strict=False)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
-        hint = " Remove the comma before it." if TRAILING_COMMA.search(text, 0, error.pos + 1) else ""
-        hint = " Remove the comment or code fence." if NOT_JSON.match(text) else hint
-        raise InputError(f"It is not valid JSON: {error.msg.removesuffix(' at')} at {place}.{hint}") from None
+        raise InputError(f"It is not valid JSON: {error.msg.removesuffix(' at')} at {place}. {JSON_RULES}") from None
     except (RecursionError, ValueError):
         raise InputError("Its JSON is nested too deeply, or holds a huge number. Keep only a mail's fields.") from None

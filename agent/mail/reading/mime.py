@@ -12,7 +12,7 @@ from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MAX_REFERENCES, TOO_LAR
 from agent.mail.reading.parts import Part, parse
 from agent.mail.reading.text import clean_body, join
 
-NOT_MAIL = "It is not an email: it has no From, To or Subject header. Bring an .eml, mbox, JSON or JSON Lines file."
+BRING = "Bring an .eml, mbox, JSON or JSON Lines file, or paste the text into the form."
 UNKNOWN_AUTHOR = "Unknown sender"
 AUTHOR_HEADERS = ("from", "sender", "reply-to", "return-path")
 MOST_KEPT_HEADERS = 40
@@ -35,7 +35,7 @@ def read_message(raw: bytes) -> Email:
         raise InputError(TOO_LARGE)
     message = parse(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
     if not message.headers.keys() & {"from", "to", "subject"}:
-        raise InputError(NOT_MAIL)
+        raise InputError(f"It is not an email: it has no From, To or Subject header. {BRING}")
     body = BodyReader().read(message)
     authors = (author for name in AUTHOR_HEADERS for author in read_addresses(message.header(name)))
     author, subject = next(authors, UNKNOWN_AUTHOR), decode_words(message.header("subject"))
