@@ -1,6 +1,7 @@
 """People's names and mail addresses."""
 
 import re
+from email.message import Message
 from email.utils import getaddresses, parseaddr, quote
 from functools import lru_cache
 
@@ -45,3 +46,8 @@ def in_speaking_order(name: str) -> str:
     """Turns "Ito, Ken" into "Ken Ito"."""
     family, comma, given = (part.strip() for part in name.partition(","))
     return f"{given} {family}" if comma and given.rstrip(".").lower() not in SUFFIXES else name
+
+
+def ids_in(message: Message, *headers: str) -> list[str]:
+    """The Message-IDs in some headers, without their angle brackets."""
+    return [id for name in headers for id in BRACKETED_ID.findall(str(message.get(name, "")))]

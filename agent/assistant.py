@@ -35,7 +35,7 @@ from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
 from agent.plugins import Plugins
 from agent.runtime.background import Background
-from agent.runtime.batches import Source, admit_source, advance_all, cancel_all
+from agent.runtime.batches import Source, admit_source, advance_all, cancel_all, supersede
 from agent.runtime.deleting import delete_mail, finish_deleting
 from agent.runtime.forgetting import forget
 from agent.runtime.history import ImportedHistory, import_history
@@ -43,7 +43,6 @@ from agent.runtime.mail_runner import MailRunner
 from agent.runtime.migration import migrate
 from agent.runtime.moves import move_too, undo_lesson
 from agent.runtime.retention import drop_old_traces
-from agent.runtime.superseding import supersede
 from agent.runtime.traces import Run, execute
 from agent.runtime.turns import WINDOW, LiveTurn, stream_turn, take_turn
 from agent.settings import Settings

@@ -38,7 +38,6 @@ class AppContext(MailContext):
     defer_lesson: Callable[[str], None] | None = None  # takes a decision's id; with None, lessons are learned at once
     spend: Callable[[], None] = lambda: None  # called before each model request, and may refuse it
     plugins: Plugins = field(default_factory=Plugins)  # those of the settings' plugin file are added
-    sandboxed: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -46,7 +45,6 @@ class AppContext(MailContext):
         self.plugins = plugins = load_plugins(settings.plugins) | self.plugins
         self.prompts, self.labels, self.checks = plugins.prompts, plugins.labels, plugins.checks
         self.sources = [*open_sources(settings), *plugins.sources]
-        self.is_sandbox = self.sandboxed
         self.learn_later = self.defer_lesson or (lambda decision_id: learn(self, decision_id))
 
         has_model = self.names_language_model and not settings.builtin_engine

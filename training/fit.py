@@ -19,10 +19,9 @@ from agent.engines.builtin.triage.classifier import (
     mail_features,
 )
 from agent.engines.builtin.triage.kinds import GROUPS, KINDS
-from agent.engines.builtin.triage.reasons import describe
 from agent.engines.builtin.triage.sentences import own_words, possible_requests, sentence_features
 from agent.engines.builtin.triage.signals import find_signals
-from agent.engines.builtin.triage.sorting import choose
+from agent.engines.builtin.triage.sorting import choose, describe
 from agent.mail.triage.excerpts import mail_vector
 from agent.models.embedder import Vector, load_embedder
 from agent.models.linear import Linear

@@ -13,8 +13,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from threadpoolctl import threadpool_limits
 
 from agent.engines.builtin.triage.sentences import own_words, split_sentences
-from agent.engines.builtin.watch.classifier import NO_VECTOR, PARTS, RISKS, ROLES, WEIGHTS_FILE, Models
-from agent.engines.builtin.watch.features import features_of
+from agent.engines.builtin.watch.classifier import NO_VECTOR, PARTS, RISKS, ROLES, WEIGHTS_FILE, Models, features_of
 from agent.mail.triage.excerpts import gist
 from agent.models.embedder import Vector
 from agent.models.linear import Linear

@@ -144,11 +144,6 @@ def connect_imap(settings: Settings) -> Iterator[Imap]:
             box.logout()
 
 
-def ids_in(message: Message, *headers: str) -> list[str]:
-    """The Message-IDs in some headers, without their angle brackets."""
-    return [id for name in headers for id in BRACKETED_ID.findall(str(message.get(name, "")))]
-
-
 def _log_in(box: BaseMailBox, server: Server) -> None:
     password = server.password
     credentials = server.username + password

@@ -1,7 +1,7 @@
 """The context, with the tables of mail added."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from agent.context import Context
@@ -13,6 +13,8 @@ from agent.mail.outbox import Outbox
 
 @dataclass(eq=False)
 class MailContext(Context):
+    is_sandbox: bool = field(default=False, kw_only=True)  # nothing that would act outside Steward is run
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.mails = self.storage.table("mails", Mail)
@@ -23,7 +25,6 @@ class MailContext(Context):
         self.tools: Mapping[str, Any] = {}  # the owner's own tools by name, each a subclass of `PluginTool`
         self.checks: Sequence[Callable[[Any], str | None]] = ()  # the owner's own checks on a `Draft`
         self.labels: Mapping[str, str] = {}  # each with its description
-        self.is_sandbox = False  # nothing that would act outside Steward is run
         self.learn_later: Callable[[str], None] = lambda decision_id: None
 
     def end_run(self, mail_id: str, **fields: Any) -> Mail:

@@ -1,4 +1,4 @@
-"""An action that the owner asked for, and that answers no mail.
+"""An errand is an action that the owner asked for, such as a new mail or a forward.
 
 It is kept as a note from the owner to themselves, so that it is approved, traced and recovered as any mail is.
 """

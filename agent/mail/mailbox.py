@@ -7,8 +7,9 @@ from datetime import UTC, date, datetime, timedelta
 from email.message import Message
 from email.utils import getaddresses
 
-from agent.accounts.imap import Imap, connect_imap, ids_in
+from agent.accounts.imap import Imap, connect_imap
 from agent.accounts.servers import imap_server
+from agent.addresses import ids_in
 from agent.errors import InputError, ServiceError
 from agent.mail.archive.deleted import deleted_table
 from agent.mail.message import Email, Mail

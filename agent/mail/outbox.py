@@ -15,9 +15,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from agent.accounts.imap import connect_imap, ids_in
+from agent.accounts.imap import connect_imap
 from agent.accounts.servers import provider
 from agent.accounts.smtp import connect_smtp
+from agent.addresses import ids_in
 from agent.errors import InputError, ServiceError
 from agent.mail.message import Mail
 from agent.mail.outgoing import CALENDAR_METHOD, POLICY

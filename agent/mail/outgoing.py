@@ -1,4 +1,4 @@
-"""Turns an approved draft into a real, threaded message."""
+"""Builds an outgoing message, and works out from the headers who it goes to."""
 
 import hashlib
 import mimetypes

@@ -1,4 +1,4 @@
-"""The tools that read the calendar. The engine says which days and hours are meant, and code works out the gaps."""
+"""Chat's tools for the calendar: free time, finding a meeting, and drafting an invitation."""
 
 from datetime import datetime, timedelta
 from typing import Any

@@ -35,6 +35,8 @@ def meeting_step(case: Case) -> Tool | None:
     if opening := case.mail.opening:
         is_invitation = opening["name"] == CheckCalendar.name and case.steps
         return _errand_step(replace(case, mail=case.mail.addressed)) if is_invitation else None
+    if not (case.mail.calendar or meeting.latest_request(case)):
+        return None
     own = without_plugins(case)
     if cancellation := CancelMeeting.suggest(own):
         return cancellation

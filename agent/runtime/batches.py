@@ -1,4 +1,4 @@
-"""Takes in many mails at once, runs them side by side, and stops them."""
+"""Takes in mail and runs it side by side. A newer message in a thread withdraws the draft to an older one."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,9 +11,9 @@ from agent.errors import InputError
 from agent.mail.context import MailContext
 from agent.mail.message import Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
+from agent.mail.threads import OVERTAKEN, has_draft, overtaken, rivals, taken_over
 from agent.models.waiting import stopping
 from agent.runtime.mail_runner import MailRunner, too_many
-from agent.runtime.superseding import supersede
 
 CANCELLED = "You cancelled the work. Retry takes it up again."
 
@@ -68,3 +68,37 @@ def cancel_all(context: MailContext) -> None:
             with context.storage.lock(f"mail-{mail.id}"):
                 if (latest := context.mails.get(mail.id)) and latest.status == "working":
                     context.mails.update(mail.id, status="failed", outcome=CANCELLED)
+
+
+FOLLOWS = "It follows a mail that still waits for your answer."
+
+
+def supersede(runner: MailRunner, mail: Mail) -> Mail:
+    """Withdraw the drafts that a newer message in this mail's thread has overtaken."""
+    if not (mail.references or mail.calendar or has_draft(mail)):
+        return mail
+    context = runner.context
+    for older, newer in list(overtaken(mail, rivals(context.mails, mail))):
+        older, newer = context.mails.get(older.id), context.mails.get(newer.id)
+        if not (older and newer and has_draft(older)) or newer.outcome.endswith(OVERTAKEN):
+            continue
+        if older.opening or newer.opening:  # a nudge is not yet sent, and goes only for a real answer
+            if older.opening and (newer.is_answer or newer.sender in context.settings.own_addresses):
+                runner.withdraw(older.id, OVERTAKEN)
+        elif (older.calendar and newer.calendar) or newer.sender in context.settings.own_addresses:
+            runner.withdraw(older.id, OVERTAKEN)
+        elif not context.decisions.count(mail_id=newer.id):
+            _follow_up(runner, older, newer)
+    return context.mails.get(mail.id) or mail  # it may have been deleted meanwhile
+
+
+def _follow_up(runner: MailRunner, older: Mail, newer: Mail) -> None:
+    """If both mails have the same sender, one reply answers both. Otherwise the newer is at least shown."""
+    if owed := taken_over(newer, [older]):
+        if owed != newer.takes_over or newer.classification != "respond":  # in a batch, it was planned too early
+            runner.restart(newer.id, classification="respond", reason=FOLLOWS, reading=None, takes_over=owed)
+        with runner.watching([newer.id]):
+            runner.withdraw(older.id, OVERTAKEN)
+    elif newer.classification == "ignore":
+        runner.restart(newer.id, classification="notify", reason=FOLLOWS)
+    runner.advance(newer.id)

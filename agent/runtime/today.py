@@ -1,4 +1,4 @@
-"""The owner's day at a glance, for the Today page and `steward today`. Gathering it needs no engine."""
+"""The owner's day at a glance, as records for the Today page and as text for `steward today`. It needs no engine."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -13,7 +13,7 @@ def sandbox(real: AppContext, with_memory: bool, **settings: Any) -> AppContext:
     """A context that lives in memory, with the same engine and calendar. It has no mail server, and learns nothing."""
     cut_off = {"workspace": "", "delivery": "outbox", "mail_provider": "", "imap_host": "", "smtp_host": ""}
     changed = real.settings.changed(**cut_off, **settings)
-    copy = AppContext(changed, Storage(), real.now, lambda _: None, real.spend, real.plugins, sandboxed=True)
+    copy = AppContext(changed, Storage(), real.now, lambda _: None, real.spend, real.plugins, is_sandbox=True)
     for name, model in (("bookings", Booking), ("calendars", KeptCalendar)):
         _mirror(real.storage.table(name, model), copy.storage.table(name, model))
     if with_memory:

@@ -2,7 +2,7 @@ import pytest
 
 from agent.engines.builtin.triage.classifier import CLASSES, Prediction, Request
 from agent.engines.builtin.triage.kinds import GROUPS, KINDS
-from agent.engines.builtin.triage.reasons import explain
+from agent.engines.builtin.triage.sorting import explain
 
 
 def reading(request=0.0, signals=(), **kinds):

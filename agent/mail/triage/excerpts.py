@@ -1,4 +1,4 @@
-"""The parts of a mail that the models see, and that a reason quotes."""
+"""The part of a mail that is embedded, and short quotations from it."""
 
 import re
 from collections.abc import Callable

@@ -8,9 +8,9 @@ from email.utils import parseaddr
 from agent.chat.controls import Form, FormKind
 from agent.chat.turn import Call
 from agent.engines.builtin.chat.intents import load_classifier
+from agent.engines.builtin.replies.addressing import greeting_for, sign_off_for, style_for
 from agent.engines.builtin.replies.composer import revised
 from agent.engines.builtin.replies.letter import Letter, split_letter
-from agent.engines.builtin.replies.style import greeting_for, sign_off_for, style_for
 from agent.engines.builtin.times.requests import find_times
 from agent.errors import InputError
 from agent.mail.archive.people import people_called

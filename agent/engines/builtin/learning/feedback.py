@@ -3,8 +3,7 @@
 from datetime import timedelta
 
 from agent.engines.builtin.learning.commands import DECLINE, is_another_time, read_commands
-from agent.engines.builtin.learning.reply_edits import style_from_edit
-from agent.engines.builtin.learning.title_edits import title_template
+from agent.engines.builtin.learning.edits import style_from_edit, title_template
 from agent.engines.builtin.times.days import monday_of
 from agent.engines.builtin.times.requests import Outline, outline
 from agent.engines.builtin.triage.written_rules import rules_from_words

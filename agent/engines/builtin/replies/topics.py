@@ -3,8 +3,8 @@
 import re
 
 from agent.engines.builtin.english import verbose
+from agent.engines.builtin.replies.addressing import first_name
 from agent.engines.builtin.replies.asks import written
-from agent.engines.builtin.replies.names import first_name
 from agent.engines.builtin.times.requests import without_times
 from agent.mail.message import Email
 from agent.mail.writing.checks import LINKS

@@ -8,10 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from agent.engines.builtin.triage.cues import find_cues
 from agent.engines.builtin.triage.kinds import KINDS
 from agent.engines.builtin.triage.sentences import own_words, possible_requests, sentence_features, words_of
-from agent.engines.builtin.triage.signals import CROWD, GROUP, find_signals
+from agent.engines.builtin.triage.signals import CROWD, GROUP, find_cues, find_signals
 from agent.mail.message import Email
 from agent.mail.triage.excerpts import gist
 from agent.memory.rules import CLASSES, Classification

@@ -6,8 +6,7 @@ from typing import NamedTuple, get_args
 from agent.engines.builtin.replies.letter import split_letter
 from agent.engines.builtin.times.requests import find_times
 from agent.engines.builtin.triage.sentences import split_sentences
-from agent.engines.builtin.watch.classifier import NO_VECTOR, RISKS, ROLES, load_models
-from agent.engines.builtin.watch.features import features_of
+from agent.engines.builtin.watch.classifier import NO_VECTOR, RISKS, ROLES, features_of, load_models
 from agent.follow_ups.engine import Commitment, SentReading, SentText
 from agent.mail.message import Mail
 from agent.mail.readings import Risk, RiskKind, Skim

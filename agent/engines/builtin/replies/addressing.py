@@ -1,10 +1,13 @@
-"""What to call the sender."""
+"""How a reply addresses the sender: their name, the greeting and the sign-off."""
 
 import re
 from email.utils import parseaddr
 
-from agent.engines.builtin.replies.letter import split_letter
+from agent.engines.builtin.replies.asks import written
+from agent.engines.builtin.replies.letter import plain, split_letter
+from agent.mail.case import Case, preferred
 from agent.mail.message import Email
+from agent.memory.rules import OWN_NAME, Style
 
 TITLE = re.compile(r"(?:dr|prof|professor|mr|mrs|ms|mx)\.?", re.I)
 NAME_PART = re.compile(r"[^\W\d_]{1,25}(?:['’-][^\W\d_]{1,25}){0,2}\.?")
@@ -52,3 +55,34 @@ def _shown_name(email: Email) -> str:
     is_relayed = address and address.lower().partition("@")[2] != email.sender.partition("@")[2]
     is_a_person = " " in email.sender_name
     return "" if MACHINE.search(email.sender) or (is_relayed and not is_a_person) else email.sender_name
+
+
+GREETINGS = {"casual": "Hey {name},", "neutral": "Hi {name},", "formal": "Dear {name},"}
+SIGN_OFFS = {"casual": "Cheers,\n{first}", "neutral": "Best,\n{first}", "formal": "Kind regards,\n{full}"}
+WITH_LOVE = re.compile(r"\blove\b", re.I)
+
+
+def style_for(case: Case) -> Style:
+    """Where the owner has chosen nothing, a formal letter is answered formally, and a loving one with love."""
+    style, theirs = preferred(case, Style), split_letter(written(case.mail))
+    if WITH_LOVE.search(theirs.sign_off) and style.sign_off is None:
+        return style.model_copy(update={"sign_off": "Love,"})
+    is_formal = theirs.greeting.startswith("Dear") and "tone" not in style.model_fields_set
+    return style.model_copy(update={"tone": "formal"}) if is_formal else style
+
+
+def greeting_for(email: Email, style: Style) -> str:
+    template = GREETINGS[style.tone] if style.greeting is None else style.greeting
+    name = formal_name(email) if template.startswith("Dear") else first_name(email)
+    if name or "{name}" not in template:
+        return template.replace("{name}", name)
+    nameless = re.sub(r",? ?\{name\}", "", template)
+    return nameless if plain(nameless) not in ("", "dear") else "Hello,"
+
+
+def sign_off_for(owner_name: str, style: Style) -> str:
+    """A sign-off that ends on a comma is followed by the owner's name."""
+    first, sign_off = owner_name.partition(" ")[0], style.sign_off
+    if sign_off is None:
+        return SIGN_OFFS[style.tone].format(first=first, full=owner_name)
+    return f"{sign_off}\n{first}" if sign_off.endswith(",") else sign_off.replace(OWN_NAME, first)

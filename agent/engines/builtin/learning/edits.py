@@ -1,10 +1,10 @@
-"""What an edited reply shows about the owner's style."""
+"""What an edited reply or title shows about the owner's style."""
 
 import re
 
-from agent.engines.builtin.learning.phrases import is_courtesy
+from agent.engines.builtin.replies.addressing import first_name, formal_name
 from agent.engines.builtin.replies.letter import Letter, as_sentence, has_phrase, plain, split_letter
-from agent.engines.builtin.replies.names import first_name, formal_name
+from agent.engines.builtin.replies.topics import plain_title
 from agent.engines.builtin.times.requests import names_a_day
 from agent.mail.learning.correction import Correction
 from agent.memory.rules import Rule
@@ -118,3 +118,47 @@ def _is_parting_thanks(sentence: str, letter: Letter) -> bool:
 
 def _only_in(letter: Letter, other: Letter) -> list[str]:
     return [sentence for sentence in sentences(letter.body) if not has_phrase(other.body, sentence)]
+
+
+MAX_WORDS = 16
+OPENS_A_COURTESY = re.compile(
+    r"""(?:(?:i|i'm|i\ am|as\ always|please|do|just|many|really|very\ much)\ )*
+    (?:look(?:ing)?\ forward|hope|thanks?|appreciate|let\ me\ know|feel\ free|(?:don't|do\ not)\ hesitate|have\ an?
+    |enjoy
+    |happy\ to\ help|glad\ to\ help|talk\ soon|speak\ soon|take\ care|shout|if\ (?:you|there's|there\ is)|should\ you
+    |(?:good|great|nice|lovely)\ to\ hear|keep\ me\ posted|stay\ (?:safe|well)|much\ appreciated)\b""",
+    re.X,
+)
+# A courtesy is made of these words alone. Any other word ties the sentence to its mail.
+COURTESY_WORDS = frozenset(
+    """a about advance again ahead all always am and any anything anytime appreciate appreciated are as ask at back be
+    call can care catching change changes chatting contact conversation day do doing don't else email enjoy feel finds
+    flagging for forward free from further get getting give glad going good great happy have hear hearing help helps
+    hesitate hope i i'm if in is it it's just keep know let letting look looking lot lovely mail many me meantime
+    meeting message more much need nice not note of on one or out patience plans please posted question questions reach
+    reaching really rest safe seeing should shout side so soon speak speaking stay take talk talking thank thanks that
+    the there there's things this time to together touch unclear up us very week well with wonderful working write you
+    you're your""".split()  # noqa: SIM905
+)
+
+
+def is_courtesy(sentence: str) -> bool:
+    words = plain(sentence)
+    is_general = len(words.split()) <= MAX_WORDS and COURTESY_WORDS.issuperset(words.split())
+    return is_general and bool(OPENS_A_COURTESY.match(words))
+
+
+TITLE_WORDS = set("sync meeting call chat with w and x re 1 catch up discussion mtg".split())  # noqa: SIM905
+
+
+def title_template(old: str, new: str, correction: Correction, settings: Settings) -> str:
+    """The new title as a template, if what the owner put around the name and the subject would fit any meeting."""
+    if new == old:
+        return ""
+    template = new.replace("{", "").replace("}", "")
+    blanks = {plain_title(correction.mail): "{subject}", old: "{subject}"}
+    blanks |= {correction.mail.sender_name: "{name}", first_name(correction.mail): "{name}"}
+    for words, blank in blanks.items():
+        template = re.sub(rf"(?<![\w{{]){re.escape(words)}(?!\w)", blank, template, flags=re.I) if words else template
+    rest = set(re.findall(r"\w+", re.sub(r"\{\w+\}|\[\w+\]", "", template).lower()))
+    return template if "{" in template and rest <= TITLE_WORDS | set(settings.owner_name.lower().split()) else ""
