@@ -48,6 +48,9 @@ def in_speaking_order(name: str) -> str:
     return f"{given} {family}" if comma and given.rstrip(".").lower() not in SUFFIXES else name
 
 
+BRACKETED_ID = re.compile(r"<([^<>\s]+)>")
+
+
 def ids_in(message: Message, *headers: str) -> list[str]:
     """The Message-IDs in some headers, without their angle brackets."""
     return [id for name in headers for id in BRACKETED_ID.findall(str(message.get(name, "")))]

@@ -21,7 +21,6 @@ UIDS_AT_ONCE = 500
 USUAL_NAMES = {"Sent": ("sent", "sent messages", "sent items", "sent mail"), "Drafts": ("drafts",)}
 
 SIZE = re.compile(rb"\bRFC822\.SIZE (\d+)")
-BRACKETED_ID = re.compile(r"<([^<>\s]+)>")
 OTHER_CAUSE = re.compile(r"\[(?!AUTHENTICATIONFAILED)")  # a response code of RFC 5530, such as [UNAVAILABLE]
 
 

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.engines.builtin.watch.reading import find_risks, read_sentences
+from agent.engines.builtin.watch.reading import find_risks
+from agent.mail.message import Mail
 from agent.mail.senders.lookalikes import domain_of, likeness, name_key
+from agent.models.embedder import pack
 from agent.scheduling.invitations import invitation_ics
 from tests.support.mail import ACCEPT, IGNORE, NOW, OWNER, edit, raw_mail, respond, step
 
@@ -71,7 +73,11 @@ def test_only_the_topmost_authentication_result_counts(week):
 
 def test_the_classifier_finds_most_risky_requests_and_few_others(embed):
     rows = [line.split(" | ") for line in Path(__file__).with_name("requests.txt").read_text().splitlines()[1:]]
-    found = [(kind, find_risks(read_sentences(body), embed(f"{subject} {body}"))) for kind, subject, body in rows]
+    mails = [
+        Mail(author="", text=body, received_at=NOW, vector=pack(embed(f"{subject} {body}")))
+        for _, subject, body in rows
+    ]
+    found = [(row[0], find_risks(mail)) for row, mail in zip(rows, mails, strict=True)]
     assert sum(kind in [risk.kind for risk in risks] for kind, risks in found) >= 13
     assert sum(kind == "none" and bool(risks) for kind, risks in found) <= 2
 

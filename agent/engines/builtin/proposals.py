@@ -70,7 +70,7 @@ def _may_change(proposed: list[Days], sentence: Sentence, said: Outline, is_late
         return True
     if any(it.is_weekday for it in proposed):  # "I am in town next week. Could we meet on Tuesday?"
         is_far = any(not it.is_weekday and it.dates[:1] > [min(dates)] for it in said.days)
-        if (is_far and not is_later) or any(len(it.dates) > 1 and dates.isdisjoint(it.dates) for it in said.days):
+        if (is_far and not is_later) or any(it.is_stretch and dates.isdisjoint(it.dates) for it in said.days):
             return True
     if sentence.chance("other") >= LIKELY:
         return False

@@ -39,10 +39,10 @@ def _name(email: Email) -> tuple[str, list[str]]:
         return "", [relative[0]]
     signed = next(iter(signature.splitlines()[1:]), signature.partition(", ")[2])
     shown = re.split(r" \(| via | [|@-] ", _shown_name(email)[:100])[0]
-    for written in (shown, signed):
-        words = [word.title() if word.islower() or word.isupper() else word for word in written.split()]
+    for name in (shown, signed):
+        words = [word.title() if word.islower() or word.isupper() else word for word in name.split()]
         title = words.pop(0) if words and TITLE.fullmatch(words[0]) else ""
-        if 0 < len(words) <= 4 and all(map(NAME_PART.fullmatch, words)) and not ORGANISATION.search(written):
+        if 0 < len(words) <= 4 and all(map(NAME_PART.fullmatch, words)) and not ORGANISATION.search(name):
             return title, words
     return "", []
 

@@ -34,6 +34,7 @@ class Days(NamedTuple):
     dates: list[date]
     is_sure: bool = True  # false if people would disagree on which day is meant
     is_wrong: bool = False  # the date does not exist, or does not fall on the weekday that is named with it
+    is_stretch: bool = False  # such as "next week"
     is_weekday: bool = False  # only a weekday was named, so other words may put it in another week
 
 
@@ -46,7 +47,7 @@ def read_days(found: re.Match[str], today: date) -> Days:
     if near := (found["near"] or "").lower():
         return Days([today + timedelta(2 if "after" in near else {"tomorrow": 1, "yesterday": -1}.get(near, 0))])
     if found["stretch"]:
-        return Days(_stretch(found["stretch"].lower(), today), is_sure=False)
+        return Days(_stretch(found["stretch"].lower(), today), is_sure=False, is_stretch=True)
     dates = _dates(found, today)
     agreeing = [day for day in dates if not found["named"] or day.weekday() == _weekday_number(found["named"])]
     return Days(agreeing or dates, is_sure=len(agreeing) == 1, is_wrong=not agreeing)

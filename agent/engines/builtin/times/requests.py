@@ -69,7 +69,7 @@ def find_times(text: str, sent_at: datetime, zone: tzinfo) -> MeetingRequest:
         wanted=[TimeChoice(days=dates, hours=hours) for dates in days],
         zone=str(zone),
         minutes=next(iter(said.lengths), None),
-        doubt="" if all(it.is_sure or len(it.dates) > 2 for it in said.days) else "It is not clear which day is meant.",
+        doubt="" if all(it.is_sure or it.is_stretch for it in said.days) else "It is not clear which day is meant.",
         quotes=[it.words for it in said.mentions],
     )
 
