@@ -21,6 +21,7 @@ PAGES = {
     "workshop": "account_tree",
     "settings": "settings",
 }
+FEATURE_OF = {"restaurants": "dining", "chat": "chat"}  # a page is left out when its feature is
 
 
 @lru_cache  # making a page looks for its file on disk
@@ -34,10 +35,13 @@ def main() -> None:
     with nullcontext() if st.session_state else st.spinner("Starting Steward…"):
         from agent.ui.shell import frame
 
-    waiting = frame.count_waiting()
+    features, waiting = frame.navigation()
+    in_use = {feature.name for feature in features}
+    names = [name for name in PAGES if name not in FEATURE_OF or FEATURE_OF[name] in in_use]
     titles = {"approvals": f"Approvals ({waiting})"} if waiting else {}
     # Each redraw gets its own copies, since the navigation marks the page that is open.
-    pages = [copy(page(name, titles.get(name, name.title()))) for name in PAGES]
+    pages = [copy(page(name, titles.get(name, name.title()))) for name in names]
+    pages += [frame.feature_page(it, it.name + "-feature" * (it.name in PAGES)) for it in features if it.page]
     frame.show(st.navigation(pages, position="top"))
 
 

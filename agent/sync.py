@@ -11,6 +11,7 @@ from agent.mail.mailbox import Mailbox, Unfetched
 from agent.mail.message import Email, Mail
 from agent.mail.outbox import UNSETTLED
 from agent.mail.reading.files import Unreadable
+from agent.runtime.batches import supersede
 from agent.runtime.retention import drop_old_traces
 
 LONGEST_PAUSE = 1800  # seconds between tries while they keep failing
@@ -41,6 +42,12 @@ class SyncReport:
         return f"{summary} Any later mail waits on the server. {self.outage}" if self.outage else summary
 
 
+def receive_from_mailbox(assistant: Assistant, email: Email) -> Mail:
+    """After a crash the mailbox hands a mail over again, which is harmless."""
+    [mail] = assistant.runner.admit([email], "mailbox")
+    return supersede(assistant.runner, assistant.runner.advance(mail.id))
+
+
 def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: False) -> SyncReport:
     """Run new mail to its first pause, and tell the server what is done. After an error, the next pass goes on."""
     context = assistant.context
@@ -53,7 +60,7 @@ def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: Fa
             report.unreadable.append(item)
             return None
         is_new = not context.mails.get(item.id)
-        mail = assistant.take_in(item, origin="mailbox")
+        mail = receive_from_mailbox(assistant, item)
         if is_new and mail.id == item.id:  # with another id, it is a copy that came through a list
             report.mails.append(mail)
             report.outage = mail.outcome if assistant.runner.met_outage(mail) else ""
@@ -63,7 +70,7 @@ def sync_once(assistant: Assistant, should_stop: Callable[[], bool] = lambda: Fa
     mailbox.fetch_new(take_in, lambda: bool(report.outage) or should_stop())
     drafted = [approval.mail_id for approval in assistant.pending() if approval.action != "notify"]
     answered = mailbox.answered_elsewhere(drafted)
-    report.withdrawn = sum(assistant.withdraw(id, "you answered this thread elsewhere") for id in answered)
+    report.withdrawn = sum(assistant.runner.withdraw(id, "you answered this thread elsewhere") for id in answered)
 
     outbox = context.outbox.table.where(state=UNSETTLED)
     done = {mail.id for mail in context.mails.get_all(mailbox.unhandled()) if mail.status == "done"}

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from agent.accounts.sign_in import SignIn
 from agent.assistant import Assistant
 from agent.errors import InputError
+from agent.runtime.batches import advance_all, cancel_all
 from agent.runtime.connections import completed, is_workspace, note_workspace, remember
 from agent.samples.inbox import add_samples
 from agent.samples.shared import SharedSamples
@@ -78,7 +79,7 @@ class Visitor:
                 return
             try:
                 if not (self.is_guest and shared.copy_to(assistant)):
-                    assistant.background.start("batch", assistant.advance, add_samples(assistant))
+                    assistant.background.start("batch", advance_all, assistant.runner, add_samples(assistant))
             finally:
                 self.saw_samples = True
 
@@ -91,7 +92,7 @@ class Visitor:
 
     def settings_with(self, **values: Any) -> Settings:
         """The settings as they would be after a change, if this visitor may make it."""
-        return self.assistant.context.settings.changed(**self._allowed(values))
+        return self.assistant.settings.changed(**self._allowed(values))
 
     def save_as_workspace(self, workspace: str) -> None:
         self.poller.stop()
@@ -123,18 +124,18 @@ class Visitor:
         self._poll()
 
     def close(self) -> None:
-        if not self.assistant.context.settings.workspace:  # its mail is about to be dropped, so finish none
-            self.assistant.cancel()
+        if not self.assistant.settings.workspace:  # its mail is about to be dropped, so finish none
+            cancel_all(self.assistant.context)
         self.poller.stop()
         self.assistant.close()
 
     def _allowed(self, values: dict[str, Any]) -> dict[str, Any]:
         if self.is_guest and not values.keys() <= GUEST_FIELDS:
             raise InputError("That setting cannot be changed in a hosted demo.")
-        return completed(self.assistant.context.settings, values)
+        return completed(self.assistant.settings, values)
 
     def _poll(self) -> None:
-        if self.assistant.context.settings.has_mailbox:
+        if self.assistant.settings.has_mailbox:
             self.poller.start()
 
 

@@ -1,28 +1,23 @@
 """Approvals: each mail beside what Steward proposes, then the outbox and the history."""
 
-from contextlib import suppress
-
 import streamlit as st
 
-from agent.errors import InputError
 from agent.mail.message import Mail
-from agent.mail.urgency import most_urgent_first
 from agent.text import counted
 from agent.ui.approvals.card import guard_the_page, show_card
 from agent.ui.approvals.day_view import browse_days
 from agent.ui.approvals.outbox import show_history, show_outbox
-from agent.ui.shell.session import current_assistant, in_background, until_changed
+from agent.ui.shell.session import current_assistant, in_background
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import show_mail
 from agent.ui.widgets.switch import switch
 from agent.ui.widgets.text import plain
+from agent.views.approvals import ApprovalsView, OutboxView
+from agent.views.calendar import CalendarView
 
 assistant = current_assistant()
-context = assistant.context
-open_mails = until_changed(
-    context, f"open-{context.local_day()}", lambda: [need.mail for need in most_urgent_first(context)]
-)
-outgoing = context.outbox.table
+view, outbox = ApprovalsView(assistant), OutboxView(assistant)
+open_mails = view.waiting()
 
 
 def choose_mail() -> Mail:
@@ -39,17 +34,16 @@ def choose_mail() -> Mail:
 
 
 def offer_to_clear() -> None:
-    notices = [it for it in until_changed(context, "pending", assistant.pending) if it.action == "notify"]
-
-    def mark_all_seen() -> None:
-        for notice in notices:
-            with suppress(InputError):  # decided or withdrawn meanwhile
-                assistant.decide(notice.id, {"type": "accept"})
-
+    notices = [it for it in view.pending() if it.action == "notify"]
     if len(notices) > 1:
         label = f"Mark all {len(notices)} notifications as seen"
         st.button(
-            label, "clear", type="tertiary", icon=":material/done_all:", on_click=in_background, args=(mark_all_seen,)
+            label,
+            "clear",
+            type="tertiary",
+            icon=":material/done_all:",
+            on_click=in_background,
+            args=(view.mark_seen, notices),
         )
 
 
@@ -60,7 +54,7 @@ def show_waiting() -> None:
     mail = choose_mail()
     original, proposal = st.columns([2, 3], gap="medium")
     with original.container(border=True):
-        show_mail(assistant, mail, context.now().astimezone(context.settings.zone))
+        show_mail(assistant, mail)
     with proposal.container(border=True):
         if mail.status == "failed":
             st.error(plain(mail.outcome), icon=":material/error:")
@@ -72,30 +66,30 @@ def show_waiting() -> None:
         else:
             st.status("Steward is working on the next step…", state="running")
     guard_the_page(mail)
-    if context.settings.delivery == "outbox":
+    if view.settings.delivery == "outbox":
         st.caption(":material/lock: Approved mail goes to the local outbox. It does not leave this machine.")
 
 
-if (decided := context.mails.get(st.session_state.pop("just_decided", ""))) and decided.status == "done":
+if (decided := view.mail(st.session_state.pop("just_decided", ""))) and decided.status == "done":
     st.toast(f"**{plain(decided.outcome)}:** {plain(decided.subject)}", icon=":material/outbox:")
 show_lessons(assistant)
-if troubled := outgoing.count(state=("refused", "unknown")):
+if troubled := outbox.count("refused", "unknown"):
     st.warning(f"{counted(troubled, 'message')} in the outbox may not have gone out.", icon=":material/outbox:")
 
-views = {
+tabs = {
     "waiting": f"Waiting {len(open_mails)}",
-    "outbox": f"Outbox {len(outgoing)}",
+    "outbox": f"Outbox {outbox.count()}",
     "history": "History",
     "calendar": "Calendar",
 }
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    view = switch("view", views)
+    tab = switch("view", tabs)
     stepper = st.container(horizontal=True, vertical_alignment="center", width="content")
-if view == "outbox":
-    show_outbox(assistant)
-elif view == "calendar":
-    browse_days(context)
-elif view == "history":
-    show_history(assistant)
+if tab == "outbox":
+    show_outbox(outbox)
+elif tab == "calendar":
+    browse_days(CalendarView(assistant))
+elif tab == "history":
+    show_history(view)
 else:
     show_waiting()

@@ -9,7 +9,6 @@ from agent.memory.rules import Classification
 from agent.text import counted
 from agent.ui.inbox.intake import show_intake, show_mailbox_status
 from agent.ui.inbox.labels import show_labels, with_chosen_label
-from agent.ui.inbox.listing import listed
 from agent.ui.inbox.writing import forward_button
 from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.delete_dialog import delete_button, show_deleting
@@ -17,6 +16,7 @@ from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import CLASSES, scroll_to_tapped_mail, show_mail, show_row
 from agent.ui.widgets.switch import switch
 from agent.ui.widgets.text import plain
+from agent.views.inbox import InboxView
 
 PAGE_SIZE, MOST_FOUND = 9, 180
 SEARCH_HINT = 'Search: words, "a phrase", from:name'
@@ -24,21 +24,21 @@ WHAT_IT_IS = "Steward sorts your mail and drafts replies and invitations; **noth
 TIP = "**See it learn.** Open a *Nightly build* mail and move it to Ignore. Or cut an invitation to 30 minutes."
 
 assistant = current_assistant()
-now = assistant.context.now().astimezone(assistant.context.settings.zone)
+view = InboxView(assistant)
 st.markdown(WHAT_IT_IS)
-show_intake(assistant)
+show_intake(view)
 show_mailbox_status()
 show_lessons(assistant)
 show_deleting(assistant)
-mail_ids = listed(assistant)
+mail_ids = view.listed()
 
 
 def show_progress() -> None:
-    if working := len(listed(assistant, status="working")):
+    if working := len(view.listed(status="working")):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(1 - working / max(len(mail_ids), working), f"Sorting: {counted(working, 'mail')} to go")
-            st.button("Cancel", icon=":material/close:", on_click=assistant.cancel)
-    if failed := assistant.context.mails.get_all(listed(assistant, status="failed")):
+            st.button("Cancel", icon=":material/close:", on_click=view.cancel)
+    if failed := view.failed():
         ids = [mail.id for mail in failed]
         with st.container(horizontal=True, vertical_alignment="center"):
             st.error(f"{counted(len(failed), 'mail')} could not be finished. {plain(failed[0].outcome)}")
@@ -46,7 +46,7 @@ def show_progress() -> None:
 
 
 def choose_mails() -> list[str]:
-    ids = {"all": mail_ids} | {name: listed(assistant, classification=name) for name in CLASSES}
+    ids = {"all": mail_ids} | {name: view.listed(classification=name) for name in CLASSES}
     names = {name: f"{label} {len(ids[name])}" for name, label in {"all": "All", **CLASSES}.items()}
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = switch("inbox_filter", names)
@@ -58,15 +58,14 @@ def choose_mails() -> list[str]:
             on_change=st.query_params.clear,
             label_visibility="collapsed",
         )
-    keep = None if wanted == "all" else lambda mail: mail.classification == wanted
     if not query.strip():
-        return with_chosen_label(assistant, ids[wanted])
+        return with_chosen_label(view, ids[wanted])
     found = []
     with errors_shown(), st.spinner("Searching"):
-        found = assistant.context.archive.search(query, MOST_FOUND, keep)
+        found = view.search(query, MOST_FOUND, None if wanted == "all" else wanted)
     if len(found) == MOST_FOUND:
         st.caption(f"These are the best {MOST_FOUND}. Add a word, or use from:, to narrow them.")
-    return with_chosen_label(assistant, [mail.id for mail in found])
+    return with_chosen_label(view, found)
 
 
 def move(mail_id: str, classification: Classification) -> None:
@@ -81,18 +80,18 @@ def show_actions(mail: Mail) -> None:
             st.session_state["view"] = "waiting"
             st.switch_page("pages/approvals.py", query_params={"mail": mail.id})
         if mail.status == "done" and mail.classification == "respond":
-            st.button("Draft again", on_click=in_background, args=(assistant.redraft, mail.id))
+            st.button("Draft again", on_click=in_background, args=(view.redraft, mail.id))
         for name, label in CLASSES.items():
             if name != mail.classification:
                 st.button(f"Move to {label}", f"move-{name}-{mail.id}", on_click=move, args=(mail.id, name))
         delete_button(assistant, mail)
         st.checkbox("Just this once", key=f"once-{mail.id}", help="Move this mail, and learn nothing from it.")
-    show_labels(assistant, mail)
+    show_labels(view, mail)
     if mail.outcome:
         st.caption(plain(mail.outcome))
 
 
-if not mail_ids and not assistant.context.archive.has_mail:
+if not mail_ids and not view.has_mail:
     st.info("The inbox is empty. Drop in your own mail above, or load the samples.", icon=":material/inbox:")
 else:
     with st.container(key="progress"):
@@ -100,29 +99,27 @@ else:
     listing, pane = st.columns([11, 10], gap="medium")
     with listing:
         chosen = choose_mails()
-        view = [st.session_state.get(f"inbox_{it}") for it in ("filter", "search", "label")]  # each starts on page 1
+        filters = [st.session_state.get(f"inbox_{it}") for it in ("filter", "search", "label")]  # each starts on page 1
         rows, pages = st.container(gap="xsmall"), ceil(len(chosen) / PAGE_SIZE)
-        page = st.pagination(pages, key=f"page-{view}") if pages > 1 else 1
-    shown = list(filter(None, map(assistant.context.archive.get, chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])))
+        page = st.pagination(pages, key=f"page-{filters}") if pages > 1 else 1
+    shown = list(filter(None, map(view.archived, chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])))
     asked_for = st.query_params.get("mail", "")
-    selected = (
-        assistant.context.mails.get(asked_for) or assistant.context.archive.get(asked_for) or next(iter(shown), None)
-    )
+    selected = view.mail(asked_for) or view.archived(asked_for) or next(iter(shown), None)
     with rows:
         if not shown:
             st.caption(
-                "No mail matches." if mail_ids or view[1] else "Nothing new. Search to find imported and sent mail."
+                "No mail matches." if mail_ids or filters[1] else "Nothing new. Search to find imported and sent mail."
             )
         for mail in shown:
-            show_row(mail, selected is not None and mail.id == selected.id, now)
+            show_row(mail, selected is not None and mail.id == selected.id, view.now)
     if selected:
         with pane.container(border=True, key="pane"):
             if selected.origin not in ("sent", "history") and not selected.is_errand:
                 show_actions(selected)
             else:
                 delete_button(assistant, selected)
-            show_mail(assistant, selected, now)
-            forward_button(assistant, selected)
+            show_mail(assistant, selected)
+            forward_button(view, selected)
             scroll_to_tapped_mail()
-        if selected.origin == "sample" and not len(assistant.context.decisions):
+        if selected.origin == "sample" and not view.has_decisions:
             pane.info(TIP, icon=":material/lightbulb:")

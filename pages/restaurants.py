@@ -10,6 +10,7 @@ from agent.ui.restaurants.controls import show_controls
 from agent.ui.restaurants.keep_in_view import keep_in_view
 from agent.ui.shell.session import current_assistant
 from agent.ui.widgets.text import plain
+from agent.views.chat import DiningView
 
 SUGGESTIONS = (
     f"Where is the best pizza in {TOWN}?",
@@ -18,15 +19,13 @@ SUGGESTIONS = (
     "Seafood in Lisbon",
 )
 
-assistant = current_assistant()
-context = assistant.context
-sources = listed([plain(source.name) for source in context.sources]) or "no source yet"
+view = DiningView(current_assistant())
+sources = listed([plain(name) for name in view.source_names]) or "no source yet"
 st.caption(f"Ask about any city. Picks come from {sources}. {TOWN} is a fictional town that works with no network.")
-show_conversation(assistant, "dining", "What do you feel like, and where?", SUGGESTIONS)
+show_conversation(view, "dining", "What do you feel like, and where?", SUGGESTIONS)
 
-latest = context.conversation.recent(1, assistant.conversation_id)
-is_answering = assistant.turn and not assistant.turn.done
-if not is_answering and not (latest and "recommendation" in latest[0].details):  # an answer has its own controls
-    show_controls(assistant, context.preferences, context.settings.city, Wish(), "first")
+latest = view.messages(1)
+if not view.is_answering and not (latest and "recommendation" in latest[0].details):  # an answer has its own controls
+    show_controls(view, Wish(), "first")
     if not latest:
-        keep_in_view("h1", assistant.conversation_id)
+        keep_in_view("h1", view.assistant.conversation_id)

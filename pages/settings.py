@@ -3,22 +3,22 @@
 import streamlit as st
 
 from agent.runtime.connections import without_keyring
-from agent.runtime.doctor import examine
 from agent.settings import Settings, variable
 from agent.ui.settings import forms
 from agent.ui.settings.calendar import calendar_form
 from agent.ui.settings.engine import engine_form
 from agent.ui.settings.mailbox import mailbox_form
-from agent.ui.settings.stored_mail import stored_mail_form
-from agent.ui.settings.workspace import workspace_form
+from agent.ui.settings.workspace import stored_mail_form, workspace_form
 from agent.ui.shell.session import current_visitor, job_result, start_job
 from agent.ui.widgets.text import plain
+from agent.views.settings import SettingsView
 
 visitor = current_visitor()
+view = SettingsView(visitor.assistant)
 if st.session_state.pop("settings_saved", False):
     st.toast("Saved.", icon=":material/check:")
-if st.session_state.get("tested") is not visitor.assistant.context:  # a result holds only for the settings it tested
-    st.session_state.update(tested=visitor.assistant.context, doctor=None)
+if st.session_state.get("tested") != view.settings_version:  # a result holds only for the settings it tested
+    st.session_state.update(tested=view.settings_version, doctor=None)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button(
@@ -26,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         icon=":material/cable:",
         help="Tests the settings as they were last saved.",
         on_click=start_job,
-        args=("doctor", examine, visitor.assistant.context),
+        args=("doctor", view.test_connections),
     )
     if visitor.is_guest:
         st.caption(

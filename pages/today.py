@@ -2,26 +2,30 @@
 
 import streamlit as st
 
-from agent.runtime.today import gather
 from agent.ui.shell.session import current_assistant
 from agent.ui.today.day import show_meetings, show_needs
 from agent.ui.today.follow_ups import read_sent_mail, show_follow_ups
 from agent.ui.today.senders import show_senders
 from agent.ui.widgets.switch import switch
 from agent.ui.widgets.text import plain
+from agent.views.today import FollowUpsView, SendersView, TodayView
 
 assistant = current_assistant()
+view, follow_ups = TodayView(assistant), FollowUpsView(assistant)
+has_follow_ups = view.has_feature("follow_ups")
 
 if switch("today_view", {"day": "Your day", "senders": "Senders"}) == "senders":
-    show_senders(assistant)
+    show_senders(SendersView(assistant))
 else:
     with st.container(key="progress"):
-        read_sent_mail(assistant)
-    today = gather(assistant.context)
+        if has_follow_ups:
+            read_sent_mail(follow_ups)
+    today = view.today()
     left, right = st.columns(2, gap="large")
     with left:
         show_needs(today)
-        show_meetings(assistant, today)
-    with right:
-        show_follow_ups(assistant, today)
+        show_meetings(view, today)
+    if has_follow_ups:
+        with right:
+            show_follow_ups(follow_ups, today)
     st.caption(f":material/visibility_off: {plain(today.ignored)}")

@@ -8,6 +8,7 @@ from agent.ui.workshop.lab import show_lab
 from agent.ui.workshop.prompts import show_prompts
 from agent.ui.workshop.trace import show_trace
 from agent.ui.workshop.what_if import show_what_if
+from agent.views.workshop import WorkshopView
 
 VIEWS = {
     "Graph and trace": show_trace,
@@ -18,18 +19,18 @@ VIEWS = {
 }
 
 visitor = current_visitor()
-context = visitor.assistant.context
+view = WorkshopView(visitor.assistant)
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    view = st.segmented_control("View", VIEWS, default="Graph and trace", required=True, label_visibility="collapsed")
+    tab = st.segmented_control("View", VIEWS, default="Graph and trace", required=True, label_visibility="collapsed")
     with st.popover("Reset", icon=":material/restart_alt:"):
-        if context.settings.workspace or context.settings.has_mailbox:
+        if view.settings.workspace or view.settings.has_mailbox:
             st.write("Reset is off while a workspace or a mailbox is in use, so that real mail is never erased.")
         else:
             st.write("This erases all mail, approvals, memory and conversations. Settings stay.")
             if st.button("Reset to a clean start", type="primary"):
-                visitor.replace_assistant(context.settings)
+                visitor.replace_assistant(view.settings)
                 visitor.saw_samples = False
                 for key in st.session_state.keys() - {"token"}:
                     del st.session_state[key]
                 st.switch_page("pages/inbox.py")
-VIEWS[view](context)
+VIEWS[tab](view)

@@ -20,7 +20,7 @@ CANCELLED = "You cancelled the work. Retry takes it up again."
 Source = bytes | Path | dict[str, Any]
 
 
-def admit_source(runner: MailRunner, source: Source, name: str, origin: MailOrigin) -> list[Mail]:
+def admit_source(runner: MailRunner, source: Source, name: str = "", origin: MailOrigin = "upload") -> list[Mail]:
     """Read a source into the inbox. A message that cannot be read is returned with the reason, and is not kept."""
     settings, now = runner.context.settings, runner.context.now()
     found = list(islice(read_mails(source, name, settings.zone), settings.max_mails + 1))

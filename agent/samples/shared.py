@@ -6,6 +6,7 @@ from datetime import datetime
 
 from agent.assistant import Assistant
 from agent.context import real_time
+from agent.runtime.batches import advance_all
 from agent.samples.inbox import add_samples
 from agent.settings import Settings
 from agent.storage import Storage
@@ -38,5 +39,5 @@ class SharedSamples:
     def _sort(self) -> Storage:
         with Assistant(self._settings, now=self._now) as assistant:
             self._before = assistant.context.storage.revisions()
-            assistant.advance(add_samples(assistant))
+            advance_all(assistant.runner, add_samples(assistant))
         return assistant.context.storage

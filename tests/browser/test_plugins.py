@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.app import go, press, running_app, settle, upload, visit
@@ -23,6 +25,23 @@ def suggest(mail):
 tools = [Action(file_claim, suggest=suggest)]
 labels = {"Billing": "Invoices, payments and refunds", "Boats": "Sailing and harbours"}
 '''
+PAGES = """
+import streamlit as st
+
+from agent import Feature
+
+
+def stats(assistant):
+    if st.button("Count"):
+        st.text(f"{len(assistant.pending())} approvals wait")
+
+
+def broken(assistant):
+    raise ValueError("no **rows**")
+
+
+features = [Feature("stats", page=stats), Feature("sales_report", page=broken), Feature("inbox", page=stats)]
+"""
 
 
 def test_a_plugin_file_gives_a_card_and_labels(browser, tmp_path):
@@ -46,3 +65,18 @@ def test_a_plugin_file_gives_a_card_and_labels(browser, tmp_path):
         expect(page.get_by_role("heading", name="File claim")).to_have_count(0)
         settle(page)
     assert (tmp_path / "claim.txt").read_text() == repr(["Fare refund", ["rail"], 12.5, 7, "low", True, None])
+
+
+def test_a_features_page_is_in_the_navigation(browser, tmp_path):
+    (tmp_path / "mine.py").write_text(PAGES)
+    with running_app(tmp_path, plugins="mine.py") as url:
+        page = visit(browser, f"{url}/stats", width=1800)
+        expect(page.get_by_role("heading", name="Stats", level=1)).to_be_visible()
+        expect(page.get_by_test_id("stTopNavLink").filter(has_text="Approvals (").first).to_be_visible()
+        settle(page)
+        press(page, "Count")
+        expect(page.get_by_text(re.compile(r"^[1-9]\d* approvals wait$"))).to_be_visible()
+        go(page, "Sales report")
+        expect(page.get_by_role("alert")).to_contain_text("feature sales_report failed (ValueError: no **rows**)")
+        go(page, "Inbox")
+        expect(page.get_by_role("button", name="Remove samples").first).to_be_visible()

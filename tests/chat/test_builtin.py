@@ -7,6 +7,7 @@ from agent.errors import ServiceError
 from agent.mail.urgency import most_urgent_first
 from agent.runtime.transfer import export_memory
 from agent.scheduling.agenda import Event
+from agent.views.memory import MemoryView
 from tests.support.mail import NOTICE, raw_mail
 
 MAIL = {
@@ -49,7 +50,9 @@ def test_a_forgotten_fact_leaves_chat_search_and_exports(steward, forgotten):
     assistant = steward()
     assistant.chat("Remember that the gate code is 4471")
     assert "4471" in assistant.chat("What is the gate code?")
-    assistant.forget(assistant.recent(4)[0].id if forgotten == "message" else assistant.preferences()[-1].id)
+    MemoryView(assistant).forget(
+        assistant.recent(4)[0].id if forgotten == "message" else assistant.preferences()[-1].id
+    )
     assert "4471" not in assistant.chat("What is the gate code?")
     assert b"code is 4471" not in export_memory(assistant.context)
 
@@ -94,7 +97,7 @@ def test_finds_a_restaurant_and_recalls_it(steward):
     assert pick in answer and assistant.preferences()[-1].text == "I am vegetarian."
     assistant.new_conversation()
     assert pick in assistant.chat("Which restaurant did you recommend?")
-    assistant.forget(assistant.preferences()[-1].id)
+    MemoryView(assistant).forget(assistant.preferences()[-1].id)
     assert b"vegetarian" not in export_memory(assistant.context)
 
 

@@ -5,6 +5,7 @@ import pytest
 from agent.chat.controls import Form
 from agent.scheduling.agenda import Event
 from agent.storage.records import EVERYTHING
+from agent.views.memory import MemoryView
 from tests.chat.replies import reading
 from tests.support.mail import ACCEPT, IGNORE, NOW, OWNER, edit, raw_mail, respond
 from tests.support.past_mail import INES, with_past_mail
@@ -54,7 +55,7 @@ def test_an_errand_is_no_mail_and_ignoring_it_teaches_nothing(assistant, order):
 def test_forget_leaves_what_was_sent(assistant):
     with_past_mail(assistant).chat(WALRUS)
     decide(assistant, ACCEPT)
-    assistant.forget(assistant.recent(9)[0].id)
+    MemoryView(assistant).forget(assistant.recent(9)[0].id)
     assert [mail.text for mail in assistant.context.mails.all()] == ["[forgotten]"]
     assert [mail.origin for mail in assistant.search("walrus")] == ["sent"]
 
@@ -95,7 +96,7 @@ def test_a_reminder_is_set_listed_and_forgotten(assistant, order, due):
     [item] = assistant.follow_ups()
     assert (item.kind, item.what[:9], item.due) == ("due", "Pay Tunde", due)
     assert "Pay Tunde" in assistant.chat("What is due?")
-    assistant.forget(assistant.recent(9)[0].id)
+    MemoryView(assistant).forget(assistant.recent(9)[0].id)
     assert assistant.follow_ups() == [] and "Tunde" not in str(assistant.recent(9))
 
 
@@ -188,7 +189,7 @@ def test_forget_removes_the_errand_s_copy(assistant, said):
     for text in said:
         assistant.chat(text)
     assert waiting(assistant)
-    assistant.forget(assistant.recent(9)[0].id)
+    MemoryView(assistant).forget(assistant.recent(9)[0].id)
     storage = assistant.context.storage
     kept = [*storage.store.search(("steward",), limit=EVERYTHING), *storage.saver.list(None)]
     assert "walrus" not in repr(kept).lower() and not assistant.pending()

@@ -1,6 +1,7 @@
 import pytest
 
 from agent.runtime.transfer import export_memory
+from agent.views.memory import MemoryView
 
 
 def said(assistant, text):
@@ -23,7 +24,9 @@ def test_a_fact_that_was_said_twice_leaves_every_file(steward, tmp_path, forgott
         return b"".join(path.read_bytes() for path in (tmp_path / "workspace").iterdir())
 
     assert b"walnuts" in on_disk()
-    assistant.forget(assistant.preferences()[-1].id if forgotten == "the preference" else said(assistant, forgotten))
+    MemoryView(assistant).forget(
+        assistant.preferences()[-1].id if forgotten == "the preference" else said(assistant, forgotten)
+    )
     assert b"walnuts" not in on_disk()
     assert "level 3" in assistant.chat("Where did I park?")
 
@@ -32,8 +35,8 @@ def test_a_message_goes_with_its_copies(steward):
     assistant = steward()
     for text in ("The key is in the shed", "thanks", "the key is in the shed.", "thanks"):
         assistant.chat(text)
-    assistant.forget(said(assistant, "The key is in the shed"))
-    assistant.forget(said(assistant, "thanks"))
+    MemoryView(assistant).forget(said(assistant, "The key is in the shed"))
+    MemoryView(assistant).forget(said(assistant, "thanks"))
     assert [entry.content for entry in assistant.recent(99) if entry.role == "user"] == ["thanks"]
 
 
@@ -41,6 +44,6 @@ def test_forgetting_an_old_fact_keeps_the_one_that_replaced_it(steward):
     assistant = steward()
     for text in ("I live in Bergen", "Where do I live?", "I moved to Turku"):
         assistant.chat(text)
-    assistant.forget(said(assistant, "I live in Bergen"))
+    MemoryView(assistant).forget(said(assistant, "I live in Bergen"))
     assert b"Bergen" not in export_memory(assistant.context)
     assert said(assistant, "I moved to Turku") and "Turku" in assistant.chat("Where do I live?")

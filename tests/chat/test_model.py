@@ -6,6 +6,7 @@ from agent.dining.sample_guide import TOWN
 from agent.errors import ServiceError
 from agent.memory.rules import Tastes
 from agent.reflection.judge import CRITERIA
+from agent.views.chat import ChatView
 from tests.chat.replies import fact, reading, step
 from tests.support.diner import answers, wished
 from tests.support.model_server import TEXT, Raw
@@ -31,7 +32,7 @@ def test_the_answer_streams_and_only_the_two_messages_are_logged(assistant, mode
     told = assistant.remember("user", "The spare key is under the blue flowerpot.")
     assistant.new_conversation()
     model_server.script("ChatReading", reading("search_memory", "spare key"))
-    assistant.start_turn("chat", "Where is the spare key?").result()
+    ChatView(assistant).start_turn("chat", "Where is the spare key?").result()
 
     tokens = [note["text"] for note in assistant.turn.notes if note["kind"] == "token"]
     assert len(tokens) > 2 and "".join(tokens) == "It is under the flowerpot."
@@ -136,7 +137,7 @@ def test_the_judge_has_an_answer_revised(steward, model_server, verdicts, answer
     model_server.script("ChatReading", reading())
     model_server.script(TEXT, "First.", "Second.")
     model_server.script("Judgement", *verdicts)
-    assistant.start_turn("chat", "Why is the sky blue?").result()
+    ChatView(assistant).start_turn("chat", "Why is the sky blue?").result()
 
     assert log(assistant) == [("user", "Why is the sky blue?"), ("assistant", answer)]
     assert [note["text"] for note in assistant.turn.notes if note["kind"] == "token"] == [answer]

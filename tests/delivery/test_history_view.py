@@ -7,8 +7,9 @@ from tests.support.mail import ACCEPT, MEETING
 
 def history_page(assistant):
     from agent.ui.approvals.outbox import show_history
+    from agent.views.approvals import ApprovalsView
 
-    show_history(assistant)
+    show_history(ApprovalsView(assistant))
 
 
 def test_history_names_actions_in_words(assistant):

@@ -8,6 +8,7 @@ from agent.errors import InputError
 from agent.mail.attachments import CONTENTS, read_file, received_files
 from agent.mail.errands import start_forward, start_mail
 from agent.mail.reading.limits import MAX_FILE_BYTES
+from agent.runtime.batches import advance_all
 from agent.runtime.deleting import delete_mail
 from tests.support.dovecot import DRAFTS
 from tests.support.mail import ACCEPT, OWNER, REVIEW, edit, raw_mail, respond, step
@@ -121,7 +122,9 @@ def test_files_are_kept_apart_forwarded_and_deleted_with_their_mail(make_assista
     scan, atlas = received_files(context, mail)
     assert read_file(context, scan.ref) == SCAN and atlas is None
     assert not any(it.content for it in mail.attachments)
-    sent, late = assistant.advance([start_forward(context, mail, KIM, note) for note in ("For your files.", "")])
+    sent, late = advance_all(
+        assistant.runner, [start_forward(context, mail, KIM, note) for note in ("For your files.", "")]
+    )
     assert "atlas.pdf" in sent.reason
     assistant.decide(sent.approval.id, ACCEPT)
     message = context.outbox.table.all()[0].message
@@ -140,7 +143,7 @@ def test_a_model_revises_only_the_note_of_a_forward(model_assistant, model_serve
         "NewMail", lambda prompt: {"subject": "Other", "content": "Seen" if ASK[10:30] in prompt else "FYI"}
     )
     [mail] = model_assistant.receive(with_files(scan=SCAN))
-    model_assistant.advance([start_forward(model_assistant.context, mail, KIM, "For your files.")])
+    advance_all(model_assistant.runner, [start_forward(model_assistant.context, mail, KIM, "For your files.")])
     answer(model_assistant, respond("Shorter"))
     args = model_assistant.pending()[0].args
     assert args["content"].startswith("FYI\n\n---") and args["content"].endswith(ASK)
@@ -149,6 +152,6 @@ def test_a_model_revises_only_the_note_of_a_forward(model_assistant, model_serve
 
 def test_a_new_mail_waits_in_the_owners_own_words(assistant):
     text = "I've attached the rota for [week 12]."
-    assistant.advance([start_mail(assistant.context, KIM, "Rota", text)])
+    advance_all(assistant.runner, [start_mail(assistant.context, KIM, "Rota", text)])
     assert assistant.pending()[0].args == {"to": KIM, "subject": "Rota", "content": text}
     assert not len(assistant.context.outbox.table)

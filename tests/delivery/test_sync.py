@@ -9,7 +9,9 @@ from icalendar import Calendar
 
 from agent import InputError, ServiceError
 from agent.accounts.imap import connect_imap
+from agent.runtime.batches import admit_source, advance_all
 from agent.sync import Poller, sync_once
+from agent.views.mail import MailView
 from agent.visitors import Visitor
 from tests.support.dovecot import DRAFTS, SENT
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, REVIEW, letter
@@ -129,7 +131,7 @@ def test_approval_can_save_a_draft_instead(connected, account, smtp):
 
 def test_a_sample_is_not_sent_from_a_real_account(connected, smtp):
     assistant = connected()
-    assistant.advance(assistant.admit(REVIEW, origin="sample"))
+    advance_all(assistant.runner, admit_source(assistant.runner, REVIEW, origin="sample"))
     accept_the_next(assistant)
     assert (len(assistant.sent()), smtp.logins) == (1, [])
 
@@ -279,7 +281,7 @@ def test_deleted_mail_stays_on_the_server_and_no_sync_brings_it_back(connected, 
     account.add(REVIEW, NOW)
     assistant = connected()
     meeting, review = sync_once(assistant).mails
-    assistant.delete_mail([meeting.id])
+    MailView(assistant).delete([meeting.id])
     account.renumber()  # so that the server offers every recent mail again
     assert sync_once(assistant).mails == []
     assert (assistant.context.mails.ids(), account.flags()) == ([review.id], [set(), set()])

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from agent.views.approvals import ApprovalsView
 from tests.support.mail import ACCEPT, MEETING, NOW, QUESTION, REVIEW, raw_mail, step
 from tests.support.model_server import Raw
 
@@ -73,5 +74,5 @@ def test_redrafting_stops_when_the_model_server_is_down(model_assistant, model_s
     model_server.script("NextStep", step("Question", content="What should I say?"))
     ids = [model_assistant.receive(raw_mail(f"Plan {number}", "Your view?"))[0].id for number in range(8)]
     model_server.script("NextStep", Raw(status=401))
-    model_assistant.redraft(*ids)
+    ApprovalsView(model_assistant).redraft(*ids)
     assert [model_assistant.runner.mail(id).status for id in (ids[0], ids[-1])] == ["failed", "waiting"]

@@ -6,6 +6,7 @@ import sys
 
 from agent import Assistant, InputError, Settings
 from agent.engines.builtin.learning.feedback import read_preference
+from agent.runtime.batches import admit_source
 from agent.runtime.transfer import import_memory
 from tests.support.mail import MEETING, NOW, OWNER, REVIEW, edit, respond
 
@@ -52,7 +53,7 @@ COUNTS = {
     "recipients": (50, lambda steward, count: answer(steward, REVIEW, edit(to=people(count)))),
     "attendees": (50, lambda steward, count: answer(steward, MEETING, edit(attendees=people(count)))),
     "minutes": (1440, lambda steward, count: answer(steward, MEETING, edit(duration_minutes=count))),
-    "mails in a session": (5000, lambda steward, count: steward.admit(mails(count))),
+    "mails in a session": (5000, lambda steward, count: admit_source(steward.runner, mails(count))),
     "messages in a memory file": (100_000, lambda steward, count: import_memory(steward.context, notes(count))),
     "bytes of a memory file": (50 * 2**20, lambda steward, size: import_memory(steward.context, notes(1).ljust(size))),
 }

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from agent import Assistant, Settings
 from agent.follow_ups.items import add_reminder, snooze
 from agent.scheduling.invitations import invitation_ics
-from agent.ui.memory.preferences import save_preference
+from agent.views.preferences import PreferencesView
 from tests.chat.replies import reading
 from tests.support.app import chromium, go, press, running_app, settle, visit
 from tests.support.mail import ACCEPT, OWNER, edit, respond, step
@@ -87,7 +87,7 @@ def fill(steward, hostile):
         ics=invitation_ics("new", "kim8@quarry.example", [steward.context.settings.owner_address], **event),
     )
     for topic in ("triage", "response", "calendar", "background", "dining"):
-        save_preference(steward.context, topic, hostile)
+        PreferencesView(steward).save_words(topic, hostile)
     steward.remember("user", f"The spare key is under {hostile}")
     steward.remember("assistant", hostile)
     steward.decide(receive(9, review).id, respond(f"Always mind {hostile}"))

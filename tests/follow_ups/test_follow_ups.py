@@ -6,6 +6,7 @@ from agent import InputError, ServiceError
 from agent.follow_ups.items import add_reminder, dismiss, snooze
 from agent.follow_ups.nudges import needs_nudge
 from agent.follow_ups.tracking import message_table
+from agent.views.today import FollowUpsView
 from tests.support.mail import ACCEPT, IGNORE, OWNER, edit, step
 from tests.support.model_server import Raw
 from tests.support.servers import free_port
@@ -194,9 +195,9 @@ def test_a_nudge_waits_for_approval_in_its_thread_and_restarts_the_wait(week):
     sent = week.write(ASK)
     [item] = week.open("waiting")
     week.wait(3)
-    week.assistant.decide(week.assistant.nudge(item.id).approval.id, IGNORE)
-    approval = week.assistant.nudge(item.id).approval
-    assert week.assistant.nudge(item.id).approval == approval
+    week.assistant.decide(FollowUpsView(week.assistant).nudge(item.id).approval.id, IGNORE)
+    approval = FollowUpsView(week.assistant).nudge(item.id).approval
+    assert FollowUpsView(week.assistant).nudge(item.id).approval == approval
     assert (week.assistant.sent(), approval.objections) == ([], [])
     week.assistant.decide(approval.id, ACCEPT)
     [nudge] = week.assistant.sent()
@@ -212,7 +213,7 @@ def test_a_nudge_waits_for_approval_in_its_thread_and_restarts_the_wait(week):
 
 def test_an_answer_withdraws_a_waiting_nudge(week):
     sent = week.write(ASK)
-    errand = week.assistant.nudge(week.open("waiting")[0].id)
+    errand = FollowUpsView(week.assistant).nudge(week.open("waiting")[0].id)
     answer = week.receive("Here is the survey.", after=sent)
     assert errand.id not in [approval.mail_id for approval in week.assistant.pending()]
     assert answer.takes_over == []
@@ -238,5 +239,5 @@ def test_the_model_reads_sent_mail_on_demand_in_one_call(make_week, model_server
     model_server.script("MailReading", {"classification": "notify", "reason": "Later.", "is_holding_reply": True})
     week.receive("Ich melde mich nächste Woche.", after=sent)
     model_server.script("Nudge", {"content": "Hallo Ines, denkst du an den Plan?"})
-    assert "denkst du" in week.assistant.nudge(week.open("waiting")[0].id).approval.args["content"]
+    assert "denkst du" in FollowUpsView(week.assistant).nudge(week.open("waiting")[0].id).approval.args["content"]
     assert len(model_server.prompts("SentMessages")) == 2

@@ -10,6 +10,7 @@ from agent.mail.message import Mail
 from agent.mail.senders.lookalikes import domain_of, likeness, name_key
 from agent.models.embedder import pack
 from agent.scheduling.invitations import invitation_ics
+from agent.views.mail import MailView
 from tests.support.mail import ACCEPT, IGNORE, NOW, OWNER, edit, raw_mail, respond, step
 
 PLAIN = "Hi Noor,\n\nCould you review the lease?"
@@ -116,7 +117,7 @@ def test_an_impostor_cannot_withdraw_a_draft(known):
 
 
 def test_the_owner_can_vouch_for_a_sender(known):
-    known.assistant.trust(known.receive(PLAIN, IMPOSTOR).id)
+    MailView(known.assistant).trust(known.receive(PLAIN, IMPOSTOR).id)
     assert [approval.action for approval in known.assistant.pending()] == ["write_email"]
     assert known.receive(PLAIN, IMPOSTOR, "Again").warnings == []
 

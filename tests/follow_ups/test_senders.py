@@ -3,6 +3,7 @@ import pytest
 from agent import InputError
 from agent.mail.senders.bulk import bulk_senders, stop_ignoring, ways_out
 from agent.mail.senders.known import Sender
+from agent.views.today import SendersView
 from tests.support.mail import ACCEPT
 from tests.support.web_sources import WikiServer
 
@@ -22,7 +23,7 @@ def test_bulk_senders_are_counted_once_a_mail_and_people_are_left_out(week):
 
 def test_ignoring_a_sender_clears_their_notices_and_can_be_stopped(week):
     assert week.receive(BUILT, BUILDS, "Build 1 passed", List_Id="<ci>").status == "waiting"
-    week.assistant.ignore_sender("ci@builds.example")
+    SendersView(week.assistant).ignore("ci@builds.example")
     assert week.receive(BUILT, BUILDS, "Build 2 passed").classification == "ignore"
     assert week.assistant.pending() == []
     stop_ignoring(week.context, "ci@builds.example")
@@ -32,7 +33,7 @@ def test_ignoring_a_sender_clears_their_notices_and_can_be_stopped(week):
 def test_an_address_cannot_name_other_senders_in_a_rule(week):
     mail = week.receive("Sale", '"a,quarry.example,b"@far.example', Precedence="bulk")
     with pytest.raises(InputError):
-        week.assistant.ignore_sender(mail.sender)
+        SendersView(week.assistant).ignore(mail.sender)
 
 
 def test_unsubscribing_waits_for_approval_and_opens_no_link(week):
@@ -41,7 +42,7 @@ def test_unsubscribing_waits_for_approval_and_opens_no_link(week):
         raw = f"List-Unsubscribe: {header}\n".encode() + week.letter("Big sale", "shop@far.example")
         week.assistant.receive(raw)
         assert ways_out(bulk_senders(week.context)[0]).link == site.url
-        approval = week.assistant.unsubscribe("shop@far.example").approval
+        approval = SendersView(week.assistant).unsubscribe("shop@far.example").approval
         assert (week.assistant.sent(), approval.objections) == ([], [])
         week.assistant.decide(approval.id, ACCEPT)
         assert site.requests == []

@@ -8,8 +8,11 @@ from agent import Assistant, InputError, Settings
 from agent.cli import cli
 from agent.follow_ups.nudges import needs_nudge
 from agent.mail.senders.known import sender_table
+from agent.runtime.batches import admit_source, advance_all
 from agent.runtime.today import as_lines, gather
 from agent.samples.inbox import add_samples, remove_samples
+from agent.views.inbox import InboxView
+from agent.views.today import FollowUpsView
 from tests.support.mail import ACCEPT, ADVERT, OWNER, raw_mail
 
 
@@ -49,11 +52,11 @@ def test_a_calendar_that_cannot_be_read_hides_nothing_else(make_week):
 @pytest.mark.parametrize("day", [0, 4, 6])
 def test_the_samples_show_it_all_and_leave_nothing_behind(make_assistant, day):
     assistant = make_assistant(datetime(2031, 3, 3 + day, 9, tzinfo=UTC))
-    mails = assistant.advance(add_samples(assistant))
+    mails = advance_all(assistant.runner, add_samples(assistant))
     assert [mail.subject for mail in mails if mail.warnings] == ["Are you at your desk?"]
     items = {item.kind: item for item in assistant.follow_ups()}
     assert (set(items), needs_nudge(assistant.context, items["waiting"])) == ({"due", "promised", "waiting"}, True)
-    assert not assistant.nudge(items["waiting"].id).is_real
+    assert not FollowUpsView(assistant).nudge(items["waiting"].id).is_real
     assert max(len(assistant.thread(it.mail_id)) for it in gather(assistant.context).meetings if it.mail_id) == 3
     remove_samples(assistant)
     assert assistant.follow_ups() == sender_table(assistant.context).all() == assistant.search("brochures") == []
@@ -76,8 +79,8 @@ def test_the_command_prints_safe_lines_or_json(tmp_path):
 
 
 def test_mail_that_failed_is_not_passed_off_as_nothing_to_do(assistant):
-    assistant.admit(raw_mail("Keys", "Could you bring the keys?"))
-    assistant.cancel()
+    admit_source(assistant.runner, raw_mail("Keys", "Could you bring the keys?"))
+    InboxView(assistant).cancel()
     lines = list(as_lines(assistant.context, gather(assistant.context)))
     assert "Nothing needs you." not in lines
     assert any("1 mail could not be finished" in line for line in lines)

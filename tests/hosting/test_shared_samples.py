@@ -5,6 +5,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from agent import Assistant, ServiceError, Settings
 from agent.models.waiting import raise_if_stopped, stopping
+from agent.runtime.batches import advance_all
 from agent.runtime.traces import thread
 from agent.samples.inbox import add_samples
 from agent.samples.shared import SharedSamples
@@ -37,7 +38,7 @@ def proposals(mails):
 def test_a_copy_is_what_the_visitor_would_have_sorted(shared):
     copied = inbox_of(newcomer(), shared)
     with Assistant(SETTINGS, now=lambda: NOW) as alone:
-        alone.advance(add_samples(alone))
+        advance_all(alone.runner, add_samples(alone))
         assert proposals(copied) == proposals(alone.context.mails.all())
     assert [mail.run for mail in inbox_of(newcomer(), shared)] == [mail.run for mail in copied]
 

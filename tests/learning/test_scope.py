@@ -10,7 +10,7 @@ from agent.mail.triage.corrections import mails_to_move
 from agent.meetings.lessons import shortened
 from agent.memory.rules import Style
 from agent.runtime.moves import move_too, undo_lesson
-from agent.ui.memory.preferences import effect_badge
+from agent.views.preferences import enforced_rule
 from tests.support.mail import ACCEPT, OWNER, REVIEW, raw_mail
 
 INES, KEN, STRANGER = "ines@quarry.example", "ken@quarry.example", "pat@elsewhere.example"
@@ -76,8 +76,8 @@ def test_style_is_called_enforced_only_where_code_applies_it(room, model_room):
     close_with(room, "Cheers", INES)
     room.tell('never say "circle back"')
     learned = room.preferences.current()[-2:]
-    assert ["Enforced" in effect_badge(room, it) for it in learned] == [True, True]
-    assert ["Enforced" in effect_badge(model_room, it) for it in learned] == [False, True]
+    assert [bool(enforced_rule(room, it)) for it in learned] == [True, True]
+    assert [bool(enforced_rule(model_room, it)) for it in learned] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 
 from agent import Assistant, InputError, Settings
 from agent.scheduling.invitations import invitation_ics
+from agent.views.approvals import ApprovalsView
 from tests.support.mail import (
     ACCEPT,
     ADVERT,
@@ -356,7 +357,7 @@ def test_a_withdrawn_draft_can_be_had_again_whatever_the_order_of_arrival(assist
     assistant.receive(reply)
     [first] = assistant.receive(REVIEW)
     assert first.outcome.startswith("Withdrawn")
-    assistant.redraft(first.id)
+    ApprovalsView(assistant).redraft(first.id)
     assert assistant.pending()[-1].mail_id == first.id
 
 

@@ -9,6 +9,7 @@ import pytest
 from agent.engines import Verdict
 from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.memory.preferences import Origin
+from agent.runtime.batches import admit_source, advance_all
 from tests.support.busy_model import MEETING, REPLY, calls_and_bytes, request, script
 from tests.support.mail import ACCEPT, ADVERT, NOW, OWNER, REVIEW, edit, raw_mail, reading, step
 from tests.support.model_server import Raw
@@ -23,7 +24,7 @@ def scripted(model_server):
 
 
 def receive_together(assistant, *mails):
-    return assistant.advance([mail for raw in mails for mail in assistant.admit(raw)])
+    return advance_all(assistant.runner, [mail for raw in mails for mail in admit_source(assistant.runner, raw)])
 
 
 @pytest.mark.parametrize(

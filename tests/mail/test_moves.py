@@ -10,6 +10,7 @@ from icalendar import Calendar
 from agent.errors import InputError
 from agent.meetings import bookings
 from agent.scheduling.agenda import Event
+from agent.views.approvals import ApprovalsView
 from tests.released.test_released import SAVED_AT
 from tests.support.mail import ACCEPT, NOW, OWNER, edit, raw_mail, reading, respond, step
 from tests.support.radicale import Radicale
@@ -112,7 +113,7 @@ def test_a_second_meeting_is_not_a_move(booked):
 def test_start_over_updates_the_approved_invitation(assistant):
     first = proposal(assistant, REQUEST)
     assistant.decide(first.id, ACCEPT)
-    assistant.redraft(first.mail_id)
+    ApprovalsView(assistant).redraft(first.mail_id)
     assistant.decide(assistant.pending()[0].id, edit(start="2031-03-07T09:00"))
     [(_, uid, _), update] = sent_events(assistant)
     assert (update, busy(assistant)) == (("REQUEST", uid, 1), [(march(7, 9), 45)])

@@ -11,8 +11,8 @@ from agent.errors import InputError
 from agent.mail.decisions import Decision
 from agent.memory.rules import MeetingHabits, Style, Tastes
 from agent.settings import Settings
-from agent.ui.memory.habit_form import save_habit
-from agent.ui.memory.progress import drafts_unchanged
+from agent.views.memory import drafts_unchanged
+from agent.views.preferences import PreferencesView
 from tests.support.app import chromium, press, running_app, settle, visit
 
 IMAGE = "![logo](http://pictures.example/logo.png) <img src=http://pictures.example/a.png>"
@@ -110,14 +110,14 @@ def test_without_a_model_style_and_meeting_habits_are_set_by_forms(tmp_path):
 
 
 def test_a_form_checks_its_values_and_can_be_for_one_domain(assistant):
-    preferences = assistant.context.preferences
-    assert save_habit(preferences, "minutes", "20", "Pinecrest.example")
-    assert not save_habit(preferences, "minutes", "20", "pinecrest.example")
+    view, preferences = PreferencesView(assistant), assistant.context.preferences
+    assert view.save_habit("minutes", "20", "Pinecrest.example")
+    assert not view.save_habit("minutes", "20", "pinecrest.example")
     assert [preferences.typed(MeetingHabits, sender).minutes for sender in ("d@pinecrest.example", "")] == [20, None]
     with pytest.raises(InputError, match="one address"):
-        save_habit(preferences, "length", "short", "my friends")
+        view.save_habit("length", "short", "my friends")
     with pytest.raises(InputError, match="Fill in"):
-        save_habit(preferences, "add_phrase", " ")
+        view.save_habit("add_phrase", " ")
     with pytest.raises(InputError, match="both liked and avoided"):
         save_tastes(preferences, Tastes(like_food=["Olives"], avoid_food=["olives"]))
 

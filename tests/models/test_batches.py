@@ -4,13 +4,15 @@ import time
 
 import pytest
 
+from agent.runtime.batches import admit_source, advance_all
+from agent.views.inbox import InboxView
 from tests.support.mail import raw_mail
 from tests.support.model_server import Raw
 
 
 def admit(assistant, count):
     letters = [raw_mail(f"Crate {number}", f"Where is crate {number}?") for number in range(count)]
-    return [mail for letter in letters for mail in assistant.admit(letter)]
+    return [mail for letter in letters for mail in admit_source(assistant.runner, letter)]
 
 
 def until(holds):
@@ -28,7 +30,7 @@ def until(holds):
 def test_a_batch_stops_when_the_server_is_down(make_assistant, model_server, reply, advice, most):
     assistant = make_assistant(base_url=model_server.url, concurrency=2, model_timeout=1 if reply.trickle else 60)
     model_server.script_all(reply)
-    mails = assistant.advance(admit(assistant, 12))
+    mails = advance_all(assistant.runner, admit(assistant, 12))
     assert [(mail.status, advice in mail.outcome) for mail in mails] == [("failed", True)] * 12
     assert len(model_server.requests) <= most
 
@@ -41,9 +43,9 @@ def test_a_batch_stops_when_the_server_is_down(make_assistant, model_server, rep
 def test_cancel_hangs_up_and_keeps_the_mail_for_a_retry(make_assistant, model_server):
     assistant = make_assistant(base_url=model_server.url, concurrency=2)
     model_server.script_all(Raw(trickle=True))
-    batch = assistant.background.start("batch", assistant.advance, admit(assistant, 6))
+    batch = assistant.background.start("batch", advance_all, assistant.runner, admit(assistant, 6))
     until(lambda: len(model_server.requests) == 2)
-    assistant.cancel()
+    InboxView(assistant).cancel()
     mails = batch.result(timeout=30)
     assert [(mail.status, "cancelled" in mail.outcome) for mail in mails] == [("failed", True)] * 6
     until(lambda: model_server.hung_up == 2)

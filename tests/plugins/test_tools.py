@@ -8,6 +8,7 @@ from langchain_core.tools import tool
 from pydantic import BaseModel, field_validator
 
 from agent import Action, InputError
+from agent.views.approvals import ApprovalsView
 from agent.workshop.sandbox import sandbox
 from tests.support.mail import ACCEPT, IGNORE, NOTICE, REVIEW, edit, raw_mail, reading, respond, step
 
@@ -144,7 +145,7 @@ def test_a_workspace_without_the_tool_names_it(make_assistant, ticket, tmp_path)
     assistant = make_assistant(workspace=tmp_path)
     with pytest.raises(InputError, match="open_ticket, which is not loaded"):
         decide(assistant, ACCEPT)
-    assistant.redraft(mail.id)
+    ApprovalsView(assistant).redraft(mail.id)
     assert assistant.pending()[0].action == "notify"
 
 

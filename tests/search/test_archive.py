@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from agent import InputError
 from agent.search.index import Document, SearchIndex, SearchQuery
 from agent.search.syntax import parse
+from agent.views.mail import MailView
 from tests.support.mail import ACCEPT, NOW, OWNER, QUESTION, raw_mail, respond
 from tests.support.past_mail import with_past_mail
 
@@ -78,7 +79,7 @@ def test_the_index_is_built_by_the_first_search_and_follows_another_process(make
     [mail] = writer.receive(raw_mail("Gate", "The gate code is heron.", Auto_Submitted="auto-generated"))
     assert reader.thread(mail.id) == [mail] and not reader.context.archive.is_indexed
     assert subjects(reader, "heron") == ["Gate"]
-    writer.delete_mail([mail.id])
+    MailView(writer).delete([mail.id])
     assert subjects(reader, "heron") == []
     assert "heron" not in repr(vars(reader.context.archive._index._index))
 

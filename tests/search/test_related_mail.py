@@ -2,6 +2,8 @@ import pytest
 
 from agent.mail.reading.mime import read_message
 from agent.storage.records import EVERYTHING
+from agent.sync import receive_from_mailbox
+from agent.views.mail import MailView
 from tests.support.mail import raw_mail, respond, step
 from tests.support.past_mail import INES, with_past_mail
 
@@ -53,14 +55,14 @@ def test_a_new_mail_is_flagged_like_a_reply(assistant):
 
 
 def test_a_sync_does_not_build_the_index(assistant):
-    with_past_mail(assistant).take_in(read_message(question()), "mailbox")
+    receive_from_mailbox(with_past_mail(assistant), read_message(question()))
     assert "related" not in assistant.pending()[0].details and not assistant.context.archive.is_indexed
 
 
 def test_a_deleted_mail_leaves_the_cards_and_answers_that_quoted_it(assistant):
     with_past_mail(assistant).receive(question())
     assert "2,350" in assistant.chat("How much did I quote Ines?")
-    assistant.delete_mail([mail.id for mail in assistant.search("from:me")])
+    MailView(assistant).delete([mail.id for mail in assistant.search("from:me")])
     assert "2,350" not in repr(assistant.context.storage.store.search(("steward",), limit=EVERYTHING))
     assert assistant.pending()[0].choices and not assistant.search('"2,350"')
 

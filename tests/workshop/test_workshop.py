@@ -3,9 +3,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from agent.runtime.batches import advance_all
 from agent.runtime.traces import Run
 from agent.samples.inbox import add_samples, has_samples, remove_samples
 from agent.storage.records import EVERYTHING
+from agent.views.memory import MemoryView
 from agent.workshop.cases import read_cases
 from agent.workshop.drawing import PAUSED, as_dot, structure
 from agent.workshop.forks import answer_to, course_of, fork_mail, fork_turn, pauses
@@ -130,7 +132,7 @@ def test_practice_improves_the_score_and_leaves_memory_alone(assistant):
 @pytest.mark.parametrize(("hour", "zone"), [(0, "UTC"), (23, "America/Los_Angeles")])
 def test_the_samples_show_each_action_on_any_day(make_assistant, day, hour, zone):
     assistant = make_assistant(datetime(2031, 3, 3 + day, hour, 5, tzinfo=UTC), timezone=zone)
-    mails = assistant.advance(add_samples(assistant))
+    mails = advance_all(assistant.runner, add_samples(assistant))
     assert [mail.classification for mail in mails] == [case.expected.label for case in sample_cases(assistant.context)]
     actions = [approval.action for approval in assistant.pending()]
     assert set(actions) == {"schedule_meeting", "write_email", "Question", "notify", "answer_invitation"}
@@ -139,7 +141,7 @@ def test_the_samples_show_each_action_on_any_day(make_assistant, day, hour, zone
 
 
 def test_removing_the_samples_leaves_only_the_owners_mail(assistant):
-    assistant.advance(add_samples(assistant))
+    advance_all(assistant.runner, add_samples(assistant))
     for approval in assistant.pending():
         if approval.action in ("schedule_meeting", "answer_invitation"):
             assistant.decide(approval.id, edit(answer="accept") if "answer" in approval.args else ACCEPT)
@@ -152,7 +154,11 @@ def test_removing_the_samples_leaves_only_the_owners_mail(assistant):
 
 
 def test_moved_samples_are_scored_against_the_owners_label(assistant):
-    builds = [mail for mail in assistant.advance(add_samples(assistant)) if mail.subject.startswith("Nightly build")]
+    builds = [
+        mail
+        for mail in advance_all(assistant.runner, add_samples(assistant))
+        if mail.subject.startswith("Nightly build")
+    ]
     for number, mail in enumerate(builds):
         assistant.correct(mail.id, "ignore", just_once=number > 0)
     assistant.wait()
@@ -167,7 +173,7 @@ def test_forgetting_blanks_its_own_traces_and_leaves_the_rest(assistant):
     assistant.wait()
     [learned] = [preference for preference in assistant.preferences() if preference.rule]
     assert learned.text in "".join(run.model_dump_json() for run in runs(assistant))
-    assistant.forget(assistant.recent()[0].id)
-    assistant.forget(learned.id)
+    MemoryView(assistant).forget(assistant.recent()[0].id)
+    MemoryView(assistant).forget(learned.id)
     assert sorted(run.kind for run in runs(assistant)) == ["learning", "mail"]
     assert learned.text not in "".join(run.model_dump_json() for run in runs(assistant))

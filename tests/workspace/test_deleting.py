@@ -7,7 +7,9 @@ import pytest
 from agent import InputError
 from agent.mail.archive.selection import mail_before, mail_of
 from agent.runtime import deleting
+from agent.runtime.batches import admit_source, advance_all
 from agent.storage.records import EVERYTHING
+from agent.views.mail import MailView
 from tests.support.letters import ADVERT, MEETING, NOW, OWNER, letter
 from tests.support.mail import ACCEPT
 
@@ -48,7 +50,7 @@ def test_nothing_of_a_deleted_mail_is_left_in_any_table(kind, new_workspace, sta
     assistant.import_history(reply.as_bytes())
     assert assistant.search("zanzibar")
 
-    assert assistant.delete_mail([mail.id], with_lessons=True) == 3
+    assert MailView(assistant).delete([mail.id], with_lessons=True) == 3
     for word in ("zanzibar", "quince", "mill.example"):
         assert word not in stored(assistant)
         if kind == "sqlite":
@@ -63,7 +65,7 @@ def test_what_was_learned_stays_unless_it_is_asked_for(start, with_lessons):
     [mail] = assistant.receive(ADVERT)
     assistant.correct(mail.id, "notify")
     assistant.wait()
-    assistant.delete_mail([mail.id], with_lessons)
+    MailView(assistant).delete([mail.id], with_lessons)
     assert any("Greenleaf" in preference.text for preference in assistant.preferences()) != with_lessons
     assert assistant.pending() == []
 
@@ -105,15 +107,15 @@ def test_a_held_time_is_freed_and_a_coming_meeting_stays_until_it_is_past(new_wo
         return len(assistant.context.agenda.events(NOW, NOW + timedelta(7)))
 
     [mail] = assistant.receive(MEETING)
-    assert (meetings(), assistant.delete_mail([mail.id]), meetings()) == (1, 1, 0)
+    assert (meetings(), MailView(assistant).delete([mail.id]), meetings()) == (1, 1, 0)
     assistant.receive(MEETING)  # the owner may bring it back
     finish(assistant)
-    assistant.delete_mail([mail.id])
+    MailView(assistant).delete([mail.id])
     assert meetings() == 1
     assistant.receive(MEETING)
     finish(assistant)
     assert meetings() == 2
-    start(workspace, NOW + timedelta(90)).delete_mail([mail.id])
+    MailView(start(workspace, NOW + timedelta(90))).delete([mail.id])
     assert meetings() == 1
 
 
@@ -122,13 +124,16 @@ def test_deleting_that_was_cut_off_is_finished_at_the_next_start(workspace, star
     [mail] = assistant.receive(SECRET)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(deleting, "label_examples", lambda _: 1 / 0)
-        assistant.delete_mail([mail.id])
+        MailView(assistant).delete([mail.id])
     assert "zanzibar" in stored(assistant)
     assert "zanzibar" not in stored(start(workspace))
 
 
 def test_the_rest_of_a_batch_is_sorted_when_one_mail_of_it_is_deleted(start):
     assistant = start()
-    batch = [*assistant.admit(SECRET), *assistant.admit(letter("crates", References="<quince@orchard.example>"))]
-    assistant.delete_mail([batch[0].id])
-    assert assistant.advance(batch)[1].status == "waiting"
+    batch = [
+        *admit_source(assistant.runner, SECRET),
+        *admit_source(assistant.runner, letter("crates", References="<quince@orchard.example>")),
+    ]
+    MailView(assistant).delete([batch[0].id])
+    assert advance_all(assistant.runner, batch)[1].status == "waiting"

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from agent import ServiceError
+from agent.runtime.batches import admit_source, advance_all
 from agent.runtime.mail_runner import MailRunner
 from tests.support.mail import ACCEPT, MEETING, REVIEW
 from tests.support.postgres import run_sql
@@ -30,9 +31,9 @@ def writes_refused(assistant, workspace):
 def test_mail_cut_off_by_an_outage_can_be_retried(make_assistant, workspace):
     assistant = make_assistant(workspace=workspace)
     assistant.wait()
-    mails = assistant.admit(REVIEW) + assistant.admit(MEETING)
+    mails = admit_source(assistant.runner, REVIEW) + admit_source(assistant.runner, MEETING)
     with writes_refused(assistant, workspace), pytest.raises(ServiceError):
-        assistant.advance(mails)
+        advance_all(assistant.runner, mails)
     assert assistant.pending() == []
     assert {(mail.status, "workspace" in mail.outcome) for mail in assistant.context.mails.all()} == {("failed", True)}
     assert [mail.status for mail in assistant.retry(*(mail.id for mail in mails))] == ["waiting"] * 2

@@ -11,28 +11,28 @@ from agent.scheduling.agenda import Event
 from agent.scheduling.wording import day_in_words
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.calendar import CalendarView
 
 HOUR = 38  # pixels
 
 
-def browse_days(context: AppContext) -> None:
+def browse_days(view: CalendarView) -> None:
     """Any day, starting with that of the next meeting."""
-    starts = [meeting.event.start for meeting in bookings.coming_meetings(context)]
-    first = min(starts, default=context.now()).astimezone(context.settings.zone).date()
+    starts = [meeting.event.start for meeting in view.coming_meetings()]
+    first = min(starts, default=view.now).astimezone(view.settings.zone).date()
     day = st.date_input("Day to show", first, width=150)
-    _draw(context, day, [], "")
-    _offer_changes(context, day)
+    _draw(view, day, [], "")
+    _offer_changes(view, day)
 
 
-def show_day(context: AppContext, proposed: Event, ignoring: str) -> None:
-    day = proposed.start.astimezone(context.settings.zone).date()
-    _draw(context, day, [proposed], ignoring)
-    _offer_changes(context, day, but=proposed.uid)
+def show_day(view: CalendarView, proposed: Event, ignoring: str) -> None:
+    day = proposed.start.astimezone(view.settings.zone).date()
+    _draw(view, day, [proposed], ignoring)
+    _offer_changes(view, day, but=proposed.uid)
 
 
-def _draw(context: AppContext, day: date, proposed: list[Event], ignoring: str) -> None:
-    settings = context.settings
+def _draw(view: CalendarView, day: date, proposed: list[Event], ignoring: str) -> None:
+    settings = view.settings
     midnight = datetime.combine(day, time(), settings.zone)
 
     def hours(moment: datetime) -> float:
@@ -49,7 +49,7 @@ def _draw(context: AppContext, day: date, proposed: list[Event], ignoring: str) 
         )
 
     with errors_shown():
-        events = context.agenda.events(midnight, midnight + timedelta(days=1), ignoring)
+        events = view.events(midnight, midnight + timedelta(days=1), ignoring)
         events = [event for event in events if not any(it.uid and it.uid == event.uid for it in proposed)]
         clash = any(event.overlaps(it.start, it.end) for event in events for it in proposed)
         lines = [
@@ -63,15 +63,15 @@ def _draw(context: AppContext, day: date, proposed: list[Event], ignoring: str) 
         )
 
 
-def _offer_changes(context: AppContext, day: date, but: str = "") -> None:
-    for meeting in bookings.coming_meetings(context):
-        start, key = meeting.event.start.astimezone(context.settings.zone), meeting.booking.id
+def _offer_changes(view: CalendarView, day: date, but: str = "") -> None:
+    for meeting in view.coming_meetings():
+        start, key = meeting.event.start.astimezone(view.settings.zone), meeting.booking.id
         if start.date() == day and meeting.event.uid != but:
             with st.popover(f"Change {start:%H:%M} {plain(meeting.event.title[:30])}", icon=":material/edit_calendar:"):
-                _change(context, meeting, start, f"{key}-{meeting.booking.sequence}")
+                _change(view, meeting, start, f"{key}-{meeting.booking.sequence}")
 
 
-def _change(context: AppContext, meeting: bookings.Meeting, start: datetime, key: str) -> None:
+def _change(view: CalendarView, meeting: bookings.Meeting, start: datetime, key: str) -> None:
     st.caption(f"A move or a cancellation is sent at once to {plain(', '.join(meeting.guests))}.")
     if has_draft(meeting.mail):
         st.warning("A reply about this meeting is still waiting. Change it too.", icon=":material/warning:")
@@ -79,10 +79,10 @@ def _change(context: AppContext, meeting: bookings.Meeting, start: datetime, key
         with st.container(horizontal=True):
             day, clock = st.date_input("New day", start.date()), st.time_input("New time", start.time())
         if st.form_submit_button("Move the meeting"):
-            bookings.move(context, meeting, datetime.combine(day, clock, start.tzinfo))
+            view.move(meeting, datetime.combine(day, clock, start.tzinfo))
             st.rerun()
     with st.form(f"cancel-{key}", border=False, enter_to_submit=False), errors_shown():
         comment = st.text_input("Reason for cancelling", max_chars=5000, placeholder="Optional")
         if st.form_submit_button("Cancel the meeting"):
-            bookings.cancel(context, meeting, comment)
+            view.cancel(meeting, comment)
             st.rerun()

@@ -5,47 +5,35 @@ from typing import Any
 
 import streamlit as st
 
-from agent.mail.approvals import saved_edits
-from agent.mail.case import Case
+from agent.errors import InputError
+from agent.mail.attachments import FileRef
 from agent.mail.message import Approval, Choice, Mail
-from agent.mail.tools.write_email import WriteEmail
-from agent.mail.writing.checks import blocking_objection, check_draft
+from agent.mail.outgoing import others_on, reply_address
+from agent.mail.reading.limits import MAX_FILE_BYTES, MB
 from agent.reflection.critics import Check
 from agent.ui.approvals.fields import choice_button, kept
-from agent.ui.approvals.files import attached_files
 from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
-from agent.ui.approvals.recipients import copies, recipient_buttons
+from agent.ui.widgets.mail_view import file_label
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.approvals import ApprovalsView
 
-Editor = Callable[[AppContext, Mail, Approval], dict[str, Any]]
+INTRODUCTION = "For an introduction: the others move to To, and the sender to Bcc. Check the greeting afterwards."
+Editor = Callable[[ApprovalsView, Mail, Approval], dict[str, Any]]
 
 
-def reply(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
+def reply(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
     left, right = st.columns(2)
     args: dict[str, Any] = {
         "to": left.text_input("To", approval.args["to"], **kept(approval, "to")),
         "subject": right.text_input("Subject", approval.args["subject"], **kept(approval, "subject")),
-        **copies(approval),
+        **_copies(approval),
         "content": st.text_area("Text", approval.args["content"], "content", **kept(approval, "content")),
     }
     _other_replies(approval, args["content"] or "")
     with st.container(horizontal=True, vertical_alignment="center"):
-        recipient_buttons(context, mail, approval, args)
-        args["attachments"] = attached_files(context, approval)
+        _recipient_buttons(view, mail, approval, args)
+        args["attachments"] = _attached_files(view, approval)
     return args
-
-
-def check_reply(case: Case, approval: Approval, args: dict[str, Any]) -> None:
-    """Show the checks of the reply as it now stands on the card."""
-    call = WriteEmail.model_construct(**args)  # a half-typed value is explained when the owner approves it
-    draft = call.draft(case)
-    checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
-    if call.args != approval.args or saved_edits(approval):
-        checks = check_draft(draft)
-    elif objection := blocking_objection(draft):
-        checks = [Check(name="", objection=objection), *(check for check in checks if not check.passed)]
-    show_checks(checks)
 
 
 def _other_replies(approval: Approval, shown: str) -> None:
@@ -75,3 +63,60 @@ def show_checks(checks: list[Check]) -> None:
         st.warning(plain(objection), icon=":material/warning:")
     if passed := [plain(check.name) for check in checks if check.passed]:
         st.caption(f":green[:material/verified: Checked:] {' · '.join(passed)}")
+
+
+def _copies(approval: Approval) -> dict[str, str]:
+    return {
+        name: column.text_input(name.title(), approval.args.get(name, ""), **kept(approval, name)) or ""
+        for name, column in zip(("cc", "bcc"), st.columns(2), strict=True)
+    }
+
+
+def _recipient_buttons(view: ApprovalsView, mail: Mail, approval: Approval, shown: dict[str, str]) -> None:
+    if not (others := ", ".join(others_on(mail, view.settings))):
+        return
+
+    def button(label: str, key: str, icon: str, help: str | None = None, **fields: str) -> None:
+        values = {kept(approval, name)["key"]: value for name, value in fields.items()}
+        st.button(label, f"{key}-{approval.id}", help, st.session_state.update, (values,), icon=f":material/{icon}:")
+
+    sender = reply_address(mail)
+    is_introduced = (shown["to"], shown["bcc"]) == (others, sender)
+    back = {"to": sender, "bcc": ""} if is_introduced else {}
+    if shown["cc"].strip():
+        button("Drop the Cc", "everyone", "reply", cc="")
+    else:
+        button("Reply to all", "everyone", "reply_all", cc=others, **back)
+    if sender and not is_introduced:
+        bcc = ", ".join(dict.fromkeys(filter(None, [sender, shown["bcc"].strip()])))
+        button("Answer the others", "introduced", "handshake", INTRODUCTION, to=others, cc="", bcc=bcc)
+
+
+def _attached_files(view: ApprovalsView, approval: Approval) -> list[FileRef]:
+    """Draw the file picker and a button that removes each file, and give the files as they stand."""
+    state = st.session_state
+    files: list[FileRef] = state.setdefault(f"files-{approval.id}", list(approval.args.get("attachments", [])))
+    picker = f"picker-{approval.id}-{state.get('files_picked', 0)}"  # a new key empties it
+
+    def attach() -> None:
+        state["files_picked"] = state.get("files_picked", 0) + 1
+        for upload in state[picker]:
+            try:
+                file = view.attach(approval, upload.name, upload.getvalue())
+            except InputError as error:
+                state["file_refused"] = str(error)
+            else:
+                files.extend([] if file in files else [file])
+
+    def remove(id: str) -> None:
+        files[:] = [file for file in files if file["id"] != id]
+
+    with st.popover("Attach", icon=":material/attach_file:"):
+        limit = MAX_FILE_BYTES // MB
+        st.file_uploader("Files", accept_multiple_files=True, key=picker, on_change=attach, max_upload_size=limit)
+    for number, file in enumerate(files):
+        label, key = file_label(file["name"], file["size"]), f"remove-{number}-{file['id']}-{approval.id}"
+        st.button(label, key, "Remove this file.", remove, (file["id"],), icon=":material/close:")
+    if refusal := state.pop("file_refused", ""):
+        st.error(plain(refusal), icon=":material/error:")
+    return list(files)

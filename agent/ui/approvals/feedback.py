@@ -5,7 +5,7 @@ import streamlit as st
 from agent.mail.message import Approval
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.approvals import ApprovalsView
 
 COMMANDS = {
     "write_email": {"Shorter": "Shorter", "More formal": "More formal", "Less formal": "Less formal"},
@@ -15,7 +15,7 @@ CLOSING_LINES = ("Looking forward to it!", "Let me know if you have any question
 HINTS = {"schedule_meeting": "Make it Friday at 3. No meetings before 10.", "write_email": "Shorter and less formal"}
 
 
-def give_feedback(context: AppContext, approval: Approval) -> str | None:
+def give_feedback(view: ApprovalsView, approval: Approval) -> str | None:
     """Draw the controls, and give the owner's words once they have made them."""
     commands, clicked = COMMANDS.get(approval.action, {}), []
     with st.container(horizontal=True):
@@ -23,7 +23,7 @@ def give_feedback(context: AppContext, approval: Approval) -> str | None:
         if approval.action == "write_email":
             line = st.menu_button("Closing line", CLOSING_LINES, key=f"closing-{approval.id}")
             clicked += [f'End with "{line}"'] if line else []
-    label = "Or say what to change" if context.model else "Or type one of these commands"
+    label = "Or say what to change" if view.has_model else "Or type one of these commands"
     if approval.action == "notify":
         label = "Or say what a reply should say"
     with st.form(f"feedback-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -32,8 +32,8 @@ def give_feedback(context: AppContext, approval: Approval) -> str | None:
     return (text or "") if is_submitted else next(iter(clicked), None)
 
 
-def show_not_applied(context: AppContext, words: str) -> None:
-    how = "" if context.model else " Without a language model, Steward takes only the commands on this card."
+def show_not_applied(view: ApprovalsView, words: str) -> None:
+    how = "" if view.has_model else " Without a language model, Steward takes only the commands on this card."
     st.warning(f"Not applied: “{plain(words)}”.{how} You can make the change by hand.", icon=":material/edit:")
-    if not context.model:
+    if not view.has_model:
         st.page_link("pages/settings.py", label="Connect a language model", icon=":material/smart_toy:")

@@ -10,23 +10,24 @@ import streamlit as st
 
 from agent.mail.message import Approval, Mail
 from agent.mail.writing.checks import not_on_thread
-from agent.meetings.bookings import when
 from agent.meetings.tools.schedule_meeting import LONGEST, SHORTEST, WRONG_LENGTH, venue_line
 from agent.scheduling.agenda import Event
 from agent.text import sentences
 from agent.ui.approvals.day_view import show_day
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.approvals import ApprovalsView
+from agent.views.calendar import CalendarView
 
 
-def invitation(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
-    args, zone = approval.args, context.settings.zone
+def invitation(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
+    days = CalendarView(view.assistant)
+    args, zone = approval.args, view.settings.zone
     proposed = datetime.fromisoformat(args["start"]).astimezone(zone)
     show_quotes(mail, approval.details.get("quotes", []))
     replaces = ""
     if old := approval.details.get("replaces"):
-        label = f"Move the meeting of {plain(when(context, Event.model_validate(old)))}"
+        label = f"Move the meeting of {plain(days.when(Event.model_validate(old)))}"
         if st.checkbox(label, True, help="Untick it to book a second meeting.", **kept(approval, "replaces")):
             replaces = old["uid"]
     fields, calendar = st.columns([3, 2], gap="medium")
@@ -42,7 +43,7 @@ def invitation(context: AppContext, mail: Mail, approval: Approval) -> dict[str,
             )
         if not (is_possible := minutes is not None and SHORTEST <= minutes <= LONGEST):
             st.error(WRONG_LENGTH, icon=":material/error:")
-        st.caption(f"Times are in {plain(context.settings.timezone)}.")
+        st.caption(f"Times are in {plain(view.settings.timezone)}.")
         venues = {venue_line(venue): venue for venue in approval.details.get("venues", [])}
         if venues:
             place = st.selectbox("Place", venues, accept_new_options=True, **kept(approval, "location"))
@@ -52,7 +53,7 @@ def invitation(context: AppContext, mail: Mail, approval: Approval) -> dict[str,
     start = datetime.combine(day or proposed.date(), clock or proposed.time(), zone)
     with calendar:
         show_day(
-            context,
+            days,
             Event.lasting(start, minutes if minutes and is_possible else 0, title=subject or "", uid=replaces),
             mail.run,
         )
@@ -68,12 +69,13 @@ def invitation(context: AppContext, mail: Mail, approval: Approval) -> dict[str,
     }
 
 
-def invitation_answer(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
+def invitation_answer(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
+    days = CalendarView(view.assistant)
     event = Event.model_validate(approval.details["event"])
-    conflicts = [other.title for other in context.agenda.conflicts(event.start, event.end) if other.uid != event.uid]
+    conflicts = [other.title for other in days.conflicts(event.start, event.end) if other.uid != event.uid]
     fields, calendar = st.columns([3, 2], gap="medium")
     with fields:
-        start = event.start.astimezone(context.settings.zone)
+        start = event.start.astimezone(view.settings.zone)
         st.text(
             f"{event.title}\n{start:%A %d %B, %H:%M} to {event.end.astimezone(start.tzinfo):%H:%M %Z}\n{event.location}"
         )
@@ -91,20 +93,21 @@ def invitation_answer(context: AppContext, mail: Mail, approval: Approval) -> di
         comment = st.text_input("Comment", **kept(approval, "comment"))
         st.caption(f"Goes to {plain(approval.args['to'])}")
     with calendar:
-        show_day(context, event, mail.run)
+        show_day(days, event, mail.run)
     return {"answer": answer, "comment": comment}
 
 
-def cancellation(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
+def cancellation(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
+    days = CalendarView(view.assistant)
     event = Event.model_validate(approval.details["event"])
     show_quotes(mail, mail.reading.meeting.quotes if mail.reading and mail.reading.meeting else [])
     fields, calendar = st.columns([3, 2], gap="medium")
     with fields:
-        st.text(f"{event.title}\n{when(context, event)}")
+        st.text(f"{event.title}\n{days.when(event)}")
         comment = st.text_input("Comment", **kept(approval, "comment"))
         st.caption(f"Cancelling frees this time and tells {plain(', '.join(approval.details['guests']))}.")
     with calendar:
-        show_day(context, event, mail.run)
+        show_day(days, event, mail.run)
     return {"comment": comment}
 
 

@@ -4,12 +4,10 @@ from math import ceil
 
 import streamlit as st
 
-from agent.assistant import Assistant
-from agent.errors import InputError
-from agent.mail.outbox import UNSETTLED, Outgoing
-from agent.mail.tools.registry import tool_named
+from agent.mail.outbox import Outgoing
 from agent.ui.shell.session import in_background
 from agent.ui.widgets.text import plain, short_time
+from agent.views.approvals import ApprovalsView, OutboxView
 
 PAGE_SIZE = 6
 HISTORY_SHOWN = 200
@@ -25,37 +23,35 @@ STATES = {
 ANSWERS = {"accept": "Accepted", "edit": "Edited", "response": "Answered", "ignore": "Ignored", "move": "Moved"}
 
 
-def show_outbox(assistant: Assistant) -> None:
-    table = assistant.context.outbox.table
-    messages = list(dict.fromkeys([*table.ids(state=UNSETTLED)[::-1], *table.ids()[::-1]]))
+def show_outbox(view: OutboxView) -> None:
+    messages = view.listed()
     if not messages:
         st.info("Nothing has been approved yet.", icon=":material/outbox:")
         return
-    if table.count(state="kept") == len(messages):
-        settings = assistant.context.settings
-        talks_to_servers = assistant.context.model or settings.caldav_url or settings.has_mailbox
+    if view.count("kept") == len(messages):
+        settings = view.settings
+        talks_to_servers = view.has_model or settings.caldav_url or settings.has_mailbox
         fact = "None of these has been sent." if talks_to_servers else "Nothing has left this machine."
         st.info(f"{fact} Download a message to send it from your own mail program.", icon=":material/lock:")
     cards, pages = st.container(), ceil(len(messages) / PAGE_SIZE)
     page = st.pagination(pages, key="outbox-page") if pages > 1 else 1
-    for outgoing in table.get_all(messages[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]):
+    for outgoing in view.messages(messages[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]):
         with cards.container(border=True):
-            _show_outgoing(assistant, outgoing)
+            _show_outgoing(view, outgoing)
 
 
-def show_history(assistant: Assistant) -> None:
-    context = assistant.context
-    now = context.now().astimezone(context.settings.zone)
+def show_history(view: ApprovalsView) -> None:
+    now = view.now
     rows = [
         {
             "When": short_time(decision.at, now),
-            "Mail": mail.subject if (mail := context.mails.get(decision.mail_id)) else "",
-            "Action": _action_name(assistant, decision.action),
+            "Mail": subject,
+            "Action": action,
             "You": ANSWERS[decision.answer],
             "With": decision.feedback or decision.moved_to or "",
             "Learned": "Just this once" if decision.just_once else " ".join(decision.learned),
         }
-        for decision in context.decisions.latest(HISTORY_SHOWN)
+        for decision, subject, action in view.history(HISTORY_SHOWN)
     ]
     if rows:
         st.dataframe(rows, hide_index=True)
@@ -63,15 +59,8 @@ def show_history(assistant: Assistant) -> None:
         st.info("Your decisions will be listed here.", icon=":material/history:")
 
 
-def _action_name(assistant: Assistant, action: str) -> str:
-    try:
-        return "Sorting" if action == "move" else tool_named(assistant.context, action).label
-    except InputError:  # a tool of the owner's that is no longer loaded
-        return action.replace("_", " ").capitalize()
-
-
-def _show_outgoing(assistant: Assistant, outgoing: Outgoing) -> None:
-    message, outbox, id = outgoing.message, assistant.context.outbox, outgoing.id
+def _show_outgoing(view: OutboxView, outgoing: Outgoing) -> None:
+    message, id = outgoing.message, outgoing.id
     lines = {"To": message["To"], "Cc": message["Cc"], "Bcc": ", ".join(outgoing.bcc)}
     people = " · ".join(f"{name} {line}" for name, line in lines.items() if line)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -93,7 +82,7 @@ def _show_outgoing(assistant: Assistant, outgoing: Outgoing) -> None:
         st.warning(plain(outgoing.error), icon=":material/warning:")
     with st.container(horizontal=True):
         if outgoing.state == "refused":
-            st.button("Retry", f"retry-{id}", type="primary", on_click=in_background, args=(outbox.retry, id))
+            st.button("Retry", f"retry-{id}", type="primary", on_click=in_background, args=(view.retry, id))
         if outgoing.state == "unknown":
-            st.button("It was sent", f"went-{id}", on_click=in_background, args=(outbox.resolve, id, True))
-            st.button("It was not sent", f"stayed-{id}", on_click=in_background, args=(outbox.resolve, id, False))
+            st.button("It was sent", f"went-{id}", on_click=in_background, args=(view.resolve, id, True))
+            st.button("It was not sent", f"stayed-{id}", on_click=in_background, args=(view.resolve, id, False))

@@ -6,20 +6,20 @@ from agent.mail.message import Approval, Choice
 from agent.mail.tools.owner import Part
 from agent.ui.approvals.fields import choice_button, kept
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.approvals import ApprovalsView
 
 
-def ask(context: AppContext, approval: Approval) -> str | None:
+def ask(view: ApprovalsView, approval: Approval) -> str | None:
     """Draw the question's choices and its box, and give the owner's answer once they have made it."""
     parts = [Part.model_validate(part) for part in approval.details.get("parts", ())]
-    if context.model:
-        picked = _pick(context, approval)
+    if view.has_model:
+        picked = _pick(view, approval)
         with st.form(f"answer-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input("Your answer", placeholder="A few words will do", **kept(approval, "words"))
             return (typed or "") if st.form_submit_button("Draft the reply", type="primary") else picked
     for number, part in enumerate(parts, 1):
         _offer_part(approval, number, part)
-    picked, typed = None if parts else _pick(context, approval), write_reply(approval)
+    picked, typed = None if parts else _pick(view, approval), write_reply(approval)
     return typed if picked is None else "\n\n".join(filter(None, [picked, typed_answer(approval)]))
 
 
@@ -54,9 +54,8 @@ def _offer_part(approval: Approval, number: int, part: Part) -> None:
             st.button(plain(choice.label), key, tip, add, (choice.text,))
 
 
-def _pick(context: AppContext, approval: Approval) -> str | None:
-    mail = context.mails.get(approval.mail_id)
-    earlier = [] if mail and mail.warnings else context.answers.similar(approval.args["content"])
+def _pick(view: ApprovalsView, approval: Approval) -> str | None:
+    earlier = view.earlier_answers(approval)
     choices = [*approval.choices, *(Choice(label=f"Answer as before: {it[:200]}", text=it) for it in earlier)]
     with st.container(horizontal=True):
         pressed = [it.text for number, it in enumerate(choices, 1) if choice_button(approval, number, it)]

@@ -7,17 +7,16 @@ import streamlit as st
 
 from agent.mail.message import Approval, Mail
 from agent.mail.tools.plugin import ConfirmTool
-from agent.mail.tools.registry import tool_named
 from agent.ui.approvals.fields import kept
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.approvals import ApprovalsView
 
 
-def any_tool(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any]:
+def any_tool(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
     """One field for each argument. Gives those that the owner changed."""
     if approval.action == ConfirmTool.name:
         return _after_a_crash(approval)
-    tool, changes = tool_named(context, approval.action), {}
+    tool, changes = view.tool(approval.action), {}
     st.caption(plain((tool.__doc__ or "").strip().partition("\n\n")[0][:300]))
     for name, schema in tool.json_schema().get("properties", {}).items():
         value = approval.args.get(name, schema.get("default"))

@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.components.v2 import component
 
 from agent.mail.message import Approval, Mail
-from agent.meetings.bookings import when
 from agent.meetings.controls import MAX_TIMES
 from agent.scheduling.agenda import Event
 from agent.scheduling.slots import USUAL_MINUTES
@@ -16,28 +15,26 @@ from agent.ui.approvals.fields import kept
 from agent.ui.approvals.invitation import show_quotes
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.calendar import CalendarView
 
 STEP = timedelta(minutes=30)
 LENGTHS = (15, 30, 45, 60, 90, 120)
 CSS, JS = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))
 
 
-def meeting_controls(context: AppContext, mail: Mail, approval: Approval) -> dict[str, Any] | None:
+def meeting_controls(view: CalendarView, mail: Mail, approval: Approval) -> dict[str, Any] | None:
     """Draw the controls, and give what the owner has clicked as the `args` of a response."""
     week, key = approval.details.get("week"), f"week-{mail.run}"
     if not week or (approval.action == "notify" and not week["booked"]):
         return None
-    if week["booked"] and (
-        choice := _keep_move_or_cancel(context, approval, Event.model_validate(week["booked"]), key)
-    ):
+    if week["booked"] and (choice := _keep_move_or_cancel(view, approval, Event.model_validate(week["booked"]), key)):
         return {"meeting": choice}
     if not (_is_asked(approval) or st.session_state.get(key)):
         return None
     if approval.action not in ("Question", "schedule_meeting"):  # those cards quote the sender themselves
         show_quotes(mail, week["quotes"])
     with errors_shown():
-        return _pick_times(context, mail, approval, week)
+        return _pick_times(view, mail, approval, week)
 
 
 def offer_the_week(mail: Mail, approval: Approval) -> None:
@@ -52,8 +49,8 @@ def _is_asked(approval: Approval) -> bool:
     return week["is_open"] and (approval.action != "schedule_meeting" or bool(week["picked"]))
 
 
-def _keep_move_or_cancel(context: AppContext, approval: Approval, event: Event, key: str) -> str | None:
-    st.caption(f":material/event: Booked: {plain(event.title)}, {plain(when(context, event))}")
+def _keep_move_or_cancel(view: CalendarView, approval: Approval, event: Event, key: str) -> str | None:
+    st.caption(f":material/event: Booked: {plain(event.title)}, {plain(view.when(event))}")
     is_cancelling = approval.action == "cancel_meeting"
     is_moving = not is_cancelling and (approval.details["week"]["is_open"] or st.session_state.get(key))
     current = "Cancel" if is_cancelling else "Move" if is_moving else "Keep"
@@ -69,8 +66,8 @@ def _keep_move_or_cancel(context: AppContext, approval: Approval, event: Event, 
     return "cancel" if cancel and not is_cancelling else None
 
 
-def _pick_times(context: AppContext, mail: Mail, approval: Approval, week: dict[str, Any]) -> dict[str, Any] | None:
-    now, state = context.now().astimezone(context.settings.zone), st.session_state
+def _pick_times(view: CalendarView, mail: Mail, approval: Approval, week: dict[str, Any]) -> dict[str, Any] | None:
+    now, state = view.now, st.session_state
     picked, named = [datetime.fromisoformat(it) for it in week["picked"]], date.fromisoformat(week["day"])
     first = state.setdefault(f"first-day-{mail.run}", max(now.date(), named - timedelta(named.weekday())))
     usual = week["minutes"] or USUAL_MINUTES
@@ -84,24 +81,24 @@ def _pick_times(context: AppContext, mail: Mail, approval: Approval, week: dict[
         minutes = st.selectbox("Length", lengths, lengths.index(usual), "{} minutes".format, **shown)
     days = [first + timedelta(number) for number in range(7)]
     start = datetime.combine(first, time(), now.tzinfo)
-    events = context.agenda.conflicts(start, start + timedelta(8), mail.run)
+    events = view.conflicts(start, start + timedelta(8), mail.run)
     moving = week["booked"]["uid"] if week["booked"] else None
     columns = [
         {
             "name": f"{day:%a} {day.day}",
             "is_named": day == named != now.date(),
-            "slots": _slots(context, day, timedelta(minutes=minutes), events, picked, moving),
+            "slots": _slots(view, day, timedelta(minutes=minutes), events, picked, moving),
         }
         for day in days
     ]
     grid = component("week", html='<div class="week"></div>', css=CSS, js=JS)
     data = {
         "days": columns,
-        "first_hour": max(min([context.settings.day_start, *(it.time() for it in picked)]).hour - 1, 0),
+        "first_hour": max(min([view.settings.day_start, *(it.time() for it in picked)]).hour - 1, 0),
     }
     clicked = grid(key=f"grid-{mail.run}", data=data, on_clicked_change=lambda: None).clicked
     st.caption(
-        f"{first:%B %Y}, {plain(context.settings.timezone)}. Click one time to invite, or several to offer them. "
+        f"{first:%B %Y}, {plain(view.settings.timezone)}. Click one time to invite, or several to offer them. "
         "Scroll for the evening."
     )
     if clicked:
@@ -111,10 +108,10 @@ def _pick_times(context: AppContext, mail: Mail, approval: Approval, week: dict[
 
 
 def _slots(
-    context: AppContext, day: date, length: timedelta, events: list[Event], picked: list[datetime], moving: str | None
+    view: CalendarView, day: date, length: timedelta, events: list[Event], picked: list[datetime], moving: str | None
 ) -> list[tuple[str, str, str, str]]:
     """For each half hour: the start that a click gives, if it can be clicked, and its label, its look and its text."""
-    settings, slots, now = context.settings, [], context.now()
+    settings, slots, now = view.settings, [], view.now
     for start in (datetime.combine(day, time(), settings.zone) + number * STEP for number in range(48)):
         label, busy = (
             f"{day:%A} {day.day} {day:%B} {start:%H:%M}",

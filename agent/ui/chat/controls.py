@@ -7,16 +7,16 @@ from typing import TypeVar
 
 import streamlit as st
 
-from agent.assistant import Assistant
 from agent.chat.controls import Controls, Form
 from agent.ui.widgets.text import plain
+from agent.views.chat import ChatView
 
 T = TypeVar("T")
 SUBMIT = {"remind": "Set reminder", "mail": "Draft the mail", "invite": "Draft the invitation"}
 PEOPLE = "Names from your mail, or addresses, with commas between them"
 
 
-def show_controls(assistant: Assistant, controls: Controls, key: str, send: Callable[[str], None]) -> None:
+def show_controls(view: ChatView, controls: Controls, key: str, send: Callable[[str], None]) -> None:
     if controls.choices:
         with st.container(horizontal=True):
             for number, choice in enumerate(controls.choices):
@@ -24,7 +24,7 @@ def show_controls(assistant: Assistant, controls: Controls, key: str, send: Call
     if controls.form:
         _show_form(controls.form, key, send)
     if controls.cards:
-        _show_cards(assistant, controls.cards)
+        _show_cards(view, controls.cards)
 
 
 def _show_form(form: Form, key: str, send: Callable[[str], None]) -> None:
@@ -56,9 +56,9 @@ def _invitation_fields(form: Form) -> dict[str, str]:
     return {"guests": guests, "title": title, "day": str(day or ""), "time": clock, "minutes": minutes}
 
 
-def _show_cards(assistant: Assistant, ids: list[str]) -> None:
+def _show_cards(view: ChatView, ids: list[str]) -> None:
     """Link to each mail that still waits. A single one opens by itself, but only just after the owner asked."""
-    waiting = {approval.mail_id for approval in assistant.pending()}
+    waiting = {approval.mail_id for approval in view.pending()}
     if st.session_state.get("just_asked") and len(ids) == 1 and ids[0] in waiting:
         st.session_state.update(just_asked=False, view="waiting")
         st.switch_page("pages/approvals.py", query_params={"mail": ids[0]})

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from concurrent.futures import wait
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -10,18 +11,18 @@ from typing import Literal
 import streamlit as st
 from pydantic import ValidationError
 
-from agent.assistant import Assistant
 from agent.chat.controls import Controls
-from agent.chat.turn import chat_tools
 from agent.dining.places import Recommendation
 from agent.mail.message import Mail
 from agent.memory.conversation import FORGOTTEN, Entry
+from agent.memory.preferences import Preference
 from agent.runtime.turns import MAX_MESSAGE, LiveTurn
 from agent.ui.chat.controls import show_controls
 from agent.ui.restaurants.places import show_recommendation
-from agent.ui.shell.session import current_assistant, errors_shown, in_background
-from agent.ui.widgets.mail_links import link_to_mails
+from agent.ui.shell.session import errors_shown, in_background
+from agent.ui.widgets.mail_view import link_to_mails
 from agent.ui.widgets.text import plain, short_time
+from agent.views.chat import ChatView, DiningView
 
 Kind = Literal["chat", "dining"]
 
@@ -32,12 +33,12 @@ AVATARS = {"user": ":material/person:", "assistant": ":material/room_service:"}
 CODE_FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 
 
-def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, suggestions: Sequence[str]) -> None:
+def show_conversation(view: ChatView, kind: Kind, placeholder: str, suggestions: Sequence[str]) -> None:
     st.html(Path(__file__).with_suffix(".css"))
-    turn = assistant.turn
+    turn = view.assistant.turn
     busy = bool(turn and not turn.done)
     unanswered = turn if turn and (busy or turn.error) else None
-    entries = assistant.context.conversation.recent(SHOWN + 1, assistant.conversation_id)
+    entries = view.messages(SHOWN + 1)
     if unanswered and entries and (entries[-1].role, entries[-1].content) == ("user", unanswered.text):
         entries.pop()
 
@@ -46,15 +47,13 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
             st.caption("Earlier messages are on the Memory page.")
         for entry in entries[-SHOWN:]:
             with st.chat_message(entry.role, avatar=AVATARS[entry.role]):
-                _show_entry(assistant, entry)
+                _show_entry(view, entry)
                 if entry is entries[-1] and not unanswered:
-                    show_controls(assistant, Controls.of(entry.details), entry.id, partial(_send, assistant, "chat"))
+                    show_controls(view, Controls.of(entry.details), entry.id, partial(_send, view, "chat"))
                 if entry is entries[-1] and "more" in entry.details and not unanswered:
-                    st.button(
-                        "Show more", icon=":material/expand_more:", on_click=_send, args=(assistant, "chat", MORE)
-                    )
+                    st.button("Show more", icon=":material/expand_more:", on_click=_send, args=(view, "chat", MORE))
         if unanswered:
-            _show_unanswered(assistant, unanswered, busy)
+            _show_unanswered(view, unanswered, busy)
 
     st.session_state["just_asked"] = busy and st.session_state.get("just_asked")
     said = {entry.content for entry in entries}
@@ -62,25 +61,25 @@ def show_conversation(assistant: Assistant, kind: Kind, placeholder: str, sugges
         suggestions = ()
     with st.container(horizontal=True, key="suggestions"):
         for text in [] if unanswered or len(entries) > 8 else [text for text in suggestions if text not in said]:
-            st.button(plain(text), key=f"suggest-{text}", on_click=_send, args=(assistant, kind, text))
+            st.button(plain(text), key=f"suggest-{text}", on_click=_send, args=(view, kind, text))
         if (entries or unanswered) and not busy:
             why = "Start afresh. What was said stays in memory."
-            st.button("New conversation", icon=":material/add:", help=why, on_click=assistant.new_conversation)
+            st.button("New conversation", icon=":material/add:", help=why, on_click=view.assistant.new_conversation)
     st.chat_input(
         placeholder,
         key=f"message-{kind}",
         max_chars=MAX_MESSAGE,
-        on_submit=lambda: _send(assistant, kind, st.session_state[f"message-{kind}"]),
+        on_submit=lambda: _send(view, kind, st.session_state[f"message-{kind}"]),
     )
 
 
-def _send(assistant: Assistant, kind: Kind, text: str) -> None:
+def _send(view: ChatView, kind: Kind, text: str) -> None:
     st.session_state["just_asked"] = True
     with errors_shown():
-        wait([assistant.start_turn(kind, text)], PATIENCE)
+        wait([view.start_turn(kind, text)], PATIENCE)
 
 
-def _show_unanswered(assistant: Assistant, turn: LiveTurn, busy: bool) -> None:
+def _show_unanswered(view: ChatView, turn: LiveTurn, busy: bool) -> None:
     @st.fragment(run_every=REDRAW)
     def show_progress() -> None:
         if turn.done:
@@ -100,22 +99,22 @@ def _show_unanswered(assistant: Assistant, turn: LiveTurn, busy: bool) -> None:
             show_progress()
         else:
             st.error(plain(turn.error), icon=":material/error:")
-            st.button("Retry", icon=":material/refresh:", on_click=_send, args=(assistant, turn.kind, turn.text))
+            st.button("Retry", icon=":material/refresh:", on_click=_send, args=(view, turn.kind, turn.text))
 
 
-def _show_entry(assistant: Assistant, entry: Entry) -> None:
+def _show_entry(view: ChatView, entry: Entry) -> None:
     if entry.role == "user":
         st.text(entry.content)
     elif entry.content == FORGOTTEN:
         st.caption(f":material/ink_eraser: {FORGOTTEN}")
     elif recommendation := _recommendation(entry):
-        show_recommendation(assistant, recommendation, entry.id)
+        show_recommendation(DiningView(view.assistant), recommendation, entry.id)
     else:
         text = entry.content.removesuffix(Controls.of(entry.details).as_text)
         for number, part in enumerate(CODE_FENCE.split(text)):
             if part.strip():
                 st.code(part, language=None) if number % 2 else st.text(part.strip())
-    _show_grounds(assistant, entry)
+    _show_grounds(view, entry)
 
 
 def _recommendation(entry: Entry) -> Recommendation | None:
@@ -125,7 +124,7 @@ def _recommendation(entry: Entry) -> Recommendation | None:
         return None
 
 
-def _show_grounds(assistant: Assistant, entry: Entry) -> None:
+def _show_grounds(view: ChatView, entry: Entry) -> None:
     """What the answer rests on, and what is still said against it."""
     details = entry.details
     if objections := details.get("objections"):
@@ -134,30 +133,29 @@ def _show_grounds(assistant: Assistant, entry: Entry) -> None:
     for quotation in details.get("unsourced", ()):
         st.warning(f"I could not find these words in your mail: “{plain(quotation[:200])}”", icon=":material/warning:")
     if mails := details.get("mails"):
-        link_to_mails(assistant.context, mails)
+        link_to_mails(view.assistant, mails)
     if searched := details.get("searched"):
         with st.expander("Other mail that I read", icon=":material/search:", type="compact"):
-            link_to_mails(assistant.context, searched)
-    if errand := assistant.context.mails.get(str(details.get("errand"))):
-        _show_errand(assistant, errand)
-    tools = chat_tools(current_assistant().context)
-    marks = [f":material/check: {tools[name].progress}" for name in details.get("tools", ()) if name in tools]
+            link_to_mails(view.assistant, searched)
+    if errand := view.mail(str(details.get("errand"))):
+        _show_errand(view, errand)
+    marks = [f":material/check: {step}" for step in view.steps_taken(entry)]
     marks += [":material/school: Memory updated"] * bool(details.get("learned"))
     marks += [":material/gavel: Approved by the judge"] * (objections == [])
     if marks:
         st.caption(" &nbsp; ".join(dict.fromkeys(marks)))
-    if memories := [line for id in details.get("memories", ()) if (line := _memory(assistant, id))]:
+    if memories := [_memory(it, view.now) for it in view.memories_used(entry)]:
         title = "Used 1 memory" if len(memories) == 1 else f"Used {len(memories)} memories"
         with st.expander(title, icon=":material/history:", type="compact"):
             for line in memories:
                 st.markdown(line)
 
 
-def _show_errand(assistant: Assistant, errand: Mail) -> None:
+def _show_errand(view: ChatView, errand: Mail) -> None:
     """How it stands now, which may be long after the answer."""
     if errand.status == "failed":
         st.error(plain(errand.outcome), icon=":material/error:")
-        st.button("Retry", f"retry-{errand.id}", on_click=in_background, args=(assistant.retry, errand.id))
+        st.button("Retry", f"retry-{errand.id}", on_click=in_background, args=(view.assistant.retry, errand.id))
     elif errand.status == "done":
         st.caption(f":material/task_alt: Since then: {plain(errand.outcome)}")
     else:
@@ -165,12 +163,8 @@ def _show_errand(assistant: Assistant, errand: Mail) -> None:
         st.page_link("pages/approvals.py", label="Open in Approvals", icon=":material/approval:", query_params=link)
 
 
-def _memory(assistant: Assistant, id: str) -> str:
-    """Memories are looked up as the page is drawn, so that a forgotten one is gone."""
-    context = assistant.context
-    if preference := context.preferences.table.get(id):
-        return f":gray-badge[{preference.topic.capitalize()} preference] {plain(preference.text)}"
-    if entry := context.conversation.table.get(id):
-        when = short_time(entry.timestamp, context.now().astimezone(context.settings.zone))
-        return f":gray-badge[{'You' if entry.role == 'user' else 'Steward'}, {when}] {plain(entry.content[:400])}"
-    return ""
+def _memory(memory: Preference | Entry, now: datetime) -> str:
+    if isinstance(memory, Preference):
+        return f":gray-badge[{memory.topic.capitalize()} preference] {plain(memory.text)}"
+    who = "You" if memory.role == "user" else "Steward"
+    return f":gray-badge[{who}, {short_time(memory.timestamp, now)}] {plain(memory.content[:400])}"

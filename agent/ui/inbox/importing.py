@@ -2,30 +2,30 @@
 
 import streamlit as st
 
-from agent.assistant import Assistant
 from agent.text import counted
 from agent.ui.shell.session import result_of
 from agent.ui.widgets.text import plain
+from agent.views.inbox import InboxView
 
 PROBLEMS_SHOWN = 3
 
 
-def import_button(assistant: Assistant) -> None:
+def import_button(view: InboxView) -> None:
     is_running = "import" in st.session_state and not st.session_state["import"][1].done()
     if st.button("Import past mail", icon=":material/history:", disabled=is_running):
-        _choose(assistant)
+        _choose(view)
 
 
 @st.dialog("Import past mail", width="medium")
-def _choose(assistant: Assistant) -> None:
+def _choose(view: InboxView) -> None:
     st.caption("Past mail can be searched, and teaches Steward how you write. It is never sorted or answered.")
     if file := st.file_uploader("An mbox file, such as the one from Google Takeout", key="past-mail"):
-        st.session_state["import"] = assistant.start_import(file.getvalue())
+        st.session_state["import"] = view.start_import(file.getvalue())
         st.rerun()
-    if assistant.context.settings.has_mailbox:
+    if view.settings.has_mailbox:
         days = st.number_input("Or this many days of your mailbox's Sent folder and inbox", 1, 36_500, 365)
         if st.button("Import from my mailbox", type="primary"):
-            st.session_state["import"] = assistant.start_import(None, days)
+            st.session_state["import"] = view.start_import(None, days)
             st.rerun()
 
 

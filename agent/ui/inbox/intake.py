@@ -2,28 +2,20 @@
 
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import streamlit as st
 
-from agent.assistant import Assistant, Source
-from agent.errors import StewardError
-from agent.samples.inbox import add_samples, has_samples, remove_samples
+from agent.runtime.batches import Source
+from agent.samples.inbox import has_samples, remove_samples
 from agent.settings import Settings
 from agent.text import counted
 from agent.ui.inbox.importing import import_button, show_import
 from agent.ui.inbox.writing import new_mail_button
 from agent.ui.shell.session import CLICK_PATIENCE, current_visitor, result_of
 from agent.ui.widgets.text import plain
+from agent.views.inbox import InboxView, Report
 
 PROBLEMS_SHOWN = 8
-
-
-class Report(NamedTuple):
-    added: int
-    known: int
-    problems: list[str]
-    newest: str  # a mail's id
 
 
 @dataclass
@@ -33,34 +25,34 @@ class Intake:
     is_opened: bool = False  # the newest mail has been put in the reading pane
 
 
-def show_intake(assistant: Assistant) -> None:
+def show_intake(view: InboxView) -> None:
     with st.container(horizontal=True):
         with st.container(key="dropzone", gap="xxsmall"):
             # Any type is taken, so that the reader can say what to bring in place of a .msg or a PDF.
             label = ".eml, mbox, JSON or JSON Lines"
             if files := st.file_uploader(label, accept_multiple_files=True, key=f"upload-{_intake().round}"):
-                _bring(assistant, [(file.name, file.getvalue()) for file in files])
+                _bring(view, [(file.name, file.getvalue()) for file in files])
             st.caption("Your own mail, to be sorted and answered")
         with st.container(width="content", gap="xxsmall"):
-            import_button(assistant)
+            import_button(view)
             st.caption("For search, never answered")
         with st.container(width="content", gap="xxsmall"):
             if st.button("Test mail", icon=":material/science:"):
-                _test_mail(assistant)
+                _test_mail(view)
             st.caption("Make one up to try it")
-        new_mail_button(assistant)
-        if has_samples(assistant):
-            st.button("Remove samples", icon=":material/mop:", on_click=remove_samples, args=(assistant,))
+        new_mail_button(view)
+        if has_samples(view.assistant):
+            st.button("Remove samples", icon=":material/mop:", on_click=remove_samples, args=(view.assistant,))
         elif st.button("Load samples", icon=":material/stacked_email:"):
-            assistant.background.start("batch", assistant.advance, add_samples(assistant))
+            view.load_samples()
             st.rerun()
-    _show_report(assistant)
+    _show_report(view)
     show_import()
 
 
 def show_mailbox_status() -> None:
     visitor = current_visitor()
-    if not visitor.assistant.context.settings.has_mailbox:
+    if not visitor.assistant.settings.has_mailbox:
         return
     poller = visitor.poller
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -77,31 +69,16 @@ def _intake() -> Intake:
     return st.session_state.setdefault("intake", Intake())
 
 
-def _bring(assistant: Assistant, sources: list[tuple[str, Source]]) -> None:
+def _bring(view: InboxView, sources: list[tuple[str, Source]]) -> None:
     """On a worker thread, because a click would abandon the page's own run and the next run would read them again."""
     intake = _intake()
     intake.round, intake.is_opened = intake.round + 1, False
-    intake.job = assistant.background.start("click", _admit, assistant, sources)
+    intake.job = view.assistant.background.start("click", view.bring, sources)
     wait([intake.job], CLICK_PATIENCE)
     st.rerun()
 
 
-def _admit(assistant: Assistant, sources: list[tuple[str, Source]]) -> Report:
-    problems, mails, before = [], [], set(assistant.context.mails.ids())
-    for name, source in sources:
-        try:
-            mails += assistant.admit(source, name)
-        except StewardError as error:
-            problems.append(str(error) if name in str(error) else f"{name}: {error}")
-    problems += [f"{mail.subject}: {mail.reason}" for mail in mails if mail.status == "unreadable"]
-    # The Inbox shows the newest first, so its first page is the first to be ready.
-    readable = sorted((mail for mail in mails if mail.status != "unreadable"), key=lambda mail: mail.sent_at)[::-1]
-    assistant.background.start("batch", assistant.advance, readable)
-    added = len({mail.id for mail in readable} - before)
-    return Report(added, len(readable) - added, problems, readable[0].id if readable else "")
-
-
-def _show_report(assistant: Assistant) -> None:
+def _show_report(view: InboxView) -> None:
     intake = _intake()
     if not (report := result_of(intake.job, "Reading your mail…")):
         return
@@ -109,7 +86,7 @@ def _show_report(assistant: Assistant) -> None:
         st.query_params["mail"] = report.newest
         st.session_state.update(inbox_filter="all", inbox_search="")
         intake.is_opened = True
-    problems, settings = report.problems, assistant.context.settings
+    problems, settings = report.problems, view.settings
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             for problem in problems[:PROBLEMS_SHOWN]:
@@ -122,14 +99,14 @@ def _show_report(assistant: Assistant) -> None:
                 text += f" Skipped {counted(report.known, 'duplicate')}." if report.known else ""
                 if settings.owner == Settings.model_fields["owner"].default:
                     text += f" Replies are signed {settings.owner_name} until you put your own name in Settings."
-                if has_samples(assistant) and not settings.has_calendar:
+                if has_samples(view.assistant) and not settings.has_calendar:
                     text += " The sample calendar counts as busy until you remove the samples."
                 st.success(text, icon=":material/check:")
         st.button("Close", key="close-intake", type="tertiary", on_click=setattr, args=(intake, "job", None))
 
 
 @st.dialog("A test mail to you", width="medium")
-def _test_mail(assistant: Assistant) -> None:
+def _test_mail(view: InboxView) -> None:
     with st.form("test-mail", border=False, enter_to_submit=False):
         author = st.text_input("From", "Jo Bennett <jo@example.com>")
         subject = st.text_input("Subject")
@@ -138,5 +115,5 @@ def _test_mail(assistant: Assistant) -> None:
             if not text.strip():
                 st.error("Write some text first.")
                 return
-            mail = {"author": author, "to": assistant.context.settings.owner, "subject": subject, "email_thread": text}
-            _bring(assistant, [("The mail", mail)])
+            mail = {"author": author, "to": view.settings.owner, "subject": subject, "email_thread": text}
+            _bring(view, [("The mail", mail)])

@@ -2,19 +2,18 @@
 
 import streamlit as st
 
-from agent.assistant import Assistant
 from agent.mail.message import Mail
-from agent.ui.inbox.listing import listed
 from agent.ui.widgets.text import plain
+from agent.views.inbox import InboxView
 
 
-def with_chosen_label(assistant: Assistant, ids: list[str]) -> list[str]:
-    if not (labels := assistant.context.labels):
+def with_chosen_label(view: InboxView, ids: list[str]) -> list[str]:
+    if not (labels := view.labels):
         return ids
-    having = {label: set(listed(assistant, labels=label)).intersection(ids) for label in labels}
+    having = {label: set(view.listed(labels=label)).intersection(ids) for label in labels}
     chosen = st.pills(
         "Label",
-        list(labels),
+        labels,
         format_func=lambda label: f"{plain(label)} {len(having[label])}",
         key="inbox_label",
         label_visibility="collapsed",
@@ -22,13 +21,13 @@ def with_chosen_label(assistant: Assistant, ids: list[str]) -> list[str]:
     return [id for id in ids if id in having[chosen]] if chosen else ids
 
 
-def show_labels(assistant: Assistant, mail: Mail) -> None:
-    if not (labels := assistant.context.labels) or not mail.classification:
+def show_labels(view: InboxView, mail: Mail) -> None:
+    if not (labels := view.labels) or not mail.classification:
         return
     key = f"labels-{mail.id}-{mail.labels}"
 
     def save() -> None:
-        assistant.relabel(mail.id, st.session_state[key], just_once=st.session_state.get(f"once-{mail.id}", False))
+        view.assistant.relabel(mail.id, st.session_state[key], just_once=st.session_state.get(f"once-{mail.id}", False))
 
     st.pills(
         "Labels",

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.memory.conversation import FORGOTTEN, MAX_QUERY
+from agent.memory.conversation import MAX_QUERY
 from agent.text import counted
 from agent.ui.memory.widgets import card, forget_button, paged, text_beside_buttons, when
 from agent.ui.widgets.text import plain
+from agent.views.memory import MemoryView
 
 MAX_FOUND = 30
 MAX_SHOWN = 1200  # characters of one message
@@ -14,8 +15,8 @@ SPEAKERS = {"user": ":material/person: You", "assistant": ":material/room_servic
 
 
 def show_conversations(assistant: Assistant) -> None:
-    log = assistant.context.conversation
-    if total := len(log.table):
+    view = MemoryView(assistant)
+    if view.message_count:
         query = st.text_input(
             "Search conversations",
             placeholder="Search by words or by meaning",
@@ -23,8 +24,7 @@ def show_conversations(assistant: Assistant) -> None:
             max_chars=MAX_QUERY,
             label_visibility="collapsed",
         ).strip()
-        entries = log.search(query, MAX_FOUND) if query else log.recent(total)[::-1]
-        entries = [entry for entry in entries if entry.content != FORGOTTEN]
+        entries = view.messages(query, MAX_FOUND)
         order = "best first" if query else "newest first"
         st.caption(f"{counted(len(entries), 'message')}, {order}" if entries else "No message matches that search.")
         place, shown = paged(entries, f"messages-{query}")
@@ -40,10 +40,10 @@ def show_conversations(assistant: Assistant) -> None:
 
 
 def _show_answers(assistant: Assistant) -> None:
-    if answers := assistant.context.answers.table.all():
+    if answers := MemoryView(assistant).answers():
         st.subheader("Your answers to questions", anchor=False)
         st.caption("Steward offers these again when a similar question comes.")
-        place, shown = paged(answers[::-1], "answers")
+        place, shown = paged(answers, "answers")
         with place:
             for kept in shown:
                 with card(f"answer-{kept.id}"):

@@ -1,17 +1,14 @@
 """The form of a reply style or a meeting habit: one setting, its value, and whom it is for."""
 
-import re
 from datetime import time
 
 import streamlit as st
 
 from agent.dining.wishes import DAYS
-from agent.errors import InputError
-from agent.mail.learning.wording import proposal_for
-from agent.memory.preferences import Origin, Preference, Preferences
-from agent.memory.rules import OWN_NAME, Rule, Topic
-from agent.storage.records import new_id
+from agent.memory.preferences import Preference
+from agent.memory.rules import OWN_NAME, Topic
 from agent.ui.shell.session import errors_shown
+from agent.views.preferences import PreferencesView
 
 SETTINGS: dict[Topic, dict[str, str]] = {
     "response": {
@@ -41,11 +38,10 @@ HINTS = {
     "avoid_phrase": "These exact words are kept out of replies.",
     "title": "Such as “{name}: {subject}”.",
 }
-SCOPE = re.compile(r"(?:[^@\s]*@)?[\w-]+(?:\.[\w-]+)+")
 MAX_VALUE = 200
 
 
-def show_habit_form(preferences: Preferences, topic: Topic, old: Preference | None = None) -> None:
+def show_habit_form(view: PreferencesView, topic: Topic, old: Preference | None = None) -> None:
     """A form that adds a preference, or that changes `old`."""
     labels, rule, key = SETTINGS[topic], old and old.rule, old.id if old else topic
     with st.container(border=not old):
@@ -59,33 +55,14 @@ def show_habit_form(preferences: Preferences, topic: Topic, old: Preference | No
             st.caption(HINTS[name])
         if st.button("Save" if old else "Add", f"save-{key}", type="primary"):
             with errors_shown():
-                is_new = save_habit(preferences, name, value, scope, old)
+                is_new = view.save_habit(name, value, scope, old)
                 st.toast("Saved." if is_new else "Steward already has that preference.")
                 st.rerun()
 
 
 @st.dialog("Edit preference", width="medium")
-def edit_habit(preferences: Preferences, preference: Preference) -> None:
-    show_habit_form(preferences, preference.topic, preference)
-
-
-def save_habit(preferences: Preferences, name: str, value: str, scope: str = "", old: Preference | None = None) -> bool:
-    """Store a filled-in form, and return whether anything changed."""
-    value = value.strip()
-    if not value and name not in ("greeting", "sign_off"):
-        raise InputError("Fill in the words first.")
-    rule = Rule(name=name, value=value, only_in=old.rule.only_in if old and old.rule else None)
-    proposal = proposal_for(rule, read_scope(scope)).model_copy(update={"replaces": old.id if old else ""})
-    origin = Origin(summary=f"You {'edited' if old else 'added'} it on the Memory page", lesson_id=new_id())
-    return preferences.learn(proposal, origin) is not None
-
-
-def read_scope(text: str) -> str:
-    """An address, "@domain", or "" for everyone."""
-    scope = text.strip().lower()
-    if scope and not SCOPE.fullmatch(scope):
-        raise InputError("Give one address, such as dana@example.com, or one domain, such as example.com.")
-    return f"@{scope}" if scope and "@" not in scope else scope
+def edit_habit(view: PreferencesView, preference: Preference) -> None:
+    show_habit_form(view, preference.topic, preference)
 
 
 def _value_field(name: str, label: str, value: str | None, key: str) -> str:

@@ -11,6 +11,8 @@ from agent.mail.decisions import Decision
 from agent.memory.preferences import Preference, Revision
 from agent.ui.memory.widgets import TOPICS, action, card, mail_link, paged, text_beside_buttons, when
 from agent.ui.widgets.text import plain
+from agent.views.lessons import LessonsView
+from agent.views.preferences import PreferencesView
 
 THINGS = {"write_email": "a reply", "schedule_meeting": "an invitation", "Question": "a question", "notify": "a notice"}
 DEEDS = {"edit": "You edited", "response": "You responded to", "ignore": "You ignored"}
@@ -24,17 +26,12 @@ LESSONS = {
 
 
 def show_timeline(assistant: Assistant) -> None:
-    changes = [
-        (preference, number)
-        for preference in assistant.context.preferences.table.all()
-        for number in range(preference.id.startswith("default-"), len(preference.history))
-    ]
-    changes.sort(key=lambda change: change[0].history[change[1]].at)
+    changes = PreferencesView(assistant).changes()
     if not changes:
         st.info("Nothing has changed yet. Edit a draft, move a mail, or tell Steward about yourself in Chat.")
         return
     st.caption("Every change to a preference, newest first, with what caused it.")
-    place, shown = paged(changes[::-1], "timeline")
+    place, shown = paged(changes, "timeline")
     with place:
         for preference, number in shown:
             _show_change(assistant, preference, number)
@@ -69,7 +66,7 @@ def _difference(before: str, after: str) -> str:
 
 
 def show_corrections(assistant: Assistant) -> None:
-    corrections = assistant.context.decisions.where(answer=("edit", "response", "ignore", "move"))
+    corrections = LessonsView(assistant).corrections()
     if not corrections:
         st.info("No corrections yet. Move a mail in the Inbox, or edit or ignore a draft in Approvals.")
         return
@@ -95,6 +92,6 @@ def _show_correction(assistant: Assistant, decision: Decision) -> None:
     text_beside_buttons(deed, f"{badge} {' · '.join(facts)}")
     mail_link(assistant, decision.mail_id)
     if state == "learned":
-        action("Undo", "undo", decision.id, assistant.undo, decision.id)
+        action("Undo", "undo", decision.id, LessonsView(assistant).undo, decision.id)
     elif state == "failed":
-        action("Retry", "refresh", decision.id, assistant.learn_later, decision.id)
+        action("Retry", "refresh", decision.id, LessonsView(assistant).retry, decision.id)

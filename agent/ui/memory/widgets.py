@@ -10,9 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from agent.assistant import Assistant
 from agent.memory.rules import Topic
-from agent.runtime.forgetting import forgotten_with
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain, short_time
+from agent.views.memory import MemoryView
 
 TOPICS: dict[Topic, str] = {
     "triage": ":material/inbox: Sorting mail",
@@ -58,21 +58,21 @@ def forget_button(assistant: Assistant, id: str, text: str) -> None:
 
 @st.dialog("Forget this for good?")
 def _confirm_forgetting(assistant: Assistant, id: str, text: str) -> None:
-    context = assistant.context
+    view = MemoryView(assistant)
     st.text(text[:600])
-    for other in forgotten_with(context, id):
+    for other in view.forgotten_with(id):
         st.caption(f"This is forgotten too: “{plain(other[:300])}”")
     st.caption("It is erased from search, history and exports, with the answers that used it. This is permanent.")
     if st.button("Forget for good", type="primary"):
-        assistant.forget(id)
+        view.forget(id)
         st.rerun()
 
 
 def when(assistant: Assistant, moment: datetime) -> str:
-    return short_time(moment, assistant.context.now().astimezone(assistant.context.settings.zone))
+    return short_time(moment, MemoryView(assistant).now)
 
 
 def mail_link(assistant: Assistant, mail_id: str) -> None:
-    if mail := assistant.context.mails.get(mail_id):
+    if mail := MemoryView(assistant).mail(mail_id):
         label = plain(f"{mail.sender_name[:30]}: {mail.subject[:50]}")
         st.page_link("pages/inbox.py", label=label, icon=":material/mail:", query_params={"mail": mail.id})

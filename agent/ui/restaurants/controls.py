@@ -4,26 +4,23 @@ from concurrent.futures import wait
 
 import streamlit as st
 
-from agent.assistant import Assistant
 from agent.dining.prices import read_limit
 from agent.dining.steps import DiningRequest
 from agent.dining.tastes import with_tastes, without_tastes
 from agent.dining.wishes import DAYS, Wish
 from agent.errors import InputError
-from agent.memory.preferences import Preferences
-from agent.memory.rules import Tastes
-from agent.ui.restaurants.fields import MAX_TOWN, budget_field, diet_field, terms_field
-from agent.ui.restaurants.tastes_form import open_tastes_form
+from agent.ui.restaurants.tastes_form import MAX_TOWN, budget_field, diet_field, open_tastes_form, terms_field
 from agent.ui.shell.session import errors_shown
+from agent.views.chat import DiningView
 
 PATIENCE = 0.4  # seconds that a click waits for its answer, before the page shows progress instead
 WIDTH, GAP = 132, 8  # two controls fit side by side on a phone
 
 
-def show_controls(assistant: Assistant, preferences: Preferences, home: str, wish: Wish, key: str) -> None:
-    tastes = preferences.typed(Tastes)
+def show_controls(view: DiningView, wish: Wish, key: str) -> None:
+    tastes, home = view.tastes, view.settings.city
     shown, _ = with_tastes(wish, tastes, home)
-    key = f"{key}-{preferences.table.revision}"  # the controls start again when a taste changes
+    key = f"{key}-{hash(tastes.model_dump_json())}"  # the controls start again when a taste changes
     with st.form(f"wish-{key}"):
         with st.container(horizontal=True, gap="xsmall"):
             town = st.text_input("Town", shown.place or wish.maybe_place, MAX_TOWN, f"town-{key}", width=WIDTH)
@@ -43,7 +40,7 @@ def show_controls(assistant: Assistant, preferences: Preferences, home: str, wis
     if remember:
         dislikes = list(dict.fromkeys(tastes.avoid_food + avoid))
         changes = {"city": tastes.city or home or town, "diet": diet, "avoid_food": dislikes, "budget": budget}
-        open_tastes_form(preferences, tastes.model_copy(update=changes))
+        open_tastes_form(view, tastes.model_copy(update=changes))
     if search:
         with errors_shown():
             if not town:
@@ -53,11 +50,11 @@ def show_controls(assistant: Assistant, preferences: Preferences, home: str, wis
             new.day = next((name for name in DAYS if name == day), None)
             new.budget, new.currency, new.max_price = budget, currency, max_price
             intent = "refine" if (town, foods) == (shown.place, shown.foods) else "search"
-            send(assistant, new.in_words, DiningRequest(intent=intent, wish=without_tastes(new, tastes, home)))
+            send(view, new.in_words, DiningRequest(intent=intent, wish=without_tastes(new, tastes, home)))
             st.rerun()
 
 
-def send(assistant: Assistant, text: str, request: DiningRequest) -> None:
+def send(view: DiningView, text: str, request: DiningRequest) -> None:
     """Take a turn with exactly this request. The conversation shows `text` for it."""
     with errors_shown():
-        wait([assistant.start_turn("dining", text, request.model_dump())], PATIENCE)
+        wait([view.start_turn("dining", text, request.model_dump())], PATIENCE)

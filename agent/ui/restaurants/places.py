@@ -6,14 +6,11 @@ from urllib.parse import quote
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from agent.assistant import Assistant
 from agent.dining.checks import PHONE
 from agent.dining.places import Credit, Mention, Place, Recommendation, name_key
 from agent.dining.reddit import quotes
 from agent.dining.steps import DiningRequest
-from agent.dining.tastes import rate_place
 from agent.dining.wishes import Wish
-from agent.memory.preferences import Preferences
 from agent.memory.rules import Tastes
 from agent.text import counted
 from agent.ui.restaurants.controls import send, show_controls
@@ -21,27 +18,27 @@ from agent.ui.restaurants.keep_in_view import keep_in_view
 from agent.ui.restaurants.place_map import show_map
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.views.chat import DiningView
 
 IN_A_ROW = 3
 MAX_DESCRIPTION, MAX_QUOTE, MAX_QUOTES = 230, 200, 2
 
 
-def show_recommendation(assistant: Assistant, recommendation: Recommendation, key: str) -> None:
-    context = assistant.context
-    latest = context.conversation.recent(1, assistant.conversation_id)
-    is_latest = bool(latest) and latest[0].id == key and not (assistant.turn and not assistant.turn.done)
+def show_recommendation(view: DiningView, recommendation: Recommendation, key: str) -> None:
+    latest = view.messages(1)
+    is_latest = bool(latest) and latest[0].id == key and not view.is_answering
     with st.container(key="dining-answer" if is_latest else None, gap="xsmall"):
         _show_answer(recommendation)
     if is_latest:
-        show_controls(assistant, context.preferences, context.settings.city, recommendation.wish, key)
-        _show_places(assistant, context.preferences, recommendation, key, True)
+        show_controls(view, recommendation.wish, key)
+        _show_places(view, recommendation, key, True)
         keep_in_view(".st-key-dining-answer", key)
     elif recommendation.places:
         label, icon = counted(len(recommendation.places), "place"), ":material/restaurant:"
         earlier = st.expander(label, key=f"places-{key}", on_change="rerun", icon=icon, type="compact")
         if earlier.open:  # a long conversation would otherwise draw every card on every turn
             with earlier:
-                _show_places(assistant, context.preferences, recommendation, key, False)
+                _show_places(view, recommendation, key, False)
 
 
 def _show_answer(recommendation: Recommendation) -> None:
@@ -57,10 +54,8 @@ def _show_answer(recommendation: Recommendation) -> None:
             st.caption(plain(footnote))
 
 
-def _show_places(
-    assistant: Assistant, preferences: Preferences, recommendation: Recommendation, key: str, is_latest: bool
-) -> None:
-    places, tastes = recommendation.places, preferences.typed(Tastes)
+def _show_places(view: DiningView, recommendation: Recommendation, key: str, is_latest: bool) -> None:
+    places, tastes = recommendation.places, view.tastes
     if not places:
         return
 
@@ -71,8 +66,8 @@ def _show_places(
             with column.container(border=True, height="stretch", gap="xsmall"):
                 _show_card(place)
                 if is_latest:
-                    _show_follow_ups(assistant, place, recommendation.wish, f"{key}-{position}")
-                _show_verdicts(preferences, place, tastes, f"{key}-{position}")
+                    _show_follow_ups(view, place, recommendation.wish, f"{key}-{position}")
+                _show_verdicts(view, place, tastes, f"{key}-{position}")
         return columns[len(shown)]
 
     with show_row(0):
@@ -113,7 +108,7 @@ def _show_card(place: Place) -> None:
     st.markdown(" · ".join(f":small[{_credit(credit)}]" for credit in place.credits))
 
 
-def _show_follow_ups(assistant: Assistant, place: Place, wish: Wish, key: str) -> None:
+def _show_follow_ups(view: DiningView, place: Place, wish: Wish, key: str) -> None:
     name, card = f"{place.number}. {place.name[:200]}", place.number
     buttons = {
         "Cheaper": (f"Cheaper than {name}", DiningRequest(intent="cheaper", wish=wish, card=card)),
@@ -122,13 +117,13 @@ def _show_follow_ups(assistant: Assistant, place: Place, wish: Wish, key: str) -
     }
     with st.container(horizontal=True, gap="xsmall"):
         for label, (text, request) in buttons.items():
-            st.button(label, key=f"{label}-{key}", on_click=send, args=(assistant, text, request))
+            st.button(label, key=f"{label}-{key}", on_click=send, args=(view, text, request))
 
 
-def _show_verdicts(preferences: Preferences, place: Place, tastes: Tastes, key: str) -> None:
+def _show_verdicts(view: DiningView, place: Place, tastes: Tastes, key: str) -> None:
     def rate(liked: bool) -> None:
         with errors_shown():
-            rate_place(preferences, place.name, liked)
+            view.rate(place.name, liked)
             st.toast(f"Remembered: {plain(place.name)} {'is one you liked' if liked else 'is not for you'}.")
 
     verdicts = [(True, "Liked", "thumb_up", tastes.like_place), (False, "Not for me", "thumb_down", tastes.avoid_place)]

@@ -8,34 +8,37 @@ from agent.ui.approvals.day_view import browse_days
 from agent.ui.settings.forms import saved, secret_field
 from agent.ui.shell.session import errors_shown
 from agent.ui.widgets.text import plain
+from agent.views.calendar import CalendarView
 from agent.visitors import Visitor
-from agent.wiring import AppContext
 
 
 def calendar_form(visitor: Visitor) -> None:
     with st.container(border=True):
         st.subheader("Calendar", anchor=False)
-        _show_sources(visitor.assistant.context)
+        _show_sources(CalendarView(visitor.assistant))
         with st.form("calendar", border=False):
             _ask_for_calendars(visitor)
         if st.toggle("Show my days, to move or cancel a meeting"):
-            browse_days(visitor.assistant.context)
+            browse_days(CalendarView(visitor.assistant))
 
 
-def _show_sources(context: AppContext) -> None:
+def _show_sources(view: CalendarView) -> None:
     st.caption("Busy time comes from:")
-    for source in context.agenda.sources():
+    for source in view.sources():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/event: {plain(source.name)}", width="stretch")
             if source.kept_id:
-                remove = context.agenda.remove_busy
                 st.button(
-                    "Remove", f"remove-{source.kept_id}", type="tertiary", on_click=remove, args=(source.kept_id,)
+                    "Remove",
+                    f"remove-{source.kept_id}",
+                    type="tertiary",
+                    on_click=view.remove_busy,
+                    args=(source.kept_id,),
                 )
 
 
 def _ask_for_calendars(visitor: Visitor) -> None:
-    settings, uploads = visitor.assistant.context.settings, st.session_state.get("calendar_uploads", 0)
+    settings, uploads = visitor.assistant.settings, st.session_state.get("calendar_uploads", 0)
     values: dict[str, Any] = {}
     if not visitor.is_guest:
         label = "An .ics file's path, or a private iCal address"
@@ -50,7 +53,7 @@ def _ask_for_calendars(visitor: Visitor) -> None:
     if st.form_submit_button("Save", key="save-calendar"):
         with errors_shown():
             if file:
-                visitor.assistant.context.agenda.add_busy(file.getvalue(), file.name)
+                CalendarView(visitor.assistant).add_busy(file.getvalue(), file.name)
                 st.session_state["calendar_uploads"] = uploads + 1
             visitor.change(**values)
             saved()

@@ -6,11 +6,11 @@ import streamlit as st
 
 from agent.errors import InputError
 from agent.models.ollama import installed_models, ollama_address
-from agent.runtime.doctor import check_model
 from agent.settings import Settings
 from agent.ui.settings.forms import saved, secret_field
 from agent.ui.shell.session import errors_shown, job_result, start_job
 from agent.ui.widgets.text import plain
+from agent.views.settings import SettingsView
 from agent.visitors import Visitor
 
 ENGINES = {
@@ -21,10 +21,10 @@ ENGINES = {
 
 
 def engine_form(visitor: Visitor) -> None:
-    context = visitor.assistant.context
-    settings = context.settings
-    current = "Built-in" if not context.model else "Mixed" if settings.builtin_triage else "Language model"
-    offered = list(ENGINES) if context.names_language_model or not visitor.is_guest else [current]
+    view = SettingsView(visitor.assistant)
+    settings = view.settings
+    current = "Built-in" if not view.has_model else "Mixed" if settings.builtin_triage else "Language model"
+    offered = list(ENGINES) if view.can_use_model or not visitor.is_guest else [current]
     with st.container(border=True):
         st.subheader("Engine", anchor=False)
         engine = st.radio("Engine", offered, offered.index(current), horizontal=True, label_visibility="collapsed")
@@ -70,8 +70,7 @@ def _server_fields(settings: Settings) -> dict[str, Any]:
 
 
 def _save(visitor: Visitor, values: dict[str, Any]) -> None:
-    context = visitor.assistant.context
-    given_in_code = context.plugins.chat_model is not None
+    given_in_code = SettingsView(visitor.assistant).has_model_from_code
     if not (values["builtin_engine"] or given_in_code or visitor.settings_with(**values).names_language_model):
         raise InputError("Give an API key for OpenAI, or the address of another server.")
     visitor.change(**values)
@@ -92,5 +91,5 @@ def _offer_ollama(visitor: Visitor, mixed: bool) -> None:
         server = {"base_url": f"{ollama_address()}/v1", "model": name, "judge_model": "", "concurrency": 1}
         visitor.change(**server, builtin_engine=False, builtin_triage=mixed)
         st.session_state["ollama_models"] = []
-        start_job("ollama_test", check_model, visitor.assistant.context)
+        start_job("ollama_test", SettingsView(visitor.assistant).test_model)
         saved()

@@ -5,11 +5,9 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
-from agent.assistant import Assistant
-from agent.mail.approvals import saved_edits
-from agent.mail.threads import has_draft
 from agent.settings import WEEKDAYS
 from agent.ui.shell.session import errors_shown
+from agent.views.settings import SettingsView
 from agent.visitors import Visitor
 
 ZONES = sorted(available_timezones())
@@ -17,7 +15,7 @@ UNCHANGED = "Unchanged, unless the address changes"
 
 
 def owner_form(visitor: Visitor) -> None:
-    settings = visitor.assistant.context.settings
+    settings = visitor.assistant.settings
     with st.form("owner"):
         st.subheader("You", anchor=False)
         owner = st.text_input("Name and address", settings.owner)
@@ -56,7 +54,7 @@ def contact_form(visitor: Visitor) -> None:
     with st.form("contact"):
         st.subheader("Restaurant sources", anchor=False)
         contact = st.text_input(
-            "Contact for Wikimedia", visitor.assistant.context.settings.contact, placeholder="Your address or a URL"
+            "Contact for Wikimedia", visitor.assistant.settings.contact, placeholder="Your address or a URL"
         )
         st.caption(
             "Wikivoyage allows only 10 requests a minute to a program that names no contact. "
@@ -74,24 +72,11 @@ def secret_field(name: str, label: str, is_set: bool) -> dict[str, str]:
 def save_button(visitor: Visitor, key: str, **values: Any) -> None:
     if st.form_submit_button("Save", key=f"save-{key}"):
         with errors_shown():
-            before = visitor.assistant.context.settings
+            before = visitor.assistant.settings
             visitor.change(**values)
-            if key == "you" and visitor.assistant.context.settings.model_dump() != before.model_dump():
-                _redraft_for_free(visitor.assistant)
+            if key == "you" and visitor.assistant.settings.model_dump() != before.model_dump():
+                SettingsView(visitor.assistant).redraft_for_free()
             saved()
-
-
-def _redraft_for_free(assistant: Assistant) -> None:
-    """Drafts carry the owner's name and hours. Those that the owner has edited are left alone, and so are all
-    with a language model, where the owner decides which are worth the calls.
-    """
-    if not assistant.context.model:
-        drafts = [
-            mail.id
-            for mail in assistant.undecided()
-            if has_draft(mail) and mail.approval and not saved_edits(mail.approval)
-        ]
-        assistant.background.start("batch", assistant.redraft, *drafts)
 
 
 def saved() -> None:

@@ -20,7 +20,7 @@ NO_SERVERS = {"imap_host": "", "imap_port": 993, "imap_tls": "", "smtp_host": ""
 
 
 def mailbox_form(visitor: Visitor) -> None:
-    settings = visitor.assistant.context.settings
+    settings = visitor.assistant.settings
     with st.container(border=True):
         st.subheader("Mailbox", anchor=False)
         if visitor.sign_in:
@@ -37,7 +37,7 @@ def mailbox_form(visitor: Visitor) -> None:
 
 
 def _ask_for_password(visitor: Visitor, way: str) -> None:
-    settings = visitor.assistant.context.settings
+    settings = visitor.assistant.settings
     values: dict[str, Any] = {"mail_provider": "", **NO_SERVERS}
     with st.form("mailbox", border=False):
         if way == "preset":
@@ -76,7 +76,7 @@ def _delivery(settings: Settings) -> str:
 
 
 def _ask_for_client(visitor: Visitor, provider: str) -> None:
-    settings = visitor.assistant.context.settings
+    settings = visitor.assistant.settings
     if is_hosted():
         st.caption(
             f"A sign-in must be done on the computer that runs Steward. There, run `steward connect {provider}`."
@@ -117,7 +117,7 @@ def _await_consent(visitor: Visitor, sign_in: SignIn) -> None:
 
 
 def _show_account(visitor: Visitor) -> None:
-    settings = visitor.assistant.context.settings
+    settings = visitor.assistant.settings
     st.markdown(f"Your {WAYS[settings.sign_in]} account is {plain(settings.mail_username or settings.owner_address)}.")
     with st.container(horizontal=True):
         again, leave = st.button("Connect again", disabled=is_hosted()), st.button("Disconnect")

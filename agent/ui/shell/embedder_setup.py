@@ -17,7 +17,7 @@ def _loading(folder: str) -> Future[embedder.Embedder]:
 
 def require_embedder(visitor: Visitor) -> bool:
     """True once the model is ready. Until then the page shows progress, or why it failed."""
-    folder = visitor.assistant.context.settings.embedder_folder
+    folder = visitor.assistant.settings.embedder_folder
     if embedder.is_loaded(folder):
         return True
     loading, bar = _loading(folder), st.progress(0.0, "Loading the local model…")

@@ -1,10 +1,14 @@
 """What surrounds every page: login, the heading, the engine in use, and redrawing as work goes on."""
 
+import logging
+from collections.abc import Sequence
+
 import streamlit as st
 from streamlit.navigation.page import Page
 
 from agent.assistant import Assistant
 from agent.errors import StewardError
+from agent.feature import Feature
 from agent.models.embedder import is_loaded
 from agent.runtime.connections import LAST_WORKSPACE, is_workspace, last_workspace
 from agent.ui.shell.cookie import keep_in_cookie
@@ -15,23 +19,43 @@ from agent.ui.shell.session import (
     errors_shown,
     is_hosted,
     token,
-    until_changed,
     visitors,
 )
 from agent.ui.widgets.text import plain
+from agent.views.frame import FrameView, own_features
 from agent.visitors import Visitor
 
+log = logging.getLogger(__name__)
 BUSY_REDRAW, IDLE_REDRAW = 0.7, 5.0  # seconds
 
 
-def count_waiting() -> int:
+def navigation() -> tuple[Sequence[Feature], int]:
+    """The features in use, and how many approvals wait."""
     try:
         visitor = current_visitor()
-        if is_loaded(visitor.assistant.context.settings.embedder_folder):
+        if is_loaded(visitor.assistant.settings.embedder_folder):
             _welcome(visitor)
-        return len(until_changed(visitor.assistant.context, "pending", visitor.assistant.pending))
+        view = FrameView(visitor.assistant)
+        return view.features, len(view.pending())
     except StewardError:  # `show` says why
-        return 0
+        return own_features(), 0
+
+
+def feature_page(feature: Feature, url_path: str) -> Page:
+    def draw() -> None:
+        visitor = current_visitor()
+        try:
+            if feature.page:
+                feature.page(visitor.assistant)
+        except Exception as error:
+            log.exception("The page of the feature %s failed", feature.name)
+            # An error's text may hold anything, so a guest is not shown it.
+            why = type(error).__name__ + ("" if visitor.is_guest else f": {error}")
+            text = f"The page of the feature {feature.name} failed ({why}). The terminal has the details."
+            st.error(plain(visitor.assistant.settings.redact(text)), icon=":material/error:")
+
+    title = feature.name.replace("_", " ").strip().capitalize() or feature.name
+    return st.Page(draw, title=title, icon=":material/extension:", url_path=url_path)
 
 
 def show(page: Page) -> None:
@@ -49,7 +73,7 @@ def show(page: Page) -> None:
         _warn_of_lost_connections(assistant)
         if not require_embedder(visitor):
             return
-        assistant.release_stranded()
+        FrameView(assistant).record_failures()
         if _welcome(visitor) and assistant.pending():
             st.rerun()  # the model had to be loaded first, so the navigation has not counted the samples
         _keep_fresh(visitor)
@@ -73,17 +97,17 @@ def _login() -> None:
 
 
 def _engine_badge(assistant: Assistant) -> None:
-    if not (model := assistant.context.model):
+    if not (model := FrameView(assistant).model_name):
         st.badge("Built-in engine", icon=":material/memory:", color="green", help="A small local model. No key needed.")
         return
     left = assistant.model_calls_left
     budget = "" if left is None else f" · {left} calls left"
-    engine = "Mixed engine" if assistant.context.settings.builtin_triage else "Language model"
-    st.markdown(f":violet-badge[:material/neurology: {engine}: {plain(model.name)}{budget}]", width="content")
+    engine = "Mixed engine" if assistant.settings.builtin_triage else "Language model"
+    st.markdown(f":violet-badge[:material/neurology: {engine}: {plain(model)}{budget}]", width="content")
 
 
 def _warn_of_lost_connections(assistant: Assistant) -> None:
-    settings = assistant.context.settings
+    settings = assistant.settings
     with errors_shown():
         settings.require(*settings.missing_secrets)
     if not (settings.workspace or is_hosted()) and (last := last_workspace()) and not is_workspace(last):
@@ -105,12 +129,10 @@ def _welcome(visitor: Visitor) -> bool:
 
 def _keep_fresh(visitor: Visitor) -> None:
     """Redraw the page when background work, the mailbox or another process has changed something."""
-    assistant, context, poller = visitor.assistant, visitor.assistant.context, visitor.poller
+    assistant, view, poller = visitor.assistant, FrameView(visitor.assistant), visitor.poller
 
     def state() -> list[object]:
-        tables = (context.mails, context.decisions, context.outbox.table)
-        revisions = [table.revision for table in tables]
-        return [assistant.background.is_busy, poller.error, poller.report, assistant.stranded, *revisions]
+        return [view.is_busy, poller.error, poller.report, *view.changes()]
 
     drawn = state()
 

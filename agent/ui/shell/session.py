@@ -18,7 +18,6 @@ from agent.settings import Settings
 from agent.ui.shell.cookie import COOKIE
 from agent.ui.widgets.text import plain
 from agent.visitors import Visitor, Visitors, is_exposed
-from agent.wiring import AppContext
 
 CLICK_PATIENCE = 1.5  # seconds that a click waits for its work, before the page shows progress instead
 LESSON_PATIENCE = 0.2  # and then for its lesson, which saves drawing the page again to show it
@@ -62,17 +61,6 @@ def current_visitor() -> Visitor:
 
 def current_assistant() -> Assistant:
     return current_visitor().assistant
-
-
-def until_changed(context: AppContext, key: str, scan: Callable[[], T]) -> T:
-    """The result of a scan of the inbox, kept from one redraw to the next while mail and memory stay the same."""
-    state = (context, *(table.revision for table in (context.mails, context.decisions, context.preferences.table)))
-    if st.session_state.get("scanned_at") != state:
-        st.session_state.update(scanned_at=state, scans={})
-    scans = st.session_state["scans"]
-    if key not in scans:
-        scans[key] = scan()
-    return scans[key]
 
 
 def in_background(work: Callable[..., object], *args: Any) -> None:

@@ -1,4 +1,4 @@
-"""The mail that needs the owner, and today's meetings."""
+"""The mail that needs the owner, today's meetings, and a thread in a dialog."""
 
 from html import escape
 
@@ -6,13 +6,15 @@ import streamlit as st
 
 from agent.assistant import Assistant
 from agent.mail.urgency import Need
-from agent.runtime.today import Today, hours_of
+from agent.runtime.today import Today
 from agent.scheduling.wording import due_words
 from agent.text import counted
-from agent.ui.today.thread import open_thread
-from agent.ui.widgets.mail_view import FRAUD_TAG, status_of
-from agent.ui.widgets.text import plain
+from agent.ui.shell.session import errors_shown
+from agent.ui.widgets.mail_view import FRAUD_TAG, SHOWN_AT_FIRST, show_warnings, status_of
+from agent.ui.widgets.text import plain, short_time
+from agent.views.today import TodayView
 
+LATEST = 20  # mails of a thread
 SHOWN = 6  # beside any that may be fraud
 
 
@@ -30,21 +32,21 @@ def show_needs(today: Today) -> None:
         st.page_link("pages/approvals.py", label=f"{rest:,} more in Approvals", icon=":material/arrow_forward:")
 
 
-def show_meetings(assistant: Assistant, today: Today) -> None:
+def show_meetings(view: TodayView, today: Today) -> None:
     st.subheader("Meetings", anchor=False)
     if today.calendar_error:
         st.error(plain(today.calendar_error), icon=":material/event_busy:")
     elif not today.meetings:
         st.caption("No meetings today.")
     for number, (event, mail_id) in enumerate(today.meetings):
-        thread = assistant.thread(mail_id) if assistant.context.archive.get(mail_id) else []
+        thread = view.thread(mail_id)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(
-                f'<div class="item"><b>{hours_of(event, assistant.context)}</b> &ensp;{escape(event.title or "Busy")}'
+                f'<div class="item"><b>{view.hours(event)}</b> &ensp;{escape(event.title or "Busy")}'
                 f'<div class="quiet">{escape(event.location)}</div></div>'
             )
             if thread and st.button(f"Thread, {counted(len(thread), 'mail')}", f"meeting-{number}", type="tertiary"):
-                open_thread(assistant, mail_id)
+                open_thread(view.assistant, mail_id)
 
 
 def _show_need(need: Need, today: Today) -> None:
@@ -66,3 +68,20 @@ def _show_need(need: Need, today: Today) -> None:
 def open_in_approvals(mail_id: str) -> None:
     st.session_state["view"] = "waiting"
     st.switch_page("pages/approvals.py", query_params={"mail": mail_id})
+
+
+@st.dialog("Thread", width="medium")
+def open_thread(assistant: Assistant, mail_id: str) -> None:
+    now = TodayView(assistant).now
+    with errors_shown():
+        thread = assistant.thread(mail_id)
+        if len(thread) > LATEST:
+            st.caption(f"The latest {LATEST} of {len(thread):,} mails.")
+        for mail in thread[-LATEST:]:
+            with st.container(border=True):
+                st.html(
+                    f'<div class="item"><b>{escape(mail.author)}</b>'
+                    f'<div class="quiet">{escape(mail.subject)} · {short_time(mail.sent_at, now)}</div></div>'
+                )
+                show_warnings(mail)
+                st.text(mail.latest_text[:SHOWN_AT_FIRST] or "(no text)")

@@ -5,24 +5,24 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from agent.assistant import Assistant
-from agent.mail.senders.bulk import bulk_senders, ignoring_rule, stop_ignoring, ways_out
+from agent.mail.senders.bulk import ways_out
 from agent.mail.senders.known import Sender
 from agent.text import counted
 from agent.ui.shell.session import errors_shown, job_result, start_job
 from agent.ui.today.day import open_in_approvals
 from agent.ui.widgets.mail_view import FRAUD_TAG
 from agent.ui.widgets.text import plain
+from agent.views.today import SendersView
 
 PAGE_SIZE = 12
 JOB = "sender-job"
 
 
-def show_senders(assistant: Assistant) -> None:
+def show_senders(view: SendersView) -> None:
     if errand := job_result(JOB, "Working…"):
         del st.session_state[JOB]
         open_in_approvals(errand.id)
-    if not (senders := bulk_senders(assistant.context)):
+    if not (senders := view.senders()):
         st.info("No bulk mail has arrived yet. Its senders will be listed here.", icon=":material/campaign:")
         return
     st.caption("Ignore adds a sorting rule. Steward never opens a sender's link, and sends nothing unless you approve.")
@@ -36,29 +36,29 @@ def show_senders(assistant: Assistant) -> None:
                     f"{FRAUD_TAG * sender.is_suspect}"
                     f'<div class="quiet">{escape(sender.id)} · {escape(sender.latest_subject)}</div></div>'
                 )
-                _offer_to_unsubscribe(assistant, sender)
-                _offer_to_ignore(assistant, sender)
+                _offer_to_unsubscribe(view, sender)
+                _offer_to_ignore(view, sender)
 
 
-def _offer_to_ignore(assistant: Assistant, sender: Sender) -> None:
-    if not ignoring_rule(assistant.context, sender.id):
-        st.button("Ignore", f"ignore-{sender.id}", on_click=start_job, args=(JOB, assistant.ignore_sender, sender.id))
+def _offer_to_ignore(view: SendersView, sender: Sender) -> None:
+    if not view.is_ignored(sender.id):
+        st.button("Ignore", f"ignore-{sender.id}", on_click=start_job, args=(JOB, view.ignore, sender.id))
     elif st.button("Stop ignoring", f"unignore-{sender.id}"):
         with errors_shown():
-            stop_ignoring(assistant.context, sender.id)
+            view.stop_ignoring(sender.id)
             st.rerun()
 
 
-def _offer_to_unsubscribe(assistant: Assistant, sender: Sender) -> None:
+def _offer_to_unsubscribe(view: SendersView, sender: Sender) -> None:
     link, mail = ways_out(sender)
-    if assistant.context.outbox.table.count(mail_id=sender.unsubscribe_id):
+    if view.has_unsubscribed(sender):
         st.caption("You approved a request to unsubscribe", width="content")
     elif mail:
         st.button(
             "Unsubscribe by mail",
             f"leave-{sender.id}",
             on_click=start_job,
-            args=(JOB, assistant.unsubscribe, sender.id),
+            args=(JOB, view.unsubscribe, sender.id),
         )
     if link:
         with st.popover("Unsubscribe link"):

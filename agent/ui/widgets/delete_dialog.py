@@ -6,11 +6,12 @@ from functools import partial
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.mail.archive.selection import Selection, mail_of, these_mails
+from agent.mail.archive.selection import Selection
 from agent.mail.message import Mail
 from agent.text import counted
 from agent.ui.shell.session import errors_shown, job_result, start_job
 from agent.ui.widgets.text import plain
+from agent.views.mail import MailView
 
 JOB, ASKED = "deleting", "delete-asked"
 
@@ -19,10 +20,10 @@ def delete_button(assistant: Assistant, mail: Mail) -> None:
     """Offers to delete this mail, or all of its sender's."""
     # The key changes when the question opens, which shuts the menu.
     with st.popover("Delete", icon=":material/delete:", key=f"delete-{ASKED in st.session_state}"):
-        one = partial(these_mails, assistant.context, [mail.id])
+        one = partial(MailView(assistant).select, mail.id)
         st.button("This mail", type="tertiary", on_click=ask, args=(f"“{mail.subject[:100]}”", one))
         if mail.sender:
-            everything = partial(mail_of, assistant.context, mail.sender)
+            everything = partial(MailView(assistant).select_from, mail.sender)
             label = f"All mail from {mail.sender}"
             st.button(plain(label), type="tertiary", on_click=ask, args=(label, everything))
 
@@ -67,7 +68,7 @@ def _confirm(assistant: Assistant, what: str, selection: Selection) -> None:
     with_lessons = st.checkbox("Also forget the preferences and answers learned from this mail")
     with st.container(horizontal=True):
         if confirmed := st.button(f"Delete {counted(len(selection.ids), 'mail')}", type="primary"):
-            start_job(JOB, assistant.delete_mail, selection.ids, with_lessons)
+            start_job(JOB, MailView(assistant).delete, selection.ids, with_lessons)
         if st.button("Cancel") or confirmed:
             _close()
             st.rerun()

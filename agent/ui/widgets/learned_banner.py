@@ -1,62 +1,46 @@
 """The banner that says what the last correction taught, and for whom, with Undo."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.mail.approvals import saved_edits
 from agent.mail.decisions import Decision
-from agent.mail.learning.lessons import change_scope, scopes_of
 from agent.mail.learning.scope import scopes_for
 from agent.mail.message import Mail
-from agent.mail.triage.corrections import mails_to_move
-from agent.storage.records import Table
 from agent.text import counted
-from agent.ui.shell.session import current_visitor, errors_shown, in_background, until_changed
+from agent.ui.shell.session import current_visitor, errors_shown, in_background
 from agent.ui.widgets.text import plain
+from agent.views.lessons import LessonsView
 
 MOST_BANNERS = 2
 LISTED_IN_FULL = 5  # mails; a longer list scrolls
-REDRAFTS = {"response": "write_email", "calendar": "schedule_meeting"}
 
 
 def show_lessons(assistant: Assistant) -> None:
-    dismissed = current_visitor().dismissed
-    news = [decision for decision in _news(assistant.context.decisions) if decision.id not in dismissed]
+    view, dismissed = LessonsView(assistant), current_visitor().dismissed
+    news = [decision for decision in view.news() if decision.id not in dismissed]
     with st.container(key="lessons"):
         for decision in news[-MOST_BANNERS:]:
             with st.container(border=True, key=f"lesson-{decision.id}"):
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    _banner(assistant, decision)
+                    _banner(view, decision)
                     st.button(
                         "Close", f"close-{decision.id}", type="tertiary", on_click=dismissed.add, args=(decision.id,)
                     )
                 if decision.learned and decision.lesson not in ("pending", "undone", "failed"):
-                    _offer_to_apply(assistant, decision)
+                    _offer_to_apply(view, decision)
 
 
-def _news(decisions: Table[Decision]) -> list[Decision]:
-    """Lessons that failed, and what the mail last decided on has taught."""
-    latest = [decision.mail_id for decision in decisions.latest(1, just_once=False)]
-    news = [*decisions.where(lesson="failed"), *filter(_has_news, decisions.where(mail_id=latest))]
-    return sorted({decision.id: decision for decision in news}.values(), key=lambda decision: decision.order)
-
-
-def _has_news(decision: Decision) -> bool:
-    return decision.lesson in ("pending", "undone") or bool(decision.learned or decision.not_applied)
-
-
-def _banner(assistant: Assistant, decision: Decision) -> None:
+def _banner(view: LessonsView, decision: Decision) -> None:
     if decision.lesson == "pending":
         st.markdown(":material/hourglass_top: Learning from that…", width="stretch")
     elif decision.lesson == "undone":
         st.markdown(":material/undo: Undone. Memory is as it was before.", width="stretch")
     elif decision.lesson == "failed":
         st.markdown(f":red[**Not learned.**] Your decision stands. {plain(decision.error)}", width="stretch")
-        st.button("Retry", key=f"relearn-{decision.id}", on_click=assistant.learn_later, args=(decision.id,))
+        st.button("Retry", key=f"relearn-{decision.id}", on_click=view.retry, args=(decision.id,))
     else:
         lines = [f"**Learned:** {plain(_in_one_line(decision.learned))}"] if decision.learned else []
         if decision.not_applied:
@@ -64,8 +48,8 @@ def _banner(assistant: Assistant, decision: Decision) -> None:
         st.markdown(":material/school: " + "  \n".join(lines), width="stretch")
         if not decision.learned:
             return
-        _choose_scope(assistant, decision)
-        undoing = (assistant.undo, decision.id)
+        _choose_scope(view, decision)
+        undoing = (view.undo, decision.id)
         st.button("Undo", f"undo-{decision.id}", icon=":material/undo:", on_click=in_background, args=undoing)
 
 
@@ -77,8 +61,8 @@ def _in_one_line(learned: list[str]) -> str:
     return " ".join(learned)
 
 
-def _choose_scope(assistant: Assistant, decision: Decision) -> None:
-    mail, held = assistant.context.mails.get(decision.mail_id), sorted(scopes_of(assistant.context, decision.id))
+def _choose_scope(view: LessonsView, decision: Decision) -> None:
+    mail, held = view.mail(decision.mail_id), view.scopes(decision.id)
     if not (mail and mail.sender and held):
         return
     scopes, key = scopes_for(mail.sender), f"scope-{decision.id}-{held}"
@@ -87,7 +71,7 @@ def _choose_scope(assistant: Assistant, decision: Decision) -> None:
 
     def change() -> None:
         with errors_shown():
-            change_scope(assistant.context, decision.id, st.session_state[key])
+            view.change_scope(decision.id, st.session_state[key])
 
     index = scopes.index(held[0]) if len(held) == 1 and held[0] in scopes else None
     st.selectbox(
@@ -103,27 +87,14 @@ def _choose_scope(assistant: Assistant, decision: Decision) -> None:
     )
 
 
-def _offer_to_apply(assistant: Assistant, decision: Decision) -> None:
+def _offer_to_apply(view: LessonsView, decision: Decision) -> None:
     """What was learned holds for new mail. This offers it to the mail that is already there."""
-    context = assistant.context
-    changed = [p for p, revision in context.preferences.changed_by(decision.id) if not revision.retired]
-    untouched = until_changed(context, "undecided", assistant.undecided) if changed else []
-    for preference in changed:
-        if preference.topic == "triage" and preference.rule:
-            similar = until_changed(context, f"like-{preference.id}", partial(mails_to_move, preference, untouched))
-            label, key = f"Move {counted(len(similar), 'similar mail')} too", f"move-{decision.id}-{preference.id}"
-            _offer(label, key, similar, assistant.move_too, decision.id, similar, preference.rule.value)
-    # Those drafted since the decision already follow it, and the owner's own edits are never dropped.
-    drafts = [
-        mail
-        for mail in untouched
-        if mail.approval
-        and mail.approval.order < decision.order
-        and not saved_edits(mail.approval)
-        and any(REDRAFTS.get(it.topic) == mail.approval.action and it.covers(mail.sender) for it in changed)
-    ]
+    for move in view.moves(decision):
+        label = f"Move {counted(len(move.mails), 'similar mail')} too"
+        _offer(label, f"move-{decision.id}-{move.preference_id}", move.mails, view.move_too, decision.id, move)
+    drafts = view.outdated_drafts(decision)
     label = f"Apply to {counted(len(drafts), 'waiting draft')}"
-    _offer(label, f"redraft-{decision.id}", drafts, assistant.redraft, *(mail.id for mail in drafts))
+    _offer(label, f"redraft-{decision.id}", drafts, view.redraft, *(mail.id for mail in drafts))
 
 
 def _offer(label: str, key: str, mails: list[Mail], work: Callable[..., None], *args: Any) -> None:

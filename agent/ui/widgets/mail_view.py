@@ -1,19 +1,23 @@
-"""Drawing one mail: as a row of the inbox, and in full."""
+"""Drawing one mail: as a row of the inbox, in full, and as a link."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from html import escape
+from uuid import uuid4
 
 import streamlit as st
 
 from agent.assistant import Assistant
 from agent.mail.message import Mail
-from agent.mail.threads import unanswered_before
-from agent.storage.records import new_id
+from agent.mail.reading.limits import MAX_FILE_BYTES, MB
 from agent.text import counted
 from agent.ui.shell.session import in_background
-from agent.ui.widgets.attachments import show_attachments
 from agent.ui.widgets.text import plain, short_time
+from agent.views.mail import MailView
 
+NOT_KEPT = f"Steward keeps only the files of up to {MAX_FILE_BYTES // MB} MB that come with mail in the inbox."
+MOST_SHOWN = 50
 CLASSES = {"respond": "Respond", "notify": "Notify", "ignore": "Ignore"}
 WAITING_FOR = {
     "write_email": "Reply ready",
@@ -55,7 +59,7 @@ def show_row(mail: Mail, selected: bool, now: datetime) -> None:
 
 def _open(mail_id: str) -> None:
     st.query_params["mail"] = mail_id
-    st.session_state["tapped"] = new_id()
+    st.session_state["tapped"] = uuid4().hex
 
 
 def scroll_to_tapped_mail() -> None:
@@ -74,23 +78,24 @@ def show_warnings(mail: Mail) -> None:
         )
 
 
-def _show_thread(assistant: Assistant, mail: Mail, now: datetime) -> None:
+def _show_thread(view: MailView, mail: Mail, now: datetime) -> None:
     """The thread's other messages, oldest first. Those that this mail's reply also answers are open."""
-    others = [it for it in assistant.thread(mail.id) if it.id != mail.id]
-    unanswered = {it.id for it in unanswered_before(assistant.context, mail)}
+    others = [it for it in view.assistant.thread(mail.id) if it.id != mail.id]
+    unanswered = view.also_answered(mail)
     if others:
         cut = f" The latest {THREAD_SHOWN} are shown." * (len(others) > THREAD_SHOWN)
         st.caption(f"{counted(len(others), 'other message')} in this thread.{cut}")
     for other in others[-THREAD_SHOWN:]:
-        who = "You" if other.sender in assistant.context.settings.own_addresses else plain(other.sender_name[:80])
+        who = "You" if other.sender in view.settings.own_addresses else plain(other.sender_name[:80])
         label = "Their earlier mail" if other.id in unanswered else who
         with st.expander(f"{label}, {short_time(other.sent_at, now)}", expanded=other.id in unanswered):
             st.text(other.latest_text[:SHOWN_AT_FIRST])
 
 
-def show_mail(assistant: Assistant, mail: Mail, now: datetime) -> None:
+def show_mail(assistant: Assistant, mail: Mail) -> None:
     """Headers, the reason for its class, and its text. Mail is never drawn as HTML or Markdown."""
-    sent = mail.sent_at.astimezone(now.tzinfo)
+    view = MailView(assistant)
+    sent = mail.sent_at.astimezone(view.settings.zone)
     lines = [f"{label} {', '.join(people[:12])}" for label, people in (("To", mail.to), ("Cc", mail.cc)) if people]
     lines += [f"{sent:%A %d %B %Y, %H:%M}" + (" · sample" if mail.origin == "sample" else "")]
     st.html(
@@ -99,7 +104,7 @@ def show_mail(assistant: Assistant, mail: Mail, now: datetime) -> None:
     )
     show_warnings(mail)
     if mail.warnings:
-        label, trust = "I have checked, and it is genuine", (assistant.trust, mail.id)
+        label, trust = "I have checked, and it is genuine", (view.trust, mail.id)
         st.button(label, f"trust-{mail.id}", "Clears these warnings.", on_click=in_background, args=trust)
     if mail.classification:
         name = CLASSES[mail.classification]
@@ -109,6 +114,32 @@ def show_mail(assistant: Assistant, mail: Mail, now: datetime) -> None:
     if shown.strip() != mail.text.strip():
         with st.expander("The whole message, with quoted history"):
             st.text(mail.text)
-    show_attachments(assistant.context, mail)
+    _show_attachments(view, mail)
     if not mail.is_errand:
-        _show_thread(assistant, mail, now)
+        _show_thread(view, mail, view.now)
+
+
+def file_label(name: str, size: int) -> str:
+    return f"{plain(name)} · {max(size // 1024, 1):,} KB"
+
+
+def _show_attachments(view: MailView, mail: Mail) -> None:
+    for attachment, file in zip(mail.attachments[:MOST_SHOWN], view.files(mail), strict=False):
+        if not file:
+            st.caption(f":material/attach_file: {file_label(attachment.name, attachment.size)}", help=NOT_KEPT)
+            continue
+        st.download_button(
+            file_label(file.name, file.size),
+            partial(view.read_file, file),
+            file.name,
+            "application/octet-stream",  # never the sender's type, which a browser might run as a page
+            f"download-{file.id}",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def link_to_mails(assistant: Assistant, ids: Iterable[str]) -> None:
+    with st.container(gap=None):
+        for id, line in MailView(assistant).citations(ids):
+            st.page_link("pages/inbox.py", label=plain(line), icon=":material/mail:", query_params={"mail": id})

@@ -4,15 +4,13 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from agent.text import counted
-from agent.ui.workshop.jobs import result_for
-from agent.ui.workshop.results import show_comparison
-from agent.wiring import AppContext
-from agent.workshop.cases import EvalCase, read_cases
-from agent.workshop.setups import NEED_A_MODEL, SETUPS, Comparison, compare, named_setup, sample_cases
+from agent.ui.workshop.results import result_for, show_comparison
+from agent.views.workshop import WorkshopView
+from agent.workshop.setups import NEED_A_MODEL, SETUPS, Comparison
 
 
-def show_evaluation(context: AppContext) -> None:
-    offered = [name for name in SETUPS if name not in NEED_A_MODEL or context.names_language_model]
+def show_evaluation(view: WorkshopView) -> None:
+    offered = [name for name in SETUPS if name not in NEED_A_MODEL or view.can_use_model]
     with st.container(border=True):
         file = choose_cases()
         first, second = st.columns(2)
@@ -23,9 +21,9 @@ def show_evaluation(context: AppContext) -> None:
             practise = st.checkbox("Practise first: teach the second set-up on half of the mails, and score the rest")
 
     def work() -> Comparison:
-        return compare(cases_in(file, context), named_setup(context, left), named_setup(context, right), practise)
+        return view.compare(file.getvalue() if file else None, left, right, practise)
 
-    if result := result_for(context, "evaluation", (file and file.file_id, left, right, practise), asked, work):
+    if result := result_for(view, "evaluation", (file and file.file_id, left, right, practise), asked, work):
         practice = f", after {counted(result.corrections, 'correction')}" if practise else ""
         show_comparison(result, (SETUPS[left], SETUPS[right] + practice))
 
@@ -34,7 +32,3 @@ def choose_cases() -> UploadedFile | None:
     file = st.file_uploader("Cases as JSON Lines, each with a `mail` and what you expect of it", max_upload_size=50)
     st.caption("With no file, the samples are scored. Those that you moved in the Inbox have your label.")
     return file
-
-
-def cases_in(file: UploadedFile | None, context: AppContext) -> list[EvalCase]:
-    return read_cases(file.getvalue(), context.settings) if file else sample_cases(context)

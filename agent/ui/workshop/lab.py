@@ -2,17 +2,13 @@
 
 import streamlit as st
 
-from agent.mail.case import Case
-from agent.mail.message import Mail
-from agent.mail.writing.checks import check_draft
-from agent.mail.writing.draft import Draft
 from agent.reflection.code import check_code
-from agent.reflection.lab import MOST_ROUNDS, LabResult, answer_question, write_code
+from agent.reflection.lab import MOST_ROUNDS, LabResult
 from agent.text import counted
 from agent.ui.approvals.editors import show_checks
 from agent.ui.shell.session import job_result, start_job
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
+from agent.views.workshop import WorkshopView
 
 MAIL = "Could you review the budget by Friday? And who is presenting it to the board?"
 DRAFT = "Hi Jo,\n\nThanks. The total comes to $48,000, see https://budget.example/final.\n\nBest,\n[Your name]"
@@ -25,27 +21,26 @@ ENDINGS = {
 }
 
 
-def show_lab(context: AppContext) -> None:
+def show_lab(view: WorkshopView) -> None:
     benches = {
         "Check a draft": _check_draft,
         "Check code": _check_code,
         "Answer a question": _answer,
         "Write code": _write,
     }
-    benches[st.radio("Try", benches, horizontal=True, label_visibility="collapsed")](context)
+    benches[st.radio("Try", benches, horizontal=True, label_visibility="collapsed")](view)
 
 
-def _check_draft(context: AppContext) -> None:
+def _check_draft(view: WorkshopView) -> None:
     left, right = st.columns(2)
     text = left.text_area("A mail from Jo", MAIL, 170, max_chars=5000)
     draft = right.text_area("A draft reply", DRAFT, 170, max_chars=5000)
     if st.button("Check the draft", type="primary"):
-        mail = Mail(author="Jo <jo@example.com>", text=text, new_text=text, received_at=context.now())
-        show_checks(check_draft(Draft(mail.sender, draft, Case(context, mail))))
-        _rewriting_needs_a_model(context)
+        show_checks(view.check_draft(text, draft))
+        _rewriting_needs_a_model(view)
 
 
-def _check_code(context: AppContext) -> None:
+def _check_code(view: WorkshopView) -> None:
     code = st.text_area("Python for Pyright to check. It is never run.", CODE, 200, key="lab-code")
     _forget_if_changed("lab-pyright", code)
     if st.button("Check the code", type="primary"):
@@ -53,27 +48,23 @@ def _check_code(context: AppContext) -> None:
         st.rerun()
     if (errors := job_result("lab-pyright", "Pyright is checking…")) is not None:
         _show_objections(errors, "Pyright found no errors.")
-        _rewriting_needs_a_model(context)
+        _rewriting_needs_a_model(view)
 
 
-def _answer(context: AppContext) -> None:
-    if (
-        context.model
-        and context.judge
-        and (asked := _ask("lab-answer", "A question", "Why does a LangGraph node restart on resume?"))
-    ):
-        start_job("lab-answer", answer_question, context.model, context.judge, *asked)
+def _answer(view: WorkshopView) -> None:
+    if view.has_model and (asked := _ask("lab-answer", "A question", "Why does a LangGraph node restart on resume?")):
+        start_job("lab-answer", view.answer_question, *asked)
         st.rerun()
-    _show_result(context, "lab-answer", None)
+    _show_result(view, "lab-answer", None)
 
 
-def _write(context: AppContext) -> None:
-    if context.model and (
+def _write(view: WorkshopView) -> None:
+    if view.has_model and (
         asked := _ask("lab-write", "A coding task", "Write a typed function that merges overlapping intervals.")
     ):
-        start_job("lab-write", write_code, context.model, *asked)
+        start_job("lab-write", view.write_code, *asked)
         st.rerun()
-    _show_result(context, "lab-write", "markdown")
+    _show_result(view, "lab-write", "markdown")
 
 
 def _ask(key: str, label: str, example: str) -> tuple[str, int] | None:
@@ -90,8 +81,8 @@ def _forget_if_changed(key: str, *given: object) -> None:
     st.session_state[f"{key}-given"] = given
 
 
-def _show_result(context: AppContext, key: str, language: str | None) -> None:
-    if not context.model:
+def _show_result(view: WorkshopView, key: str, language: str | None) -> None:
+    if not view.has_model:
         st.info("Writing and rewriting need a language model. Choose one in Settings, or try the two checks.")
         return
     result: LabResult | None = job_result(key, "Writing and criticising…")
@@ -116,6 +107,6 @@ def _show_objections(objections: list[str], otherwise: str) -> None:
         st.success(otherwise, icon=":material/verified:")
 
 
-def _rewriting_needs_a_model(context: AppContext) -> None:
-    if not context.model:
+def _rewriting_needs_a_model(view: WorkshopView) -> None:
+    if not view.has_model:
         st.caption("These checks need no language model. Rewriting the text to pass them does need one.")

@@ -1,13 +1,15 @@
-"""Showing two results side by side: two runs, or two evaluations."""
+"""Running a trial, and showing two results side by side: two runs, or two evaluations."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from agent.text import counted
+from agent.ui.shell.session import job_result, start_job
 from agent.ui.widgets.mail_view import CLASSES
+from agent.views.workshop import WorkshopView
 from agent.workshop.forks import Course
 from agent.workshop.results import Confusion, Evaluation
 from agent.workshop.setups import Comparison
@@ -96,3 +98,13 @@ def _show_confusion(confusion: Confusion, key: str) -> None:
         ],
     }
     st.vega_lite_chart(cells, chart, key=key)
+
+
+def result_for(view: WorkshopView, key: str, given: object, asked: bool, work: Callable[[], object]) -> Any:
+    """Start the work if `asked`. Its result is given for as long as `given`, the settings and memory stay the same."""
+    state = (given, view.version)
+    if asked:
+        st.session_state[f"{key}-given"] = state
+        start_job(key, work)
+        st.rerun()
+    return job_result(key, "Running in a sandbox…") if st.session_state.get(f"{key}-given") == state else None

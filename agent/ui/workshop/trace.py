@@ -7,16 +7,15 @@ import streamlit as st
 
 from agent.runtime.traces import Run, TraceStep
 from agent.ui.widgets.text import plain
-from agent.wiring import AppContext
-from agent.workshop.drawing import as_dot
+from agent.views.workshop import WorkshopView
 
 RUNS_LISTED = 100
 GIST = re.compile(r'"(?:call|classification)": "(\w+)"')  # the tool called, or the class chosen
 KINDS = {"mail": "Mail", "learning": "Lesson", "chat": "Chat", "dining": "Restaurants"}
 
 
-def choose_run(context: AppContext, *kinds: str) -> Run | None:
-    everything = [run for run in context.storage.table("runs", Run).all()[::-1] if not kinds or run.kind in kinds]
+def choose_run(view: WorkshopView, *kinds: str) -> Run | None:
+    everything = view.runs(*kinds)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         picker = st.container()
         words = st.text_input("Find a run", width=220, icon=":material/search:").casefold() if everything else ""
@@ -25,7 +24,7 @@ def choose_run(context: AppContext, *kinds: str) -> Run | None:
     if not runs:
         picker.info("No runs here yet. Sort a mail, chat, or ask for a restaurant.", icon=":material/route:")
         return None
-    waiting = [id for id, run in runs.items() if is_paused(context, run)]
+    waiting = [id for id, run in runs.items() if view.is_paused(run)]
     first = next((id for id in (st.session_state.get("run"), *waiting[-1:]) if id in runs), None)
     st.session_state["run"] = chosen = picker.selectbox(
         "Run",
@@ -36,19 +35,11 @@ def choose_run(context: AppContext, *kinds: str) -> Run | None:
     return runs[chosen]
 
 
-def is_paused(context: AppContext, run: Run) -> bool:
-    mail = context.mails.get(run.mail_id)
-    return bool(mail and mail.run == run.id and mail.status == "waiting")
-
-
-def show_trace(context: AppContext) -> None:
-    run = choose_run(context)
+def show_trace(view: WorkshopView) -> None:
+    run = choose_run(view)
     drawing, steps = st.columns([6, 5], gap="medium")
     with drawing.container(border=True):
-        st.graphviz_chart(
-            as_dot(tuple(context.features), run.steps if run else [], bool(run and is_paused(context, run))),
-            width="stretch",
-        )
+        st.graphviz_chart(view.drawing(run), width="stretch")
         st.caption("Drawn from the compiled graph. :green[**Green**] ran and :orange[**orange**] waits for you.")
     if not run:
         return

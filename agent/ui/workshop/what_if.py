@@ -5,49 +5,44 @@ from typing import Any
 
 import streamlit as st
 
-from agent.mail.tools.registry import tool_named
 from agent.runtime.traces import Run
-from agent.ui.workshop.jobs import result_for
-from agent.ui.workshop.results import as_text, show_call, show_courses
+from agent.ui.workshop.results import as_text, result_for, show_call, show_courses
 from agent.ui.workshop.trace import choose_run
-from agent.wiring import AppContext
-from agent.workshop.forks import Pause, answer_to, course_of, fork_mail, fork_turn, pauses
+from agent.views.workshop import WorkshopView
+from agent.workshop.forks import Pause
 
 ANSWERS = {"response": "Give feedback", "edit": "Edit", "accept": "Accept", "ignore": "Ignore"}
 HINTS = {"schedule_meeting": "Make it 15 minutes", "write_email": "Shorter and less formal"}
 
 
-def show_what_if(context: AppContext) -> None:
+def show_what_if(view: WorkshopView) -> None:
     st.caption("A fork runs in a sandbox. It never sends, books or teaches.")
-    if not (run := choose_run(context, "mail", "chat", "dining")):
+    if not (run := choose_run(view, "mail", "chat", "dining")):
         return
     at = None
     with st.container(border=True):
         if run.kind == "mail":
-            at = _choose_pause(context, run)
-            change = _choose_answer(context, at) if at else None
-            work = partial(fork_mail, context, run, at, change)
+            at = _choose_pause(view, run)
+            change = _choose_answer(view, at) if at else None
+            work = partial(view.fork_mail, run, at, change)
         else:
             change = st.text_input("Ask instead", run.title)
-            work = partial(fork_turn, context, run, change)
+            work = partial(view.fork_turn, run, change)
         with st.container(horizontal=True, vertical_alignment="center"):
             asked = st.button("Run the fork", type="primary", icon=":material/fork_right:")
             forget = st.checkbox("Without learned memory")
-    if forked := result_for(context, "fork", (run.id, at, change, forget), asked, partial(work, not forget)):
-        happened = course_of(context, run, at) if run.kind == "mail" else answer_to(context, run)
-        show_courses({"What happened": happened, "The fork": forked})
+    if forked := result_for(view, "fork", (run.id, at, change, forget), asked, partial(work, not forget)):
+        show_courses({"What happened": view.what_happened(run, at), "The fork": forked})
 
 
-def _choose_pause(context: AppContext, run: Run) -> Pause | None:
-    found = [None, *pauses(context, run.id)]
-    names = [
-        f"Pause {n}: {tool_named(context, at.call['name']).label}" if at else "The start" for n, at in enumerate(found)
-    ]
+def _choose_pause(view: WorkshopView, run: Run) -> Pause | None:
+    found = [None, *view.pauses(run)]
+    names = [f"Pause {n}: {view.tool(at.call['name']).label}" if at else "The start" for n, at in enumerate(found)]
     return found[names.index(st.radio("Fork at", names, len(names) - 1, horizontal=True, key=f"at-{run.id}"))]
 
 
-def _choose_answer(context: AppContext, at: Pause) -> dict[str, Any]:
-    id, allowed = at.call["id"], [kind for kind in ANSWERS if kind in tool_named(context, at.call["name"]).answers]
+def _choose_answer(view: WorkshopView, at: Pause) -> dict[str, Any]:
+    id, allowed = at.call["id"], [kind for kind in ANSWERS if kind in view.tool(at.call["name"]).answers]
     proposal, answer = st.columns(2)
     with proposal:
         show_call(at.call)

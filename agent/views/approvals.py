@@ -1,0 +1,110 @@
+"""Approvals: the cards that wait, the outbox, and the history of decisions."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from agent.errors import InputError
+from agent.mail.approvals import save_edits, saved_edits
+from agent.mail.attachments import FileRef, keep_upload
+from agent.mail.case import Case
+from agent.mail.decisions import Decision
+from agent.mail.message import Approval, Mail
+from agent.mail.outbox import UNSETTLED, Outgoing
+from agent.mail.tools.write_email import WriteEmail
+from agent.mail.urgency import most_urgent_first
+from agent.mail.writing.checks import blocking_objection, check_draft
+from agent.mail.writing.related import Related, related_mail
+from agent.reflection.critics import Check
+from agent.views.base import View
+
+
+class Decided(NamedTuple):
+    decision: Decision
+    subject: str
+    action: str  # in words
+
+
+class ApprovalsView(View):
+    def waiting(self) -> list[Mail]:
+        """The most urgent comes first."""
+        context = self._context
+        return self._until_changed(f"open-{self.now.date()}", lambda: [it.mail for it in most_urgent_first(context)])
+
+    def was_answered(self, mail: Mail) -> bool:
+        """Whether something was approved in an earlier run of this mail."""
+        return any(not id.startswith(mail.run) for id in self._context.outbox.table.ids(mail_id=mail.id))
+
+    def earlier_answers(self, question: Approval) -> list[str]:
+        mail = self.mail(question.mail_id)
+        return [] if mail and mail.warnings else self._context.answers.similar(question.args["content"])
+
+    @property
+    def can_search_at_once(self) -> bool:
+        return self._context.archive.is_indexed
+
+    def related(self, mail: Mail) -> list[Related]:
+        return related_mail(self.assistant.runner.case(mail))
+
+    def checks(self, mail: Mail, approval: Approval, args: dict[str, Any]) -> list[Check]:
+        """The checks of a reply as it now stands on the card."""
+        call = WriteEmail.model_construct(**args)  # a half-typed value is explained when the owner approves it
+        draft = call.draft(self.assistant.runner.case(mail))
+        if call.args != approval.args or saved_edits(approval):
+            return check_draft(draft)
+        checks = [Check.model_validate(check) for check in approval.details.get("checks", [])]
+        if objection := blocking_objection(draft):
+            return [Check(name="", objection=objection), *(check for check in checks if not check.passed)]
+        return checks
+
+    def save_edits(self, mail: Mail, approval: Approval, changes: dict[str, Any]) -> None:
+        with suppress(ValueError):  # a half-typed value is explained when the owner approves it
+            call = self.tool(approval.action).of(approval.args)
+            save_edits(self._context, approval, call.edited(Case(self._context, mail), changes).args)
+
+    def attach(self, approval: Approval, name: str, content: bytes) -> FileRef:
+        return keep_upload(self._context, approval.mail_id, name, content).ref
+
+    def start_deciding(self, approval_id: str, answer: dict[str, Any], just_once: bool) -> Callable[[], Mail]:
+        """Check and record an answer at once, and return the slow part, which the page runs on a worker thread."""
+        runner = self.assistant.runner
+        return partial(runner.advance, runner.decide(approval_id, answer, just_once))
+
+    def mark_seen(self, notices: Iterable[Approval]) -> None:
+        for notice in notices:
+            with suppress(InputError):  # decided or withdrawn meanwhile
+                self.assistant.decide(notice.id, {"type": "accept"})
+
+    def history(self, limit: int) -> list[Decided]:
+        return [
+            Decided(it, mail.subject if (mail := self.mail(it.mail_id)) else "", self._in_words(it.action))
+            for it in self._context.decisions.latest(limit)
+        ]
+
+    def _in_words(self, action: str) -> str:
+        try:
+            return "Sorting" if action == "move" else self.tool(action).label
+        except InputError:  # a tool of the owner's that is no longer loaded
+            return action.replace("_", " ").capitalize()
+
+
+class OutboxView(View):
+    def count(self, *states: str) -> int:
+        """How many messages are in these states, or in any."""
+        table = self._context.outbox.table
+        return table.count(state=states) if states else len(table)
+
+    def listed(self) -> list[str]:
+        """The ids of the unsettled messages and then of the others, each newest first."""
+        table = self._context.outbox.table
+        return list(dict.fromkeys([*table.ids(state=UNSETTLED)[::-1], *table.ids()[::-1]]))
+
+    def messages(self, ids: Iterable[str]) -> list[Outgoing]:
+        return self._context.outbox.table.get_all(ids)
+
+    def retry(self, id: str) -> None:
+        self._context.outbox.retry(id)
+
+    def resolve(self, id: str, was_sent: bool) -> None:
+        self._context.outbox.resolve(id, was_sent)

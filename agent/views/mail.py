@@ -1,0 +1,55 @@
+"""One mail in full, and deleting mail. Several pages show both."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from agent.follow_ups.feature import follow_ups
+from agent.mail.archive.passages import source_of
+from agent.mail.archive.selection import Selection, mail_before, mail_of, these_mails
+from agent.mail.attachments import File, read_file, received_files
+from agent.mail.hooks import changes_from
+from agent.mail.message import Mail
+from agent.mail.senders.known import trust
+from agent.mail.threads import unanswered_before
+from agent.runtime.deleting import delete_mail
+from agent.views.base import View
+
+
+class MailView(View):
+    def also_answered(self, mail: Mail) -> set[str]:
+        """The ids of the earlier mails that a reply to this one answers too."""
+        return {it.id for it in unanswered_before(self._context, mail)}
+
+    def files(self, mail: Mail) -> list[File | None]:
+        """One for each attachment, or None if it was not kept."""
+        return received_files(self._context, mail)
+
+    def read_file(self, file: File) -> bytes:
+        return read_file(self._context, file.ref)
+
+    def citations(self, mail_ids: Iterable[str]) -> list[tuple[str, str]]:
+        """The id of each mail that is still there, with a line that names it."""
+        return [(mail.id, source_of(self._context, mail)) for mail in filter(None, map(self.archived, mail_ids))]
+
+    def trust(self, mail_id: str) -> None:
+        """Clear the warnings of a mail that the owner has checked, and plan it afresh if it still waits."""
+        context, runner = self._context, self.assistant.runner
+        trust(context, runner.mail(mail_id))
+        mail = runner.mail(mail_id)
+        if follow_ups in context.features:  # a mail with a warning opened no follow-up
+            context.mails.update(mail_id, **changes_from(follow_ups, "after_sort", context, mail))
+        if mail.status == "waiting" and not runner.case(mail).steps:
+            self.redraft(mail_id)
+
+    def select(self, mail_id: str) -> Selection:
+        return these_mails(self._context, [mail_id])
+
+    def select_from(self, sender: str) -> Selection:
+        return mail_of(self._context, sender)
+
+    def select_before(self, day: date) -> Selection:
+        return mail_before(self._context, day)
+
+    def delete(self, mail_ids: Iterable[str], with_lessons: bool = False) -> int:
+        """Delete received, sent or imported mail from Steward alone, and give how many mails went."""
+        return delete_mail(self._context, mail_ids, with_lessons)
