@@ -43,7 +43,7 @@ subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 NEW_MAIL = (
-    "Could we meet next Thursday for 45 minutes?",
+    "Could we meet tomorrow at 11am for 45 minutes?",
     "Could you send me the figures by Friday?",
     "For your information, the office is closed on Monday.",
 )

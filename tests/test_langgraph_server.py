@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ from tests.support.mail import ACCEPT, OWNER, edit
 from tests.support.servers import extra, free_port, wait_for_port
 
 ROOT = Path(__file__).parents[1]
+TODAY = datetime.now(UTC).date()
+DAY = TODAY + timedelta(8 - TODAY.weekday())  # a Tuesday to come
 OFFLINE = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "1", "LANGSMITH_TRACING": "false"}
 THEIRS = ("STEWARD_", "OPENAI_", "REDDIT_", "LANGSMITH_", "LANGCHAIN_", "LANGGRAPH_")
 
@@ -104,7 +107,9 @@ def test_an_edit_is_checked_sent_and_learned_from(client):
 
 
 def test_an_invitation_takes_edited_values_as_text(client):
-    thread = mail(client, "Roadmap", "Could we meet next Tuesday for 45 minutes to go over the roadmap?")
+    thread = mail(
+        client, "Roadmap", f"Could we meet on {DAY} for 45 minutes to go over the roadmap? Any time suits me."
+    )
     assert thread.request["action_request"]["action"] == "schedule_meeting"
     thread.resume(edit(duration_minutes="20", attendees='["ines@quarry.example"]'))
     assert "20 minutes" in thread.args["content"]
@@ -114,7 +119,9 @@ def test_an_invitation_takes_edited_values_as_text(client):
 
 def test_runs_at_the_same_time_never_hold_one_slot(client):
     def propose(number):
-        return mail(client, f"Topic {number}", "Can we meet next Wednesday for 30 minutes?").args["start"]
+        return mail(
+            client, f"Topic {number}", f"Can we meet on {DAY + timedelta(1)} for 30 minutes? Any time suits me."
+        ).args["start"]
 
     with ThreadPoolExecutor(6) as pool:
         assert len(set(pool.map(propose, range(6)))) == 6

@@ -10,9 +10,8 @@ from pydantic import ValidationError
 from agent.errors import InputError, explain
 from agent.mail.case import Case, changed_args, open_call
 from agent.mail.context import MailContext
-from agent.mail.decisions import Decision
+from agent.mail.decisions import Decision, Feedback
 from agent.mail.message import Approval
-from agent.mail.readings import Feedback
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 

@@ -9,8 +9,8 @@ from typing import Any, cast
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
 from agent.mail.context import MailContext
+from agent.mail.decisions import Feedback
 from agent.mail.message import Mail
-from agent.mail.readings import Feedback
 from agent.memory.rules import Group, ReplyKind
 
 

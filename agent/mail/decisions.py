@@ -1,17 +1,39 @@
-"""A record of each decision that the owner made. The history shows these, and learning starts from them."""
+"""Each decision that the owner made, and what their feedback means. Learning starts from these."""
 
 import time
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from agent.mail.readings import Feedback, PreferenceChanges
-from agent.memory.rules import Classification
+from agent.memory.preferences import Proposal
+from agent.memory.rules import Classification, Rule
+from agent.scheduling.requests import MeetingRequest
 from agent.storage.records import Record
 
 AnswerType = Literal["accept", "edit", "response", "ignore"]
 LessonState = Literal["none", "pending", "learned", "failed", "undone"]
+
+
+class PreferenceChanges(BaseModel):
+    """The preferences to add and to retire."""
+
+    add: list[Proposal] = []
+    retire: list[str] = []  # the ids of preferences
+
+
+class Feedback(BaseModel):
+    """The meaning of the owner's feedback on a proposal. Every field except `lasting` applies to this one mail only."""
+
+    wants_no_reply: bool = False
+    declines_meeting: bool = False
+    meeting: MeetingRequest | None = None  # the whole request as the owner wants it, if they changed it
+    title: str = ""
+    guests: list[str] = []
+    rules: list[Rule] = []  # these apply at once, whether or not they are also learned
+    answer: str = ""  # the text of the reply, for an engine that does not word it
+    lasting: PreferenceChanges = PreferenceChanges()
+    not_understood: str = ""
 
 
 class Decision(Record):

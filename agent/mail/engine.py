@@ -5,9 +5,10 @@ from typing import Protocol
 
 from agent.mail.case import Case, Step
 from agent.mail.context import MailContext
+from agent.mail.decisions import Feedback, PreferenceChanges
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
-from agent.mail.readings import Feedback, PreferenceChanges, Reading, Verdict
+from agent.mail.readings import Reading, Verdict
 from agent.mail.tools.tool import Tool
 from agent.mail.writing.draft import Draft
 

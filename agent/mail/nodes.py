@@ -11,10 +11,10 @@ from agent.errors import InputError, ServiceError
 from agent.mail.approvals import read_answer, request_for
 from agent.mail.case import Case, Step, open_call
 from agent.mail.context import MailContext
+from agent.mail.decisions import Feedback
 from agent.mail.engine import mail_engine
 from agent.mail.errands import errand_step
 from agent.mail.learning.lessons import keep_lesson, record
-from agent.mail.readings import Feedback
 from agent.mail.senders.known import note_arrival
 from agent.mail.state import MailState, Update, case_in, propose, result_of
 from agent.mail.threads import with_earlier_mail, with_open_requests

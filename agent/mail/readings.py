@@ -1,12 +1,11 @@
-"""What an engine makes of a mail, and of the owner's feedback on a proposal."""
+"""What an engine makes of a mail. It is stored with the mail, so this module imports nothing heavy."""
 
 from datetime import date
 from typing import Literal
 
 from pydantic import BaseModel
 
-from agent.memory.preferences import Proposal
-from agent.memory.rules import Classification, Rule
+from agent.memory.rules import Classification
 from agent.scheduling.requests import MeetingRequest
 
 
@@ -52,24 +51,3 @@ class Reading(Verdict, Skim):
     meeting: MeetingRequest | None = None
     risks: list[Risk] = []
     labels: list[str] | None = None  # None if the engine did not judge them
-
-
-class PreferenceChanges(BaseModel):
-    """The preferences to add and to retire."""
-
-    add: list[Proposal] = []
-    retire: list[str] = []  # the ids of preferences
-
-
-class Feedback(BaseModel):
-    """The meaning of the owner's feedback on a proposal. Every field except `lasting` applies to this one mail only."""
-
-    wants_no_reply: bool = False
-    declines_meeting: bool = False
-    meeting: MeetingRequest | None = None  # the whole request as the owner wants it, if they changed it
-    title: str = ""
-    guests: list[str] = []
-    rules: list[Rule] = []  # these apply at once, whether or not they are also learned
-    answer: str = ""  # the text of the reply, for an engine that does not word it
-    lasting: PreferenceChanges = PreferenceChanges()
-    not_understood: str = ""

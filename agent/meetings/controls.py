@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from agent.mail.case import Case, preferred
-from agent.mail.readings import Feedback
+from agent.mail.decisions import Feedback
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.meetings import meeting

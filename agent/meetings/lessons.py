@@ -8,12 +8,11 @@ from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 from agent.mail.context import MailContext
-from agent.mail.decisions import Decision
+from agent.mail.decisions import Decision, PreferenceChanges
 from agent.mail.engine import mail_engine
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.lessons import follow_the_feedback, step_down
 from agent.mail.learning.wording import proposals_for
-from agent.mail.readings import PreferenceChanges
 from agent.memory.preferences import Preference
 from agent.memory.rules import Rule
 from agent.memory.words import STOP_WORDS

@@ -62,6 +62,7 @@ def letter(hostile, number, ask, ics=b""):
 def fill(steward, hostile):
     """One waiting card of each kind, an outbox, a history, lessons, preferences and a conversation."""
     now = datetime.now(UTC)
+    tuesday = now.date() + timedelta(8 - now.weekday())
     start = (now + timedelta(days=1)).replace(hour=15, minute=0)
     event = {"title": hostile, "start": start, "minutes": 60, "location": hostile, "now": now}
     busy = invitation_ics("busy", OWNER, ["kim@quarry.example"], **event)
@@ -74,12 +75,12 @@ def fill(steward, hostile):
         return next(approval for approval in steward.pending() if approval.mail_id == mail.id)
 
     steward.decide(receive(1, review).id, edit(content=f"Hi Kim,\n\n{hostile}\n\nNoor"))
-    steward.decide(receive(2, "Could we meet next Tuesday at 11?").id, ACCEPT)
+    steward.decide(receive(2, f"Could we meet on {tuesday} at 11?").id, ACCEPT)
     steward.decide(receive(3, region).id, respond(hostile))
     steward.correct(receive(4, "The build passed.", "notify").mail_id, "ignore")
     steward.wait()
     receive(5, region)
-    receive(6, "Could we meet next Wednesday at 11?")
+    receive(6, f"Could we meet on {tuesday + timedelta(1)} at 11?")
     receive(7, "The office is closed on Monday.", "notify")
     receive(
         8,

@@ -29,7 +29,9 @@ class Diner(AppContext):
     def ask(self, *texts, **extra):
         for text in texts:
             self.messages.append(HumanMessage(text, additional_kwargs=extra))
-            run = dining_graph.stream({"messages": self.messages}, context=self, stream_mode=["custom", "values"])
+            run = dining_graph.stream(
+                {"messages": self.messages, "facts_are_kept": True}, context=self, stream_mode=["custom", "values"]
+            )
             for mode, item in run:
                 (self.notes if mode == "custom" else self.states).append(item)
             self.messages.append(self.states[-1]["messages"][-1])

@@ -19,7 +19,10 @@ def letter(name, text="Could you confirm that the crates arrived?", author="Ana 
     return "\r\n".join([*(f"{header}: {value}" for header, value in headers.items()), "", text, ""]).encode()
 
 
-MEETING = letter("harvest", "Hi Robin,\r\n\r\nCould we meet on Thursday for 45 minutes to plan the harvest?\r\n\r\nAna")
+MEETING = letter(
+    "harvest",
+    "Hi Robin,\r\n\r\nCould we meet on Thursday for 45 minutes to plan the harvest? Any time suits me.\r\n\r\nAna",
+)
 REVIEW = letter("contract", "Hi Robin,\r\n\r\nCould you review the attached contract draft by Friday?\r\n\r\nAna")
 ADVERT = letter(
     "sale",

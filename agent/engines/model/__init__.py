@@ -14,9 +14,10 @@ from agent.follow_ups.engine import SentReading, SentText
 from agent.follow_ups.items import FollowUp
 from agent.mail.case import Case, Step
 from agent.mail.context import MailContext
+from agent.mail.decisions import Feedback, PreferenceChanges
 from agent.mail.learning.correction import Correction
 from agent.mail.message import Mail
-from agent.mail.readings import Feedback, PreferenceChanges, Reading, Verdict
+from agent.mail.readings import Reading, Verdict
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.mail.triage.sorting import by_form

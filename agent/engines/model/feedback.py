@@ -11,9 +11,9 @@ from agent.engines.model.preferences import PreferenceEdits, numbered
 from agent.engines.model.times import Minutes, Period, Zone, choices, date_table
 from agent.mail.case import Case, Step
 from agent.mail.context import MailContext
+from agent.mail.decisions import Feedback, PreferenceChanges
 from agent.mail.learning.correction import Correction
 from agent.mail.outgoing import parse_recipients
-from agent.mail.readings import Feedback, PreferenceChanges
 from agent.meetings import meeting
 from agent.memory.preferences import Preference
 from agent.models.prompts import quoted

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from agent.mail.context import MailContext
+from agent.mail.decisions import PreferenceChanges
 from agent.mail.learning.wording import proposal_for, proposals_for, topic_of
-from agent.mail.readings import PreferenceChanges
 from agent.mail.triage.rules import rule_proposal
 from agent.mail.writing.checks import find_links
 from agent.memory.preferences import MAX_TEXT, Preference, Proposal

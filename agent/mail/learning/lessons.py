@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from agent.errors import InputError, describe
 from agent.mail.case import Case, Step, kind_of_reply
 from agent.mail.context import MailContext
-from agent.mail.decisions import Decision
+from agent.mail.decisions import Decision, Feedback, PreferenceChanges
 from agent.mail.engine import mail_engine
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.scope import learn_style, scopes_for, width, with_scope
 from agent.mail.learning.wording import proposal_for
-from agent.mail.readings import Feedback, PreferenceChanges
 from agent.mail.triage.corrections import class_preference, for_senders
 from agent.memory.preferences import Origin, Proposal
 from agent.memory.rules import Classification

@@ -6,8 +6,7 @@ from langchain_core.utils.json_schema import dereference_refs
 from pydantic import BaseModel, ConfigDict
 
 from agent.mail.case import Case, Step
-from agent.mail.decisions import AnswerType
-from agent.mail.readings import Feedback
+from agent.mail.decisions import AnswerType, Feedback
 
 ALL_ANSWERS: tuple[AnswerType, ...] = ("accept", "edit", "response", "ignore")
 

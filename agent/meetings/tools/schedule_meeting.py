@@ -8,8 +8,8 @@ from typing import Any, Self
 from pydantic import AwareDatetime, Field, field_serializer, field_validator
 
 from agent.mail.case import Case, Step, preferred
+from agent.mail.decisions import Feedback
 from agent.mail.outgoing import parse_recipients, reply_address
-from agent.mail.readings import Feedback
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import one_line
 from agent.meetings.bookings import Meeting, book, meetings_with, obstacle, send_invitation

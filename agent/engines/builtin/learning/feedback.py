@@ -8,10 +8,10 @@ from agent.engines.builtin.times.days import monday_of
 from agent.engines.builtin.times.requests import Outline, outline
 from agent.engines.builtin.triage.written_rules import rules_from_words
 from agent.mail.case import Case, Step
+from agent.mail.decisions import Feedback, PreferenceChanges
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.scope import with_scope
 from agent.mail.learning.wording import proposal_for, proposals_for, topic_of
-from agent.mail.readings import Feedback, PreferenceChanges
 from agent.mail.tools.owner import Notify, Question
 from agent.meetings import meeting
 from agent.memory.preferences import Proposal
