@@ -104,7 +104,7 @@ def _tour(tab: Tab, name: str) -> None:
     tab.go("chat")
     tab.say(f"Remember that my manager is {name}")
     tab.press("New conversation")
-    tab.press("Who is my boss")
+    tab.press("Who is my")  # the two versions end this suggestion differently
     tab.wait_for(name)
 
     tab.go("memory")

@@ -1,5 +1,7 @@
 """With one of Steward's own features taken out, every page still draws."""
 
+import re
+
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
@@ -81,3 +83,10 @@ def test_stored_follow_ups_are_not_given_without_the_feature(assistant, monkeypa
     take_out(monkeypatch, "follow_ups")
     assistant.configure(assistant.settings)
     assert assistant.follow_ups() == []
+
+
+def test_no_page_reaches_past_the_views():
+    """The import contracts cannot see an attribute."""
+    inside = re.compile(r"(?<!\bst)\.(_?context|runner|storage|table)\b")
+    files = [*ROOT.glob("agent/ui/**/*.py"), *ROOT.glob("pages/*.py"), ROOT / "streamlit_app.py"]
+    assert [line for file in files for line in file.read_text().splitlines() if inside.search(line)] == []
