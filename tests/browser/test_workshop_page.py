@@ -18,7 +18,7 @@ def open_workshop(browser, url, view=None):
 def test_the_graph_is_drawn_offline_beside_a_trace(browser, app):
     page = open_workshop(browser, app)
     expect(page.locator("g.node").filter(has_text="review").locator("path")).to_have_attribute("fill", "#e26e30")
-    page.get_by_text("mail › triage").click()
+    page.get_by_text("mail › sort").click()
     expect(page.get_by_text('"classification": "respond"').first).to_be_visible()
     assert page.remote == []
 
