@@ -74,3 +74,9 @@ class Feature:
         for hook in (it.name for it in fields(self) if it.type == Hook):
             if not (getattr(self, hook) is None or callable(getattr(self, hook))):
                 raise InputError(f"`{hook}` of the feature {self.name} must be a function.")
+
+    @cached_property
+    def parameters(self) -> dict[str, set[str]]:
+        """The names of each hook's parameters."""
+        hooks = {it.name: getattr(self, it.name) for it in fields(self) if it.type == Hook}
+        return {name: set(inspect.signature(hook).parameters) for name, hook in hooks.items() if hook}

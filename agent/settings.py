@@ -212,7 +212,7 @@ class Settings(BaseSettings):
 
     def redact(self, text: str) -> str:
         """The text without any password, key or private address from these settings."""
-        secrets = [value.get_secret_value() for value in vars(self).values() if isinstance(value, SecretStr)]
+        secrets = [value.get_secret_value() for value in vars(self).values() if type(value) is SecretStr]
         secrets += [url for url in (self.calendar, self.workspace) if "://" in url]
         for secret in filter(None, secrets):
             text = text.replace(secret, "[hidden]")

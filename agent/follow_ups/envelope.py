@@ -42,6 +42,10 @@ class Envelope(BaseModel):
     def topic(self) -> str:
         return REPLY_MARKS.sub("", self.subject.casefold(), count=1).strip()
 
+    @property
+    def is_reply(self) -> bool:
+        return bool(self.references) or self.topic != self.subject.casefold().strip()
+
     def follows(self, earlier: "Envelope") -> bool:
         """Whether this is a later message of the same conversation. Some programs keep only the subject."""
         if earlier.message_id and earlier.message_id in self.references:

@@ -7,6 +7,7 @@ from typing import Any
 from agent.feature import Feature
 from agent.follow_ups.chat_tools import TOOLS
 from agent.follow_ups.engine import follow_up_engine
+from agent.follow_ups.envelope import Envelope
 from agent.follow_ups.items import item_table, restart_wait
 from agent.follow_ups.tracking import is_recent, message_table, track_received, track_sent
 from agent.mail.context import MailContext
@@ -23,6 +24,8 @@ def note_arrival(mail: Mail, context: MailContext) -> dict[str, Any] | None:
         return None
     if is_own(context, mail):
         return track_sent(context, mail.id, mail, mail)
+    if mail.classification == "ignore" and not Envelope.of(mail, mail.sent_at).is_reply:
+        return None  # it can neither be due nor answer anything
     return track_received(context, mail, follow_up_engine(context).skim(context, mail))
 
 

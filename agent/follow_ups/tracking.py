@@ -81,8 +81,7 @@ def track_received(context: MailContext, mail: Mail, skim: Skim) -> dict[str, An
     if mail.warnings or mail.kind == "bounce":
         return changes
     envelope = Envelope.of(mail, mail.sent_at)
-    is_reply = bool(mail.references) or envelope.topic != envelope.subject.casefold().strip()
-    if is_reply and not (skim.is_holding_reply or is_automatic(mail)):
+    if envelope.is_reply and not (skim.is_holding_reply or is_automatic(mail)):
         _add(context, Message(id=mail.id, mail_id=mail.id, envelope=envelope))
         changes["is_answer"] = True
     is_for_owner = mail.classification != "ignore" and not (mail.calendar or is_auto_reply(mail))

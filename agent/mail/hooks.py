@@ -1,6 +1,5 @@
 """Makes a node of each hook of a feature."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -40,7 +39,8 @@ def hook_nodes(graph: StateGraph[Any, Any, Any, Any], features: Sequence[Feature
 
 def changes_from(feature: Feature, hook: str, context: MailContext, mail: Mail) -> dict[str, Any]:
     """Call a hook that may change the mail, and check what it returns."""
-    changes = _call(feature, hook, mail, context=context) or {}
+    if not (changes := _call(feature, hook, mail, context=context)):
+        return {}
     if not isinstance(changes, dict) or not changes.keys() <= set(CHANGEABLE):
         allowed = ", ".join(CHANGEABLE[:4])
         raise InputError(f"{hook} of {feature.name} must return nothing, or a dict with some of these: {allowed}.")
@@ -53,7 +53,9 @@ def changes_from(feature: Feature, hook: str, context: MailContext, mail: Mail) 
 
 def _after_sort(feature: Feature, state: MailState, runtime: Run) -> Update:
     so_far = state.get("changes", {})
-    changes = changes_from(feature, "after_sort", runtime.context, case_in(state, runtime).mail.changed(so_far))
+    changes = changes_from(
+        feature, "after_sort", runtime.context, case_in(state, runtime).mail.model_copy(update=so_far)
+    )
     return {"changes": so_far | changes} if changes else {}
 
 
@@ -78,8 +80,7 @@ def _after_send(feature: Feature, state: MailState, runtime: Run) -> Update:
 
 def _call(feature: Feature, hook: str, *args: Any, **extras: Any) -> Any:
     """Call a hook, with those of the extras that it has a parameter for."""
-    function = getattr(feature, hook)
-    wanted = inspect.signature(function).parameters if extras else {}
+    function, wanted = getattr(feature, hook), feature.parameters[hook]
     try:
         return function(*args, **{name: value for name, value in extras.items() if name in wanted})
     except StewardError:

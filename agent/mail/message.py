@@ -141,10 +141,6 @@ class Mail(_Brief, Email):
     run: str = Field(default_factory=new_id)  # names its graph thread; a moved mail starts a new one
     vector: str = Field(default="", repr=False)
 
-    def changed(self, changes: dict[str, Any]) -> "Mail":
-        """A copy with other values. Raises ValidationError if one does not fit its field."""
-        return Mail.model_validate(vars(self) | changes)
-
     @property
     def sent_at(self) -> datetime:
         return self.date or self.received_at

@@ -42,7 +42,7 @@ def file(state: MailState, runtime: Run) -> Update:
     """Save the class together with what the features found, so that a crash cannot leave a mail half screened."""
     context, mail = runtime.context, case_in(state, runtime).mail
     if changes := {name: value for name, value in state.get("changes", {}).items() if name != "needs_reading"}:
-        note_arrival(context, mail.changed(changes))
+        note_arrival(context, mail.model_copy(update=changes))
         mail = with_earlier_mail(context, context.mails.update(mail.id, **changes))
     return {"classification": mail.classification, "reason": mail.reason}
 

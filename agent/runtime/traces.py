@@ -94,7 +94,8 @@ class _Tracer(BaseCallbackHandler):
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **_: Any) -> None:
         if run_id in self._running:
             update = outputs.update if isinstance(outputs, Command) else outputs
-            self._finish(run_id).change = self._shown(json.dumps(update or {}, default=_plain, ensure_ascii=False))
+            change = self._shown(json.dumps(update, default=_plain, ensure_ascii=False)) if update else "{}"
+            self._finish(run_id).change = change
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if run_id in self._running and isinstance(error, GraphInterrupt):

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.store.base import BaseStore, Op, Result
+from langgraph.store.base import BaseStore, Item, Op, Result
 from langgraph.store.memory import InMemoryStore
 
 from agent.storage.awaitable import AwaitableStore
@@ -24,6 +24,11 @@ class ThreadSafeStore(AwaitableStore, InMemoryStore):
     def __init__(self) -> None:
         super().__init__()
         self._lock = threading.Lock()
+
+    def get(self, namespace: tuple[str, ...], key: str, *, refresh_ttl: bool | None = None) -> Item | None:
+        """Each read of a table first gets its head, and a batch for that one item would take most of the time."""
+        with self._lock:
+            return self._data.get(namespace, {}).get(key)
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         with self._lock:

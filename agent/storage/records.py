@@ -3,9 +3,10 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Generic, TypeVar, get_origin
+from functools import cache
+from typing import Any, Generic, Self, TypeVar, get_origin
 from uuid import uuid4
 
 from langgraph.store.base import BaseStore, GetOp, Item, PutOp
@@ -39,6 +40,18 @@ class Record(BaseModel):
     @classmethod
     def _clean(cls, value: Any) -> Any:
         return _storable(value)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with other values. Only those are validated, since a whole mail takes much longer."""
+        fields = type(self).model_fields
+        required = {name: getattr(self, name) for name in _required(type(self))}
+        checked = self.model_validate({**required, **changes})
+        return self.model_copy(update={name: getattr(checked, name) for name in changes if name in fields})
+
+
+@cache
+def _required(model: type[Record]) -> list[str]:
+    return [name for name, field in model.model_fields.items() if field.is_required()]
 
 
 def _storable(value: Any) -> Any:
@@ -145,7 +158,7 @@ class Table(Generic[R]):
     def update(self, id: str, /, **fields: Any) -> R:
         with self.locked(), self._fresh():
             self._load_missing([id])
-            return self.put(self._model.model_validate({**vars(self._records[id]), **fields}))
+            return self.put(self._records[id].changed(fields))
 
     def delete(self, id: str) -> None:
         self._write({id: None})

@@ -75,12 +75,17 @@ def fill(steward, hostile):
         return next(approval for approval in steward.pending() if approval.mail_id == mail.id)
 
     steward.decide(receive(1, review).id, edit(content=f"Hi Kim,\n\n{hostile}\n\nNoor"))
-    steward.decide(receive(2, f"Could we meet on {tuesday} at 11?").id, ACCEPT)
+
+    def invitation(number, day):
+        steward.decide(receive(number, "When could we meet?").id, respond({"times": [f"{day}T11:00Z"]}))
+        return steward.pending()[-1]
+
+    steward.decide(invitation(2, tuesday).id, ACCEPT)
     steward.decide(receive(3, region).id, respond(hostile))
     steward.correct(receive(4, "The build passed.", "notify").mail_id, "ignore")
     steward.wait()
     receive(5, region)
-    receive(6, f"Could we meet on {tuesday + timedelta(1)} at 11?")
+    invitation(6, tuesday + timedelta(1))
     receive(7, "The office is closed on Monday.", "notify")
     receive(
         8,

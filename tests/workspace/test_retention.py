@@ -28,8 +28,8 @@ def test_only_mail_that_ended_long_ago_loses_its_trace_and_checkpoints(workspace
     later = after(31)
     assert traced(later) == ["harvest"]
     assert later.context.storage.table("runs", Run).count(kind="chat") == 1
-    while pending := later.pending():
-        later.decide(pending[0].id, ACCEPT)
+    later.decide(later.pending()[0].id, ACCEPT)  # its time has passed by now, so the owner is asked
+    later.decide(later.pending()[0].id, {"type": "ignore"}, just_once=True)
     assert traced(after(60)) == ["harvest"]  # the time runs from the last decision
 
     sent, last = len(later.sent()), after(62)
