@@ -74,7 +74,8 @@ def fill(steward, hostile):
         steward.correct(mail.id, classification, just_once=True)
         return next(approval for approval in steward.pending() if approval.mail_id == mail.id)
 
-    steward.decide(receive(1, review).id, edit(content=f"Hi Kim,\n\n{hostile}\n\nNoor"))
+    steward.decide(receive(1, review).id, respond("I will."))
+    steward.decide(steward.pending()[-1].id, edit(content=f"Hi Kim,\n\n{hostile}\n\nNoor"))
 
     def invitation(number, day):
         steward.decide(receive(number, "When could we meet?").id, respond({"times": [f"{day}T11:00Z"]}))

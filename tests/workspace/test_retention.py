@@ -29,7 +29,8 @@ def test_only_mail_that_ended_long_ago_loses_its_trace_and_checkpoints(workspace
     assert traced(later) == ["harvest"]
     assert later.context.storage.table("runs", Run).count(kind="chat") == 1
     later.decide(later.pending()[0].id, ACCEPT)  # its time has passed by now, so the owner is asked
-    later.decide(later.pending()[0].id, {"type": "ignore"}, just_once=True)
+    later.decide(later.pending()[0].id, {"type": "response", "args": "Sorry, I missed this."})
+    later.decide(later.pending()[0].id, ACCEPT)
     assert traced(after(60)) == ["harvest"]  # the time runs from the last decision
 
     sent, last = len(later.sent()), after(62)
