@@ -58,11 +58,11 @@ class Feature:
     tools: Sequence[Any] = ()  # functions or `Action`s; or, from Steward's own, `Tool` classes and `ChatTool`s
     page: Hook = None  # (assistant), draws a Streamlit page
 
-    after_read: Hook = None  # as `after_sort`, once the mail has its `reading`
+    after_read: Hook = None  # (mail) -> more `warnings` or other `labels`, once the mail has its `reading`
     before_choose: Hook = None  # (case) -> the next tool call, or nothing to leave that to the engine
     check: Hook = None  # (draft) -> a list of `Check`s on a reply
     on_card: Hook = None  # (case, call) -> a dict of what the approval card shows besides the call
-    on_click: Hook = None  # (case, args) -> the `Feedback` that a card's control stands for
+    on_click: Hook = None  # (case, args) -> the `Feedback` for a click on one of its controls, or else nothing
     lessons: Mapping[tuple[str, str], Any] = field(default_factory=dict)  # what each answer to each tool teaches
     after_import: Hook = None  # (context, mails), for past mail
     on_delete: Hook = None  # (context, ids), to delete what it keeps about them

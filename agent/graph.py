@@ -72,6 +72,8 @@ def build_graph(features: Sequence[Feature], own_context: Callable[[], MailConte
         email = next(read_mails(state.get("email_input") or {}, zone=context.settings.zone))
         if not isinstance(email, Email):
             raise InputError(email.reason)
+        if own_context and context.outbox.table.count(mail_id=email.id):
+            raise InputError("This mail has been answered already.")
         if context.mails.get(email.id):
             context.end_run(email.id)
         new = context.mails.put(Mail(**dict(email), received_at=context.now()))
@@ -113,20 +115,26 @@ def compiled(own_context: Callable[[], MailContext]) -> Graph:
     )
 
 
-def _run_on_a_callers_thread(graph: Graph, state: dict[str, Any], context: MailContext, thread: str) -> dict[str, Any]:
+def _run_on_a_callers_thread(graph: Graph, start: dict[str, Any], context: MailContext, thread: str) -> dict[str, Any]:
     """Keep the mail's record in step with a run that a program started itself, as `MailRunner` does for its own."""
-    mail_id, start = state["mail_id"], state
-    context.mails.update(mail_id, status="working")
-    try:
-        for state in graph.stream(start, context=context, stream_mode="values"):  # noqa: B007
-            pass
-    except GraphInterrupt as pause:
-        context.mails.update(mail_id, **waiting_at(state, pause.args[0][0].id, thread))
-        raise
-    except Exception as error:
-        context.mails.update(mail_id, status="failed", outcome=describe(error))
-        raise
-    context.mails.update(mail_id, status="done", approval=None, outcome=state.get("outcome", ""))
+    mail_id, state = start["mail_id"], start
+    with context.storage.lock(f"mail-{mail_id}"):
+        mail = context.mails.get(mail_id)
+        if mail and mail.status == "done":
+            return {"classification": mail.classification, "reason": mail.reason, "outcome": mail.outcome}
+        if not mail or mail.run != start["run"] or (mail.approval and mail.approval.thread != thread):
+            raise InputError("This thread's mail has since been dealt with elsewhere. Look for it in `pending()`.")
+        context.mails.update(mail_id, status="working")
+        try:
+            for values in graph.stream(start, context=context, stream_mode="values"):
+                state = values
+        except GraphInterrupt as pause:
+            context.mails.update(mail_id, **waiting_at(state, pause.args[0][0].id, thread))
+            raise
+        except Exception as error:
+            context.mails.update(mail_id, status="failed", outcome=describe(error))
+            raise
+        context.mails.update(mail_id, status="done", approval=None, outcome=state.get("outcome", ""))
     return state
 
 

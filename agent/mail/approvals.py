@@ -96,9 +96,12 @@ def _as_edited(case: Case, call: Tool, kind: str, answer: dict[str, Any]) -> Too
 
 
 def _read_click(case: Case, args: dict[str, Any]) -> Feedback:
-    if reader := next((it.on_click for it in case.context.features if it.on_click), None):
-        return reader(case, args)
-    raise ValueError("Write what Steward should say or change.")
+    for feature in case.context.features:
+        if feature.on_click and (feedback := feature.on_click(case, args)):
+            return feedback
+    raise ValueError(
+        f"No control takes {', '.join(map(str, args)) or 'nothing'}. Write what Steward should say or change."
+    )
 
 
 def _likeness(one: str, other: str) -> float:

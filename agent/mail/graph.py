@@ -5,7 +5,8 @@
     check → needs no approval: use_tool, and choose again | review
     review → approved: act → (after_send) | feedback: learn | then finish, or choose again
 
-A name in brackets is a hook. It stands for one node for each feature that uses it.
+A name in brackets is a hook. It stands for one node for each feature that uses it. The node of `after_sort` has the
+feature's name, such as `fraud`, and the others add the hook's, as in `fraud_after_read`.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,7 +33,8 @@ Run = Runtime[MailContext]
 def at_the_start(state: MailState, runtime: Run) -> str:
     if state["steps"]:  # a fork starts at the pause that it was taken from
         return "at a pause"
-    return "sorted already" if case_in(state, runtime).mail.classification else "new"
+    mail = case_in(state, runtime).mail
+    return "sorted already" if mail.classification and (mail.first_verdict or mail.is_errand) else "new"
 
 
 def after_filing(state: MailState, runtime: Run) -> str:
@@ -42,7 +44,7 @@ def after_filing(state: MailState, runtime: Run) -> str:
     if mail.warnings:
         return "warned of"
     needs_reply = mail.classification == "respond" and not mail.calendar  # an invitation's file says it all
-    return "to be read" if needs_reply or state.get("changes", {}).get("needs_reading") else "news"
+    return "to be read" if needs_reply or mail.needs_reading else "news"
 
 
 def after_reading(state: MailState, runtime: Run) -> str:

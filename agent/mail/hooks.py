@@ -15,8 +15,11 @@ from agent.mail.state import MailState, Update, case_in, propose
 
 Run = Runtime[MailContext]
 
-# What `after_sort` and `after_read` may change. `needs_reading` has a notification read, as a request would be.
-CHANGEABLE = ("classification", "reason", "labels", "warnings", "deadline", "is_answer", "needs_reading")
+# What each hook may change. The first four of `after_sort` are for everyone, and the others for Steward's own features.
+CHANGEABLE = {
+    "after_sort": ("classification", "reason", "labels", "warnings", "deadline", "is_answer", "needs_reading"),
+    "after_read": ("labels", "warnings"),
+}
 
 
 def hook_nodes(graph: StateGraph[Any, Any, Any, Any], features: Sequence[Feature], hook: str) -> list[str]:
@@ -41,13 +44,15 @@ def changes_from(feature: Feature, hook: str, context: MailContext, mail: Mail) 
     """Call a hook that may change the mail, and check what it returns."""
     if not (changes := _call(feature, hook, mail, context=context)):
         return {}
-    if not isinstance(changes, dict) or not changes.keys() <= set(CHANGEABLE):
-        allowed = ", ".join(CHANGEABLE[:4])
+    if not isinstance(changes, dict) or not changes.keys() <= set(CHANGEABLE[hook]):
+        allowed = ", ".join(CHANGEABLE[hook][:4])
         raise InputError(f"{hook} of {feature.name} must return nothing, or a dict with some of these: {allowed}.")
     try:
         mail.changed(changes)
     except ValidationError as error:
         raise InputError(f"{hook} of {feature.name} returned a wrong value. {explain(error)}") from None
+    if "warnings" in changes:  # only the owner can clear one
+        changes = changes | {"warnings": list(dict.fromkeys([*mail.warnings, *changes["warnings"]]))}
     return changes
 
 

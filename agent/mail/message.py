@@ -131,6 +131,7 @@ class Mail(_Brief, Email):
     is_genuine: bool = False  # the owner has checked it, and cleared its warnings
     deadline: date_type | None = None
     is_answer: bool = False  # it answers an earlier message, and does not only say that its sender is away
+    needs_reading: bool = False  # a feature wants it read, even if it is only news
     reading: Reading | None = None
     opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
     is_by_hand: bool = False  # an errand whose text the owner gave, so no check may have it rewritten

@@ -33,7 +33,10 @@ MAY_BE_FRAUD = "This mail may be a fraud, so I have drafted nothing. If you want
 
 def sort(state: MailState, runtime: Run) -> Update:
     """Sort the mail into respond, notify or ignore."""
-    found = sort_mail(runtime.context, case_in(state, runtime).mail)
+    mail = case_in(state, runtime).mail
+    if mail.classification:  # the owner moved it before it was ever filed, so the features have yet to see it
+        return {"changes": {"first_verdict": mail.classification}}
+    found = sort_mail(runtime.context, mail)
     runtime.context.mails.update(state["mail_id"], vector=found.pop("vector"), reading=found.pop("reading"))
     return {"changes": found}
 
@@ -41,7 +44,9 @@ def sort(state: MailState, runtime: Run) -> Update:
 def file(state: MailState, runtime: Run) -> Update:
     """Save the class together with what the features found, so that a crash cannot leave a mail half screened."""
     context, mail = runtime.context, case_in(state, runtime).mail
-    if changes := {name: value for name, value in state.get("changes", {}).items() if name != "needs_reading"}:
+    if changes := state.get("changes"):
+        if mail.classification:  # the owner's move stands
+            changes = changes | {"classification": mail.classification, "reason": mail.reason}
         note_arrival(context, mail.model_copy(update=changes))
         mail = with_earlier_mail(context, context.mails.update(mail.id, **changes))
     return {"classification": mail.classification, "reason": mail.reason}

@@ -60,7 +60,9 @@ class MeetingControl(BaseModel):
         return Feedback(meeting=request.model_copy(update=changes), answer=self.text)
 
 
-def read_control(case: Case, args: dict[str, Any]) -> Feedback:
+def read_control(case: Case, args: dict[str, Any]) -> Feedback | None:
+    if args.keys().isdisjoint(("times", "meeting")):
+        return None
     control = MeetingControl.model_validate(args)
     control.verify(case)
     return control.as_feedback(case)

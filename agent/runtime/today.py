@@ -8,6 +8,7 @@ from itertools import count, takewhile
 from typing import Any, NamedTuple
 
 from agent.errors import StewardError
+from agent.follow_ups.feature import follow_ups
 from agent.follow_ups.items import FollowUp, open_items
 from agent.follow_ups.nudges import needs_nudge
 from agent.follow_ups.tracking import tidy
@@ -51,8 +52,10 @@ class Today:
 
 def gather(context: MailContext) -> Today:
     """A calendar that cannot be read does not hide the rest."""
-    tidy(context)
-    today = Today(context.local_day(), most_urgent_first(context), open_items(context), _ignored(context))
+    today = Today(context.local_day(), most_urgent_first(context), [], _ignored(context))
+    if follow_ups in context.features:
+        tidy(context)
+        today.follow_ups = open_items(context)
     today.failed = context.mails.count(status="failed")
     start = datetime.combine(today.day, time(), context.settings.zone)
     try:

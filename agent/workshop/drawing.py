@@ -23,12 +23,17 @@ def structure(features: tuple[Feature, ...]) -> Graph:
 
 def as_dot(features: tuple[Feature, ...], steps: list[TraceStep], is_paused: bool) -> str:
     """The graph in the DOT language. Nothing needs escaping, because every name is a Python identifier."""
-    nodes = structure(features).nodes
+    nodes = list(structure(features).nodes)
     path = [step for step in steps if step.node in nodes]
+    if path:  # the other subgraphs would make this one too small to read
+        nodes = [
+            node for node in nodes if node.partition(":")[0] in (path[0].node.partition(":")[0], "__start__", "__end__")
+        ]
     marks = {step.node: VISITED for step in path}
     if path and (is_paused or path[-1].error):
         marks[path[-1].node] = PAUSED if is_paused else FAILED
-    names = ["__start__", *(step.node for step in path)]
+    own_start = [it for step in path[:1] if (it := f"{step.node.rpartition(':')[0]}:__start__") in nodes]
+    names = ["__start__", *own_start, *(step.node for step in path)]
     if path and not (is_paused or path[-1].error):
         own_end = f"{names[-1].rpartition(':')[0]}:__end__"  # a subgraph with several ways out has one
         names += [end for end in (own_end, "__end__") if end in nodes]
@@ -40,7 +45,7 @@ def as_dot(features: tuple[Feature, ...], steps: list[TraceStep], is_paused: boo
         shape = "shape=oval" if name.startswith("__") else ""
         groups[group].append(f'"{node}" [label="{name.strip("_")}" {shape} {marks.get(node, "")}]')
     lines = _nested(groups, "")
-    for edge in structure(features).edges:
+    for edge in (it for it in structure(features).edges if it.source in nodes and it.target in nodes):
         taken = 'color="#14857a" penwidth=2.4' if (edge.source, edge.target) in walked else ""
         lines.append(f'"{edge.source}" -> "{edge.target}" [{"style=dashed" if edge.conditional else ""} {taken}]')
     return f"""digraph {{

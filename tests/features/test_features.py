@@ -117,3 +117,18 @@ def test_every_route_in_the_drawing_is_named():
     edges = mail_graph.get_graph().edges
     assert all(edge.data for edge in edges if edge.conditional)
     assert {edge.target for edge in edges if edge.source == "file"} == {"__end__", "hold", "read", "next"}
+
+
+def test_a_mail_that_is_moved_before_it_was_filed_is_still_screened(make_assistant):
+    faults = [OSError("not now")]
+
+    def fails_once(mail):
+        if faults:
+            raise faults.pop()
+        return {"warnings": [], "classification": "ignore"}
+
+    assistant = with_feature(make_assistant, after_sort=fails_once)
+    [mail] = assistant.receive(PHISHING)
+    assistant.correct(mail.id, "respond", just_once=True)
+    [mail] = assistant.thread(mail.id)
+    assert (mail.classification, bool(mail.warnings), mail.approval.action) == ("respond", True, "Question")

@@ -3,6 +3,7 @@
 import pytest
 from langgraph.types import Command
 
+from agent import InputError
 from agent.server import graph as served
 from tests.support.mail import ACCEPT, OWNER, reading, step
 
@@ -48,3 +49,17 @@ def test_a_workspace_reopens_on_the_same_draft_and_sends_it_once(make_assistant,
 
 def test_the_servers_input_form_has_only_the_inputs():
     assert served.get_input_jsonschema()["properties"].keys() == {"email_input", "messages"}
+
+
+def test_a_thread_whose_draft_was_withdrawn_sends_nothing(assistant):
+    assistant.graph.invoke({"email_input": MAIL}, THREAD)
+    assistant.correct(assistant.pending()[0].mail_id, "notify", just_once=True)
+    with pytest.raises(InputError, match="dealt with elsewhere"):
+        assistant.graph.invoke(Command(resume=ACCEPT), THREAD)
+    assert ([it.action for it in assistant.pending()], assistant.sent()) == (["notify"], [])
+
+
+def test_a_mail_that_was_answered_is_not_run_again(assistant):
+    assistant.decide(assistant.receive(MAIL)[0].approval.id, ACCEPT)
+    with pytest.raises(InputError, match="answered already"):
+        assistant.graph.invoke({"email_input": MAIL}, THREAD)

@@ -102,7 +102,7 @@ def test_a_trace_has_prompts_tokens_and_memory_but_no_secret(make_assistant, mod
 def test_the_drawing_has_every_node_and_marks_the_pause(assistant):
     assistant.receive(REVIEW)
     dot = as_dot(assistant.context.features, runs(assistant)[0].steps, is_paused=True)
-    assert all(f'"{node}" [' in dot for node in structure(assistant.context.features).nodes)
+    assert all(f'"{node}" [' in dot for node in structure(assistant.context.features).nodes if node.startswith("mail:"))
     assert f'"mail:review" [label="review"  {PAUSED}]' in dot
 
 
