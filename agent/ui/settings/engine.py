@@ -36,8 +36,6 @@ def engine_form(visitor: Visitor) -> None:
             with st.container(horizontal=True):
                 values["judge_drafts"] = st.toggle("Judge drafts", settings.judge_drafts)
                 values["judge_chat"] = st.toggle("Judge chat answers", settings.judge_chat)
-                why = "For a server that refuses a schema, a temperature or a limit on the answer's length."
-                values["plain_requests"] = st.toggle("Plain requests", settings.plain_requests, help=why)
             st.caption("The text of the mail that the model reads, and your relevant preferences, go to its server.")
         with st.container(horizontal=True):
             save = st.button("Save", key="save-engine")
@@ -68,6 +66,8 @@ def _server_fields(settings: Settings) -> dict[str, Any]:
         values["concurrency"] = st.number_input("Calls at once", 1, 64, settings.concurrency)
         seconds = float(settings.model_timeout)
         values["model_timeout"] = st.number_input("Time-out in seconds", min(1.0, seconds), None, seconds, 30.0, "%g")
+    why = "For a server that refuses a schema, a temperature or a limit on the answer's length."
+    values["plain_requests"] = st.toggle("Plain requests", settings.plain_requests, help=why)
     return values
 
 
