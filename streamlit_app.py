@@ -9,6 +9,7 @@ from starlette.middleware import Middleware
 from streamlit.navigation.page import Page
 
 from agent.ui.shell.cookie import VisitorCookie
+from agent.ui.shell.link_key import KeyCookie
 from agent.ui.shell.look import dress
 
 PAGES = {
@@ -46,4 +47,4 @@ def main() -> None:
 
 
 # With a plain script, a cold deep link would run its page without the navigation.
-app = st.App(main, middleware=[Middleware(VisitorCookie)])
+app = st.App(main, middleware=[Middleware(VisitorCookie), Middleware(KeyCookie)])

@@ -3,15 +3,16 @@
 import re
 from email.message import Message
 from email.utils import getaddresses, parseaddr, quote
-from functools import lru_cache
 
 import idna
+
+from agent.caches import text_cache
 
 LOCAL_PART = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]{1,64}", re.ASCII)
 NAME_THEN_ADDRESS = re.compile(r"([^<>@]*)[\s<]([^\s<>]+@[^\s<>]+)>?")
 SUFFIXES = ("inc", "ltd", "llc", "jr", "sr", "phd", "md")
 
-split_address = lru_cache(maxsize=4096)(parseaddr)  # slow, and every rule and check asks who wrote a mail
+split_address = text_cache(4096)(parseaddr)  # slow, and every rule and check asks who wrote a mail
 
 
 def in_ascii(address: str) -> str:

@@ -34,7 +34,7 @@ class Context:
 
     def __post_init__(self) -> None:
         # Several steps of one turn embed the same words. The vectors are kept for this owner alone.
-        self.embed: Callable[[str], Vector] = lru_cache(maxsize=8)(self._embed)
+        self.embed = lru_cache(maxsize=8)(self._embed)
         self.preferences = Preferences(self.storage, self.embed, self.now)
         self.conversation = ConversationLog(self.storage, self.embed, self.now)
         self.answers = Answers(self.storage, self.embed, self.now)

@@ -1,10 +1,13 @@
 """Settings, from arguments, `STEWARD_*` variables, `.env` or Streamlit secrets."""
 
+import re
 import warnings
+from contextlib import suppress
 from datetime import time
 from difflib import get_close_matches
 from email.utils import getaddresses
 from pathlib import Path
+from time import strptime
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -39,6 +42,14 @@ def provider_of(model: str) -> str:
 
 def variable(field: str) -> str:
     return f"STEWARD_{field.upper()}"
+
+
+def check_home(path: str) -> None:
+    """Refuse a path such as ~steward, which names the home of a user who does not exist."""
+    try:
+        Path(path.strip()).expanduser()
+    except RuntimeError:
+        raise InputError(f"“{path}” is not a path. For a folder in your home, write ~/{path.strip()[1:]}.") from None
 
 
 def _also(name: str, usual: str) -> AliasChoices:
@@ -86,6 +97,7 @@ class Settings(BaseSettings):
     judge_model: str = ""
     embedder_folder: str = ""
     plugins: str = ""
+    tool_timeout: float = Field(default=120, gt=0)
 
     wikivoyage_url: str = "https://en.wikivoyage.org/w/api.php"
     contact: str = ""
@@ -137,7 +149,10 @@ class Settings(BaseSettings):
                 if name not in fields and name.upper() not in aliases and not name.startswith("_"):
                     [nearest] = get_close_matches(name.lower(), fields, n=1, cutoff=0)
                     warnings.warn(f"Settings has no field {name!r}. Did you mean {nearest!r}?", stacklevel=2)
-            super().__init__(**values)
+            try:
+                super().__init__(**values)
+            except UnicodeDecodeError:
+                raise InputError("The file .env is not in UTF-8. Save it again with that encoding.") from None
 
     @classmethod
     def load(cls, **values: Any) -> Self:
@@ -252,11 +267,30 @@ class Settings(BaseSettings):
     def _day_numbers(cls, days: Any) -> Any:
         if not isinstance(days, str):
             return days
-        numbers = {name[:3].lower(): number for number, name in enumerate(WEEKDAYS)}
+        numbers = {name[:end].lower(): number for number, name in enumerate(WEEKDAYS) for end in range(3, 10)}
         try:
-            return [numbers[day[:3]] for day in days.lower().replace(",", " ").split()]
+            listed = re.sub(r"\s*(?:[-–]|\bto\b)\s*", "-", days.lower()).replace(",", " ").split()
+            ranges = [[numbers[day] for day in item.split("-", 1)] for item in listed]
         except KeyError:
-            raise ValueError("list days such as mon,tue,wed") from None
+            raise ValueError("list days such as mon,tue,wed, or give a range such as mon-fri") from None
+        return [(ends[0] + step) % 7 for ends in ranges for step in range((ends[-1] - ends[0]) % 7 + 1)]
+
+    @field_validator("day_start", "day_end", mode="before")
+    @classmethod
+    def _clock_time(cls, clock: Any) -> Any:
+        if isinstance(clock, time):
+            return clock
+        written = str(clock).strip().upper().replace(" ", "").replace(".", ":")
+        for form in ("%H", "%H:%M", "%H:%M:%S", "%I%p", "%I:%M%p"):
+            with suppress(ValueError):
+                return time(*strptime(written, form)[3:6])
+        raise ValueError("write a time such as 9:00 or 17:30")
+
+    @field_validator("calendar", "workspace", "embedder_folder", "plugins", "mail_ca_file")
+    @classmethod
+    def _has_a_home(cls, path: str) -> str:
+        check_home(path)
+        return path
 
     @model_validator(mode="after")
     def _day_has_length(self) -> Self:

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from agent.accounts.sign_in import SignIn
 from agent.assistant import Assistant
 from agent.errors import InputError
+from agent.mail.typed import typed_on
 from agent.runtime.batches import advance_all, cancel_all
 from agent.runtime.connections import completed, is_workspace, note_workspace, remember
 from agent.samples.inbox import add_samples
@@ -71,6 +72,22 @@ class Visitor:
         """A newcomer gets the samples, unless that would cost model calls or mix them with real mail."""
         context = self.assistant.context
         return not (self.saw_samples or context.model or context.settings.workspace or context.settings.has_mailbox)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Whether more than the untouched samples would be lost with this assistant."""
+        context = self.assistant.context
+        if context.settings.workspace:
+            return False
+        return bool(
+            len(context.decisions) + len(context.conversation.table)
+            or self.assistant.imports
+            or any(not it.is_default for it in context.preferences.current())
+            or any(
+                mail.origin not in ("sample", "sent") or mail.set_aside or (mail.approval and typed_on(mail.approval))
+                for mail in context.mails.scan()
+            )
+        )
 
     def load_samples(self, shared: SharedSamples) -> None:
         assistant = self.assistant

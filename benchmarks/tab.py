@@ -18,6 +18,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
+from tests.support.app import LINK_KEY
+
 PATIENCE = 300  # seconds
 
 
@@ -26,6 +28,7 @@ class Tab:
 
     def __init__(self, url: str) -> None:
         cookies = httpx.get(url, headers={"Accept": "text/html"}, timeout=PATIENCE, trust_env=False).cookies
+        cookies.set("steward_key", LINK_KEY)
         self._socket = connect(
             f"{url.replace('http', 'ws')}/_stcore/stream",
             additional_headers={"Cookie": "; ".join(map("=".join, cookies.items()))},

@@ -22,6 +22,7 @@ open_mails = view.waiting()
 
 def choose_mail() -> Mail:
     ids, wanted = [mail.id for mail in open_mails], st.query_params.get("mail")
+    wanted = next((mail.id for mail in open_mails if wanted in mail.takes_over and wanted not in ids), wanted)
     place = ids.index(wanted) if wanted in ids else min(st.session_state.get("place", 0), len(ids) - 1)
     with stepper:
         place -= st.button("Previous", shortcut="K", type="tertiary")
@@ -58,7 +59,11 @@ def show_waiting() -> None:
     with proposal.container(border=True):
         if mail.status == "failed":
             st.error(plain(mail.outcome), icon=":material/error:")
-            st.button("Retry", type="primary", on_click=in_background, args=(assistant.retry, mail.id))
+            with st.container(horizontal=True):
+                st.button("Retry", type="primary", on_click=in_background, args=(assistant.retry, mail.id))
+                if mail.approval and view.is_own_tool(mail.approval.action):
+                    why = "Get a new card, on which you can change the arguments."
+                    st.button("Start over", help=why, on_click=in_background, args=(view.redraft, mail.id))
         elif mail.status == "waiting" and mail.approval:
             show_card(mail.id, mail.approval.id)
             if mail.approval.action == "notify":

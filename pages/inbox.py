@@ -14,9 +14,11 @@ from agent.ui.shell.session import current_assistant, errors_shown, in_backgroun
 from agent.ui.widgets.delete_dialog import delete_button, show_deleting
 from agent.ui.widgets.learned_banner import show_lessons
 from agent.ui.widgets.mail_view import CLASSES, scroll_to_tapped_mail, show_mail, show_row
+from agent.ui.widgets.set_aside import offer_back
 from agent.ui.widgets.switch import switch
 from agent.ui.widgets.text import plain
 from agent.views.inbox import InboxView
+from agent.views.mail import MailView
 
 PAGE_SIZE, MOST_FOUND = 9, 180
 SEARCH_HINT = 'Search: words, "a phrase", from:name'
@@ -119,6 +121,7 @@ else:
             else:
                 delete_button(assistant, selected)
             show_mail(assistant, selected)
+            offer_back(MailView(assistant), selected)
             forward_button(view, selected)
             scroll_to_tapped_mail()
         if selected.origin == "sample" and not view.has_decisions:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from agent import InputError, Settings
+from agent.workshop.cases import read_cases
 
 
 def test_values_come_from_arguments_then_variables_then_the_env_file(monkeypatch):
@@ -74,3 +75,40 @@ def test_an_owner_is_saved_in_a_form_that_can_send(typed, saved):
 def test_an_owner_who_could_not_send_is_refused(typed):
     with pytest.raises(InputError, match="write it as Name"):
         Settings.load(owner=typed)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        ("working_days", "Tue-Sat", (1, 2, 3, 4, 5)),
+        ("working_days", "sunday to thursday", (6, 0, 1, 2, 3)),
+        ("working_days", "mon - wed, fri", (0, 1, 2, 4)),
+        ("day_start", "8:30", time(8, 30)),
+        ("day_start", "8", time(8)),
+        ("day_end", "5.30 pm", time(17, 30)),
+    ],
+)
+def test_days_and_times_are_read_as_people_write_them(name, text, value):
+    assert getattr(Settings.load(**{name: text}), name) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [("working_days", "mon/fri", "mon-fri"), ("day_end", "late", "17:30"), ("workspace", "~no-such-user", "~/no-such")],
+)
+def test_an_unclear_value_is_refused_with_advice(name, text, advice):
+    with pytest.raises(InputError, match=f"{name}.*{advice}"):
+        Settings.load(**{name: text})
+
+
+def test_an_env_file_in_another_encoding_is_named(tmp_path):
+    (tmp_path / ".env").write_text("STEWARD_CITY=Zürich\n", encoding="utf-16")
+    with pytest.raises(InputError, match="not in UTF-8"):
+        Settings.load()
+
+
+def test_an_evaluation_file_has_its_encoding_named_and_its_compact_date_read():
+    line = '{"raw": "Subject: Hi\\nFrom: a@b.example\\n\\nHello", "label": "notify", "now": "20320229"}'
+    assert read_cases(line.encode(), Settings())[0].expected.now.isoformat() == "2032-02-29T00:00:00"
+    with pytest.raises(InputError, match="UTF-16"):
+        read_cases(line.encode("utf-16"), Settings())

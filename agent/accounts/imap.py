@@ -74,6 +74,15 @@ class Imap:
         headers = self._sections(uids, "HEADER.FIELDS (MESSAGE-ID IN-REPLY-TO REFERENCES SUBJECT TO CC)")
         return [message_from_bytes(header) for header in headers]
 
+    def sent_copies(self, message_id: str) -> list[bytes]:
+        """The messages in Sent that have this Message-ID. Afterwards the inbox is no longer the open folder."""
+        if not (message_id.isascii() and message_id.isprintable() and (sent := self.find_folder("Sent"))):
+            return []
+        with self._explained():
+            self._box.folder.set(sent, readonly=True)
+            uids = self._search(AND(header=Header("Message-ID", message_id)))
+        return self._sections(uids[:3], "")
+
     def open_past(self, folder: str, since: date, before: date) -> list[int]:
         """Open a folder for reading, and give the UIDs of its mail from those days, newest first."""
         with self._explained():

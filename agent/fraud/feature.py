@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from agent.feature import Feature
 from agent.mail.context import MailContext
-from agent.mail.headers import fails_dmarc, is_own, is_personal
+from agent.mail.headers import fails_dmarc, is_from_owner, is_own, is_personal
 from agent.mail.message import Email, Mail
 from agent.mail.readings import Risk, RiskKind
 from agent.mail.senders.known import Sender, sender_table
@@ -49,8 +49,10 @@ def find_warnings(context: MailContext, email: Email, risks: Sequence[Risk]) -> 
     Signs that are also common in honest mail count only if it makes a risky request too.
     """
     sender = sender_table(context).get(email.sender)
-    is_trusted = bool(sender and sender.is_trusted) or email.sender in context.settings.own_addresses
+    is_trusted = bool(sender and sender.is_trusted) or is_from_owner(context, email)
     signs = [f"It failed the DMARC check, so it may not come from {domain_of(email.sender)}."] * fails_dmarc(email)
+    if email.poses_as_owner and (risks or email.references):
+        signs.append("It bears your own address, but it is not in your Sent folder.")
     if not is_trusted:
         is_new = not sender or sender.is_suspect
         posing = _borrowed_name(context, email, bool(risks)) if is_new or risks else ""

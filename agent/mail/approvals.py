@@ -8,8 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from agent.errors import InputError, explain
-from agent.mail.case import Case, changed_args, open_call
-from agent.mail.context import MailContext
+from agent.mail.case import Case, open_call
 from agent.mail.decisions import Decision, Feedback
 from agent.mail.message import Approval
 from agent.mail.tools.tool import Tool
@@ -114,18 +113,3 @@ def _feedback(text: Any) -> str:
     if len(text) > MAX_FEEDBACK:
         raise InputError(f"Keep it under {MAX_FEEDBACK:,} characters. You can add more to the draft that follows.")
     return text.strip()
-
-
-def saved_edits(approval: Approval) -> dict[str, Any]:
-    """The arguments that the owner has changed on a card that still waits."""
-    return approval.details.get("edits", {})
-
-
-def save_edits(context: MailContext, approval: Approval, args: dict[str, Any]) -> None:
-    edits = changed_args(approval.args, args)
-    with context.mails.locked():
-        mail = context.mails.get(approval.mail_id)
-        is_open = mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval.id
-        if is_open and edits != saved_edits(approval):
-            edited = approval.model_copy(update={"details": approval.details | {"edits": edits}})
-            context.mails.update(approval.mail_id, approval=edited)

@@ -9,6 +9,7 @@ from agent.mail.archive.search import Archive
 from agent.mail.decisions import Decision
 from agent.mail.message import Mail
 from agent.mail.outbox import Outbox
+from agent.mail.typed import set_aside, typed_on
 
 
 @dataclass(eq=False)
@@ -31,4 +32,13 @@ class MailContext(Context):
         """Take back what was proposed for a mail, and free any time held for it. Hold the mail's lock."""
         if mail := self.mails.get(mail_id):
             self.agenda.release(mail.run)
+            set_aside(self.mails, mail_id, self._unsent_words(mail))
         return self.mails.update(mail_id, approval=None, **fields)
+
+    def _unsent_words(self, mail: Mail) -> list[str]:
+        """What the owner typed on the card, or else the answers from which its draft was made."""
+        if not mail.approval:
+            return []
+        answers = self.decisions.where(mail_id=mail.id, action="Question")
+        given = [it.feedback for it in answers if it.id.startswith(mail.run) and it.feedback and not it.just_once]
+        return typed_on(mail.approval) or given

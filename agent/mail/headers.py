@@ -2,6 +2,7 @@
 
 import re
 
+from agent.addresses import addresses_in
 from agent.context import Context
 from agent.mail.message import Email
 
@@ -47,7 +48,11 @@ def fails_dmarc(email: Email) -> bool:
     return bool(DMARC_FAILED.search(email.headers.get("authentication-results", "")))
 
 
+def is_from_owner(context: Context, email: Email) -> bool:
+    """Whether these are the owner's words. Anyone can put the owner's address in From, so that alone is not enough."""
+    return email.sender in context.settings.own_addresses and not (email.poses_as_owner or fails_dmarc(email))
+
+
 def is_own(context: Context, email: Email) -> bool:
     """Whether the owner really wrote this mail, and to someone else."""
-    is_to_others = email.sender not in " ".join(email.to).lower()
-    return email.sender in context.settings.own_addresses and is_to_others and not fails_dmarc(email)
+    return is_from_owner(context, email) and email.sender not in map(str.lower, addresses_in(*email.to))

@@ -18,7 +18,7 @@ from agent.mail.reading.files import Unreadable
 from agent.mail.reading.headers import decode_words
 from agent.mail.reading.limits import MAX_MESSAGE_BYTES, MB
 from agent.mail.reading.mime import read_message
-from agent.mail.threads import people_in
+from agent.mail.threads import is_copy, people_in
 from agent.settings import Settings
 from agent.storage import Storage
 from agent.storage.records import Record
@@ -115,7 +115,7 @@ class Mailbox:
                     if should_stop():
                         return
                     try:
-                        item = _download(imap, uid)
+                        item = self._from_inbox(imap, uid)
                     except ServiceError as error:
                         connection.close()  # a server may hang up on a damaged message
                         imap = connection.enter_context(connect_imap(self._settings))
@@ -132,7 +132,7 @@ class Mailbox:
         with connect_imap(self._settings) as imap:
             for folder, before in ((imap.find_folder("Sent"), today + timedelta(2)), ("INBOX", self._few_days_ago())):
                 for uid in imap.open_past(folder, today - timedelta(days), before) if folder else ():
-                    item = _download(imap, uid)
+                    item = self._from_inbox(imap, uid) if folder == "INBOX" else _download(imap, uid)
                     if item and not (isinstance(item, Email) and deleted.get(item.id)):
                         yield item
 
@@ -173,6 +173,16 @@ class Mailbox:
             imap.open_inbox()
             count = len(imap.unanswered(0, self._few_days_ago()))
         return f"Logged in as {self._account}. Unanswered mail from the last few days: {count}."
+
+    def _from_inbox(self, imap: Imap, uid: int) -> Email | Unreadable | None:
+        """Download a mail. One from the owner's address is theirs only if Sent has the same words."""
+        item = _download(imap, uid)
+        if not (isinstance(item, Email) and item.sender in self._settings.own_addresses):
+            return item
+        copies = [read_message(raw) for raw in imap.sent_copies(item.message_id)] if item.message_id else []
+        imap.open_inbox()
+        is_theirs = any(copy.text == item.text or is_copy(copy, item) for copy in copies)
+        return item.model_copy(update={"poses_as_owner": not is_theirs})
 
     def _hand_over(
         self, item: Email | Unreadable | None, uid: int, position: Position, sent: SentMail, handle: Handler

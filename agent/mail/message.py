@@ -61,6 +61,7 @@ class Email(Record):
     headers: dict[str, str] = {}  # list, bulk and automation headers, by lower-case name
     attachments: list[Attachment] = []
     calendar: str = ""  # the iCalendar text of an invitation
+    poses_as_owner: bool = False  # it came to the inbox from the owner's address, and is not in their Sent folder
 
     @property
     def latest_text(self) -> str:
@@ -136,6 +137,7 @@ class Mail(_Brief, Email):
     opening: dict[str, Any] | None = None  # the name and arguments of the call that an errand from Chat starts with
     is_by_hand: bool = False  # an errand whose text the owner gave, so no check may have it rewritten
     takes_over: list[str] = []  # the ids of earlier, unanswered mail that the reply to this one must answer too
+    set_aside: list[str] = []  # what the owner had typed for proposals that were replaced
     status: Status = "working"
     outcome: str = ""  # how it ended, or why it failed
     approval: Approval | None = None  # the latest; it is open only while the status is "waiting"

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC
 from email.utils import getaddresses
-from functools import lru_cache
 
+from agent.caches import text_cache
+from agent.mail.audience import may_draw_on
 from agent.mail.context import MailContext
+from agent.mail.headers import is_from_owner
 from agent.mail.message import Email, Mail, in_thread_order
 from agent.mail.reading.mime import read_message
 from agent.mail.readings import Reading
@@ -15,13 +17,13 @@ from agent.storage.records import Table
 RECENT = 300  # mails searched for an update to an invitation, when the update came first
 OVERTAKEN = "a newer message arrived in this thread"
 
-_read_invitation = lru_cache(maxsize=256)(read_invitation)  # each new invitation is compared with all that wait
+_read_invitation = text_cache(256)(read_invitation)  # each new invitation is compared with all that wait
 
 
 def earlier_messages(context: MailContext, mail: Mail) -> list[Email]:
     """What came before a mail in its thread, oldest first, with the owner's replies.
 
-    Anyone can name any Message-ID, so only messages that the sender wrote or was sent are given.
+    Anyone can name any Message-ID, so only messages that the sender and all the reply's readers have had are given.
     """
     if not (ids := set(mail.references)):
         return []
@@ -31,7 +33,7 @@ def earlier_messages(context: MailContext, mail: Mail) -> list[Email]:
     outbox += context.outbox.table.where(message_id={id.strip("<>") for id in ids})
     sent = [read_message(outgoing.eml) for outgoing in outbox if outgoing.is_settled]
     found = {it.message_id: it for it in (*sent, *received) if it.id != mail.id and mail.sender in people_in(it)}
-    earlier = [message for message in found.values() if not _replies_to(message, mail)]
+    earlier = [it for it in found.values() if may_draw_on(it, mail, context.settings) and not _replies_to(it, mail)]
     return in_thread_order(sorted(earlier, key=lambda message: message.date or mail.sent_at))
 
 
@@ -44,9 +46,13 @@ def unanswered_before(context: MailContext, mail: Mail) -> list[Mail]:
     return [earlier for id in mail.takes_over if (earlier := context.mails.get(id))]
 
 
-def taken_over(newer: Mail, overtaken_mails: Iterable[Mail]) -> list[str]:
-    """The ids of all the mail that the reply to `newer` must answer too, or none if it takes over none of these."""
+def taken_over(context: MailContext, newer: Mail, overtaken_mails: Iterable[Mail]) -> list[str]:
+    """The ids of all the mail that the reply to `newer` must answer too, or none if it takes over none of these.
+
+    A mail that some reader of that reply was not sent keeps a reply of its own.
+    """
     olders = [it for it in overtaken_mails if it.sender == newer.sender and not (it.calendar or it.opening)]
+    olders = [it for it in olders if may_draw_on(it, newer, context.settings)]
     if newer.calendar or not olders:
         return []
     return list(dict.fromkeys([*newer.takes_over, *(id for it in olders for id in (*it.takes_over, it.id))]))
@@ -129,10 +135,10 @@ def _meeting(mail: Mail) -> object:
 
 def with_earlier_mail(context: MailContext, mail: Mail) -> Mail:
     """Have a newly sorted follow-up answer its sender's waiting mail too, so that its reply is written only once."""
-    if not mail.references or mail.classification != "respond" or mail.sender in context.settings.own_addresses:
+    if not mail.references or mail.classification != "respond" or is_from_owner(context, mail):
         return mail
     pairs = overtaken(mail.model_copy(update={"status": "waiting"}), rivals(context.mails, mail))
-    if not (owed := taken_over(mail, (older for older, newer in pairs if newer.id == mail.id))):
+    if not (owed := taken_over(context, mail, (older for older, newer in pairs if newer.id == mail.id))):
         return mail
     mail = context.mails.update(mail.id, takes_over=owed)
     return context.mails.update(mail.id, reading=mail.reading and with_open_requests(context, mail, mail.reading))

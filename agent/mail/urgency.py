@@ -19,7 +19,8 @@ def most_urgent_first(context: MailContext) -> list[Need]:
     Within each of these the earliest deadline comes first, and then the newest mail. Nothing depends on the step
     that a mail has reached, so it keeps its place from invitation to reply.
     """
-    mails = [mail for mail in context.mails.where(status=("waiting", "working", "failed"))[::-1] if mail.approval]
+    open_mails = context.mails.where(status=("waiting", "working", "failed"))[::-1]
+    mails = [mail for mail in open_mails if mail.approval or mail.status == "failed"]
     tomorrow = context.local_day() + timedelta(1)
 
     def need(mail: Mail) -> Need:

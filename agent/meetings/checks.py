@@ -6,7 +6,9 @@ from datetime import datetime, timedelta
 from agent.mail.case import Case
 from agent.mail.writing.draft import Draft
 from agent.meetings import meeting
+from agent.meetings.bookings import when
 from agent.reflection.critics import Check
+from agent.scheduling.invitations import OWN_UID
 
 CLOCK = re.compile(r"(?<![\d:+-])(\d{1,2}):(\d\d)(?!\d)")
 
@@ -15,7 +17,30 @@ def check_times(draft: Draft) -> list[Check]:
     checks = [Check(name="Times match the calendar", objection=times_match(draft))] if _planned_times(draft) else []
     if _offers(draft.case):
         checks.append(Check(name="Offered times are free", objection=offers_are_free(draft), is_blocking=True))
+    if objection := meeting_stands(draft):
+        checks.append(Check(name="The meeting stands", objection=objection, is_blocking=True))
     return checks
+
+
+def meeting_stands(draft: Draft) -> str:
+    """Object to a confirmation of a meeting that has since been cancelled or moved, until the owner has reworded it."""
+    case, step, event = draft.case, draft.case.done(meeting.SCHEDULE_MEETING), meeting.booked(draft.case)
+    if not (step and event) or case.context.is_sandbox or case.mail.origin == "fork":
+        return ""
+    uid = step.args.get("replaces") or step.id + OWN_UID
+    now = next((it.event for it in case.context.agenda.bookings("booked") if it.event.uid == uid), None)
+    is_reworded = draft.content != case.proposed.get("content", draft.content) and not _names(draft, event.start)
+    if (now and now.start == event.start) or is_reworded:
+        return ""
+    change = f"moved to {when(case.context, now)}" if now else "cancelled"
+    return f"This meeting has since been {change}, and its guests were told. Reword the reply, or choose Ignore."
+
+
+def _names(draft: Draft, moment: datetime) -> bool:
+    """Whether a line of the draft has both this day of the month and this clock time."""
+    day = rf"(?<![\d:]){moment.day}(?![\d:])"
+    clock = rf"(?<!\d)0?(?:{moment.hour}|{moment.hour % 12 or 12})[:.]{moment:%M}"
+    return any(re.search(day, line) and re.search(clock, line) for line in draft.content.splitlines())
 
 
 def _offers(case: Case) -> list[datetime]:
@@ -43,11 +68,7 @@ def offers_are_free(draft: Draft) -> str:
     """Object to an offered time that is no longer free."""
     case, length = draft.case, timedelta(minutes=meeting.availability(draft.case).get("minutes", 0))
     for offer in _offers(case):
-        day, clock = (
-            rf"(?<![\d:]){offer.day}(?![\d:])",
-            rf"(?<!\d)0?(?:{offer.hour}|{offer.hour % 12 or 12})[:.]{offer:%M}",
-        )
-        if not any(re.search(day, line) and re.search(clock, line) for line in draft.content.splitlines()):
+        if not _names(draft, offer):
             continue
         clashes = case.context.agenda.conflicts(offer, offer + length, ignoring=case.run)
         if clashes or offer < case.now:

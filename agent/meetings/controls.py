@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-from agent.mail.case import Case, preferred
+from agent.mail.case import Case
 from agent.mail.decisions import Feedback
 from agent.mail.tools.tool import Tool
 from agent.mail.tools.write_email import WriteEmail
 from agent.meetings import meeting
 from agent.meetings.bookings import obstacle
+from agent.meetings.habits import habits_for
 from agent.meetings.tools.schedule_meeting import LONGEST, SHORTEST
-from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
 from agent.scheduling.requests import MeetingRequest, TimeChoice
 from agent.scheduling.slots import meeting_minutes
@@ -72,7 +72,9 @@ def meeting_details(case: Case, call: Tool) -> dict[str, Any]:
     """What a card shows about its mail's meeting."""
     notice = _notice(case) if isinstance(call, WriteEmail) and not call.notice else ""
     takes_times = "response" in call.answers and call.name not in case.context.tools
-    return ({"notice": notice} if notice else {}) | (_week(case) if takes_times else {})
+    rules = meeting.availability(case).get("rules") if takes_times and not meeting.booked(case) else None
+    shown = {name: value for name, value in (("notice", notice), ("rules", rules)) if value}
+    return shown | (_week(case) if takes_times else {})
 
 
 def usual_minutes(case: Case) -> int:
@@ -80,7 +82,7 @@ def usual_minutes(case: Case) -> int:
     request, old = meeting.latest_request(case) or MeetingRequest(), meeting.meeting_in_thread(case)
     if old and not request.minutes:
         return old.event.minutes
-    return meeting_minutes(request, preferred(case, MeetingHabits))
+    return meeting_minutes(request, habits_for(case, request))
 
 
 def _notice(case: Case) -> str:

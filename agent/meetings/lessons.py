@@ -13,7 +13,7 @@ from agent.mail.engine import mail_engine
 from agent.mail.learning.correction import Correction
 from agent.mail.learning.lessons import follow_the_feedback, step_down
 from agent.mail.learning.wording import proposals_for
-from agent.memory.preferences import Preference
+from agent.memory.preferences import FROM_AN_INVITATION, Preference
 from agent.memory.rules import Rule
 from agent.memory.words import STOP_WORDS
 from agent.settings import WEEKDAYS, Settings
@@ -116,7 +116,7 @@ def _read_the_invitation(context: MailContext, correction: Correction) -> Iterat
 
 
 LESSONS = {
-    ("schedule_meeting", "edit"): ("You edited an invitation", _read_the_invitation),
+    ("schedule_meeting", "edit"): (FROM_AN_INVITATION, _read_the_invitation),
     ("schedule_meeting", "response"): ("Your feedback on an invitation", follow_the_feedback),
     ("schedule_meeting", "ignore"): ("You ignored an invitation", step_down),
 }

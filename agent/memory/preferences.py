@@ -16,6 +16,8 @@ from agent.storage.records import Record
 
 PROMPT_BUDGET = 1600  # characters of preferences in any one prompt
 MAX_TEXT = 600
+FROM_AN_INVITATION = "You edited an invitation"
+MAX_REPEATS = 20
 DEFAULT_SUBJECTS = {"default-length": "minutes"}  # defaults in plain words that a typed rule takes over
 
 
@@ -35,6 +37,12 @@ class Revision(BaseModel):
     rule: Rule | None
     retired: bool
     origin: Origin
+    repeats: list[Origin] = Field(default=[], exclude_if=lambda it: not it)  # later lessons that taught the same
+
+    def without(self, lesson_id: str) -> "Revision | None":
+        """The revision as it would be if that lesson had never been learned."""
+        left = [it for it in (self.origin, *self.repeats) if it.lesson_id != lesson_id]
+        return self.model_copy(update={"origin": left[0], "repeats": left[1:]}) if left else None
 
 
 class Proposal(BaseModel):
@@ -64,6 +72,12 @@ class Preference(Record):
     @property
     def changed_at(self) -> float:
         return self.history[-1].at.timestamp() if self.history else 0
+
+    @property
+    def is_habit(self) -> bool:
+        """Whether it was only seen in what the owner did, and they have never stated it."""
+        origins = [origin for latest in self.history[-1:] for origin in (latest.origin, *latest.repeats)]
+        return all(origin.summary == FROM_AN_INVITATION for origin in origins)
 
     @property
     def is_default(self) -> bool:
@@ -117,6 +131,7 @@ class Preferences:
         with self.table.locked():
             older = self._older(proposal)
             if older and _is_repeat(older, proposal, origin):
+                self._note_repeat(older, proposal, origin)
                 return None
             if older and (older.scope, older.example) != (proposal.scope, proposal.example):
                 self._change(older, origin, retired=True)  # a history covers one scope, so that undo is exact
@@ -143,10 +158,12 @@ class Preferences:
     def undo(self, lesson_id: str) -> None:
         """Take a lesson out of every history, as if it had never been learned. Later changes stand."""
         with self.table.locked():
-            for preference, _ in self.changed_by(lesson_id):
-                history = [r for r in preference.history if r.origin.lesson_id != lesson_id]
+            for preference in self.table.all() if lesson_id else ():
+                history = [left for revision in preference.history if (left := revision.without(lesson_id))]
+                if history == preference.history:
+                    continue
                 # Where the lesson added a preference and others only retired it, nothing of it is left.
-                if preference.history[0] in history or any(not r.retired for r in history):
+                if preference.history[0].without(lesson_id) or any(not r.retired for r in history):
                     self.table.put(self._as_of(preference, history))
                 else:
                     self.table.delete(preference.id)
@@ -164,6 +181,14 @@ class Preferences:
         named = self.table.get(proposal.replaces)
         same = [p for p in self.table.all() if p.topic == proposal.topic and _same_subject(p, proposal)]
         return named if named and named.topic == proposal.topic else min(same, key=lambda p: p.retired, default=None)
+
+    def _note_repeat(self, preference: Preference, proposal: Proposal, origin: Origin) -> None:
+        """So that the preference outlives the undoing of the lesson that first taught it."""
+        *earlier, latest = preference.history
+        is_same = not latest.retired and _folded(latest.rule) == _folded(proposal.rule)
+        if is_same and origin not in (latest.origin, *latest.repeats):
+            latest = latest.model_copy(update={"repeats": [*latest.repeats, origin][-MAX_REPEATS:]})
+            self.table.update(preference.id, history=[*earlier, latest])
 
     def _enact(self, preference: Preference, origin: Origin, **fields: Any) -> Preference:
         new = self._change(preference, origin, retired=False, **fields)

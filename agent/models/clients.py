@@ -4,11 +4,14 @@ import ipaddress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+import httpx
 from pydantic import BaseModel, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from agent.errors import ServiceError
+from agent.models.ollama import ollama_address
 from agent.models.shapes import response_format
 from agent.settings import Settings, provider_of
 
@@ -76,6 +79,7 @@ def _openai_compatible(settings: Settings, name: str) -> Client:
         path, query = "/openai/v1", {}
     address = url._replace(path=path, query="").geturl()
     common: dict[str, Any] = {"model": name, "api_key": key, "use_responses_api": False, "stream_chunk_timeout": None}
+    common |= _without_proxy("openai", address)
     endpoint, _, deployment = address.partition("/openai/deployments/")
     if deployment and (version := query.get("api-version")):
         chat = AzureChatOpenAI(
@@ -108,7 +112,26 @@ def _through_langchain(settings: Settings, provider: str, name: str) -> Client:
         given["azure_endpoint"] = f"{url.scheme}://{url.netloc}"
         if version := dict(parse_qsl(url.query)).get("api-version"):
             given["api_version"] = version
-    return Client(init_chat_model(name, model_provider=provider, **given))
+    address = given.get("base_url") or (ollama_address() if provider == "ollama" else "")
+    return Client(init_chat_model(name, model_provider=provider, **given, **_without_proxy(provider, address)))
+
+
+def _without_proxy(provider: str, address: str) -> dict[str, Any]:
+    """The options that keep mail for a local model away from a proxy, such as the one in HTTP_PROXY."""
+    url = urlsplit(address)
+    if not (url.hostname and _is_local(url.hostname) and getproxies().keys() & {url.scheme, "all"}):
+        return {}
+    if provider == "ollama":
+        return {"client_kwargs": {"trust_env": False}}
+    if provider == "openai":  # a client with a transport of its own ignores the proxy variables
+        return {
+            "http_socket_options": (),
+            "http_client": httpx.Client(transport=httpx.HTTPTransport()),
+            "http_async_client": httpx.AsyncClient(transport=httpx.AsyncHTTPTransport()),
+        }
+    if not proxy_bypass(url.hostname):
+        raise ServiceError(f"Its mail would go through your proxy. Add {url.hostname} to NO_PROXY.")
+    return {}
 
 
 def _is_local(host: str) -> bool:

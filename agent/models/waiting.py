@@ -7,7 +7,7 @@ So requests run as tasks on one event loop. Cancelling a task closes its connect
 import asyncio
 import threading
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -73,6 +73,16 @@ def wait_for(source: AsyncIterator[T]) -> Iterator[T]:
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
+    return new_loop("steward-models")
+
+
+def new_loop(name: str) -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="steward-models", daemon=True).start()
+
+    def run() -> None:
+        while True:
+            with suppress(SystemExit):  # a task that exits ends `run_forever`, and the others must go on
+                loop.run_forever()
+
+    threading.Thread(target=run, name=name, daemon=True).start()
     return loop

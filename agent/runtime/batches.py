@@ -9,6 +9,7 @@ from typing import Any
 
 from agent.errors import InputError
 from agent.mail.context import MailContext
+from agent.mail.headers import is_from_owner
 from agent.mail.message import Email, Mail, MailOrigin
 from agent.mail.reading.files import read_mails
 from agent.mail.threads import OVERTAKEN, has_draft, overtaken, rivals, taken_over
@@ -83,9 +84,9 @@ def supersede(runner: MailRunner, mail: Mail) -> Mail:
         if not (older and newer and has_draft(older)) or newer.outcome.endswith(OVERTAKEN):
             continue
         if older.opening or newer.opening:  # a nudge is not yet sent, and goes only for a real answer
-            if older.opening and (newer.is_answer or newer.sender in context.settings.own_addresses):
+            if older.opening and (newer.is_answer or is_from_owner(context, newer)):
                 runner.withdraw(older.id, OVERTAKEN)
-        elif (older.calendar and newer.calendar) or newer.sender in context.settings.own_addresses:
+        elif (older.calendar and newer.calendar) or is_from_owner(context, newer):
             runner.withdraw(older.id, OVERTAKEN)
         elif not context.decisions.count(mail_id=newer.id):
             _follow_up(runner, older, newer)
@@ -94,7 +95,7 @@ def supersede(runner: MailRunner, mail: Mail) -> Mail:
 
 def _follow_up(runner: MailRunner, older: Mail, newer: Mail) -> None:
     """If both mails have the same sender, one reply answers both. Otherwise the newer is at least shown."""
-    if owed := taken_over(newer, [older]):
+    if owed := taken_over(runner.context, newer, [older]):
         if owed != newer.takes_over or newer.classification != "respond":  # in a batch, it was planned too early
             runner.restart(newer.id, classification="respond", reason=FOLLOWS, reading=None, takes_over=owed)
         with runner.watching([newer.id]):

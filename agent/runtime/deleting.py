@@ -1,32 +1,28 @@
 """Deleting mail from Steward, with all that was derived from it. No mail or calendar server is contacted."""
 
-import json
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
 
+from agent.caches import empty_text_caches
 from agent.mail.archive.deleted import Deleted, deleted_table
 from agent.mail.archive.history import history_table
 from agent.mail.archive.selection import these_mails
 from agent.mail.attachments import delete_files
 from agent.mail.context import MailContext
 from agent.mail.mailbox import Unhandled
-from agent.mail.message import Email
 from agent.mail.reading.mime import read_message
 from agent.mail.senders.known import uncount
 from agent.mail.tools.plugin import ToolRun
 from agent.mail.triage.labels import label_examples
-from agent.mail.writing.related import without_sources
-from agent.runtime.forgetting import forget, forget_entries, forget_revisions, tell_features
+from agent.runtime.copies import erase_from_chat, erase_from_other_mail
+from agent.runtime.forgetting import forget, forget_revisions, tell_features
 from agent.runtime.traces import Run
 from agent.scheduling.agenda import Booking
 from agent.storage.records import Table
 from agent.storage.sqlite import empty_log
 
 AT_ONCE = 40  # mails locked together; each lock is an open file
-ID = re.compile(r"\b[0-9a-f]{16}(?:-\w+)*")
 
 
 def delete_mail(context: MailContext, ids: Iterable[str], with_lessons: bool = False) -> int:
@@ -48,12 +44,14 @@ def finish_deleting(context: MailContext) -> None:
         marked = deleted.where(is_erased=False)
         ids = [it.id for it in marked]
         _forget_lessons(context, {it.id for it in marked if it.with_lessons})
-        _erase_from_chat(context, ids)
-        _erase_from_cards(context, set(ids))
+        erase_from_chat(context, ids)
+        erase_from_other_mail(context, set(ids))
         for start in range(0, len(ids), AT_ONCE):
             batch = ids[start : start + AT_ONCE]
             erase(context, batch)
             deleted.put_all([Deleted(id=id) for id in batch])
+    empty_text_caches()
+    context.embed.cache_clear()
     empty_log(context.storage)
 
 
@@ -101,43 +99,6 @@ def _forget_lessons(context: MailContext, ids: set[str]) -> None:
     for preference in context.preferences.table.all():
         if revisions := [revision for revision in preference.history if revision.origin.mail_id in ids]:
             forget_revisions(context, preference, revisions)
-    for answer in context.answers.table.get_all(context.decisions.ids(mail_id=ids)):
+    heirs = {mail.id for mail in context.mails.scan() if not ids.isdisjoint(mail.takes_over)} if ids else set()
+    for answer in context.answers.table.get_all(context.decisions.ids(mail_id=ids | heirs)):
         forget(context, answer.id)
-
-
-def _erase_from_chat(context: MailContext, ids: list[str]) -> None:
-    """Erase the chat answers and traces that used these mails. What the owner typed stays."""
-    runs, draws_on_them = context.storage.table("runs", Run), _mention_test(context, ids)
-    answers = context.conversation.table.scan(role="assistant")
-    forget_entries(context, [it.id for it in answers if draws_on_them(f"{it.content} {json.dumps(it.details)}")])
-    for run in runs.scan(kind="chat"):
-        if draws_on_them(" ".join(f"{step.change} {step.notes}" for step in run.steps)):
-            runs.delete(run.id)
-
-
-def _erase_from_cards(context: MailContext, ids: set[str]) -> None:
-    """The passages of these mails that were found for other mail, on its card and in its trace."""
-    runs = context.storage.table("runs", Run)
-    with context.mails.locked():
-        for mail in context.mails.where(status=("waiting", "working", "failed")):
-            if mail.approval and (details := without_sources(mail.approval.details, ids)) != mail.approval.details:
-                context.mails.update(mail.id, approval=mail.approval.model_copy(update={"details": details}))
-    for run in runs.scan(kind="mail"):
-        if run.mail_id not in ids and not ids.isdisjoint(ID.findall(" ".join(step.change for step in run.steps))):
-            runs.put(run.model_copy(update={"steps": []}))
-
-
-def _mention_test(context: MailContext, ids: list[str]) -> Callable[[str], bool]:
-    """Whether a text names one of these mails: by its id, or by both its sender and its subject."""
-    known, subjects = set(ids), defaultdict[str, set[str]](set)
-    tables: list[Table[Any]] = [context.mails, history_table(context.storage)]
-    for table in tables:
-        mail: Email
-        for mail in table.scan(ids):
-            subjects[mail.sender_name[:40]].add(mail.subject[:40] or "(no subject)")
-
-    def names_one(text: str) -> bool:
-        by_name = (subject for name in subjects if name in text for subject in subjects[name])
-        return not known.isdisjoint(ID.findall(text)) or any(subject in text for subject in by_name)
-
-    return names_one

@@ -2,6 +2,7 @@
 
 import json
 
+from agent.caches import empty_text_caches
 from agent.mail.context import MailContext
 from agent.memory.conversation import Entry
 from agent.memory.linked import copies_of, entries_holding, taught_by
@@ -27,6 +28,8 @@ def forget(context: MailContext, id: str) -> None:
         context.answers.table.delete(id)
         context.conversation.forget(id)
         _blank_out(context, kept.answer)
+    empty_text_caches()
+    context.embed.cache_clear()
     empty_log(context.storage)
 
 
@@ -105,7 +108,7 @@ def _forget_errand(context: MailContext, id: str) -> None:
             context.mails.delete(id)
             return
         blank = {"subject": GONE, "text": GONE, "new_text": GONE, "vector": "", "opening": None, "reading": None}
-        context.end_run(id, **blank, status="done")
+        context.end_run(id, **blank, status="done", set_aside=[])
 
 
 def _drop_turns(context: MailContext, entry_id: str, text: str) -> None:

@@ -4,10 +4,15 @@ from pathlib import Path
 
 from agent.mail.message import Mail
 from agent.mail.outbox import Outgoing
+from agent.mail.threads import has_draft
+from agent.mail.tools.plugin import ToolRun
+from agent.mail.typed import set_aside, typed_on
 from agent.storage import Storage
 from agent.storage.backup import restore
 
 MAY_BE_DONE = "This was under way when the backup was made, and may have been done since. Check before you retry."
+DONE_SINCE = "You dealt with this after the backup was made"
+MAY_BE_ANSWERED = "This comes from a backup, and you may have answered it since. Look in Sent before you approve it."
 MAY_BE_SENT = "This was about to go when the backup was made. Look in Sent, then say whether it went."
 
 
@@ -16,8 +21,18 @@ def restore_workspace(workspace: str, file: Path) -> Path | None:
     return restore(workspace, file, _hold_approved_work)
 
 
-def _hold_approved_work(storage: Storage) -> None:
+def _hold_approved_work(storage: Storage, former: Storage) -> None:
     mails, outbox = storage.table("mails", Mail), storage.table("outbox", Outgoing)
+    for mail in mails.where(status=("waiting", "working", "failed")):
+        sent = [it for it in former.table("outbox", Outgoing).where(mail_id=mail.id) if not outbox.get(it.id)]
+        ran = set(former.table("tool_runs", ToolRun).ids(mail_id=mail.id))
+        if sent or ran.difference(storage.table("tool_runs", ToolRun).ids(mail_id=mail.id)):
+            outbox.put_all(sent)
+            set_aside(mails, mail.id, typed_on(mail.approval) if mail.approval else [])
+            mails.update(mail.id, status="done", outcome=DONE_SINCE, approval=None)
+        elif mail.approval and has_draft(mail) and not former.table("mails", Mail).get(mail.id):
+            details = mail.approval.details | {"notice": MAY_BE_ANSWERED}
+            mails.update(mail.id, approval=mail.approval.model_copy(update={"details": details}))
     for mail in mails.where(status="working"):
         if mail.approval:
             mails.update(mail.id, status="failed", outcome=MAY_BE_DONE)

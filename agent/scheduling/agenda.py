@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Any, NamedTuple
 
+from agent.caches import text_cache
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.dav import DavCalendar
 from agent.scheduling.feeds import Feed
@@ -24,7 +24,7 @@ __all__ = ["Agenda", "Booking", "Event", "Plan"]
 SAMPLE_CALENDAR = "Steward's sample calendar"  # its PRODID
 
 # Parsing is slow, and every sandbox and every visitor has an agenda of its own, so they share the parsed calendars.
-_read_kept = lru_cache(maxsize=256)(BusyCalendar)
+_read_kept = text_cache(256)(BusyCalendar)
 
 
 class Booking(Record):

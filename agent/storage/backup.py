@@ -3,14 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agent.errors import InputError, ServiceError
+from agent.errors import InputError, ServiceError, StewardError
 from agent.storage import Storage
-from agent.storage.sqlite import DATABASE, file_lock, inspect, make_private_folder, open_folder, read_only
+from agent.storage.sqlite import DATABASE, file_lock, inspect, is_in_use, make_private_folder, open_folder, read_only
 
 
 def back_up(workspace: str, file: Path) -> None:
@@ -24,22 +24,33 @@ def back_up(workspace: str, file: Path) -> None:
         _move(copy, file)
 
 
-def restore(workspace: str, file: Path, prepare: Callable[[Storage], None]) -> Path | None:
-    """Put a backup in place once `prepare` has seen it. Gives the file in which the former workspace is kept."""
+def restore(workspace: str, file: Path, prepare: Callable[[Storage, Storage], None]) -> Path | None:
+    """Put a backup in place once `prepare` has seen it and the former workspace. Gives the former's new file."""
     folder, file = _folder(workspace), file.expanduser().absolute()
     if not file.is_file():
         raise InputError(f"There is no file {file}.")
     with _explained():
         inspect(file, thoroughly=True, where=str(file))
         make_private_folder(folder)
-        with _copy_of(file, folder) as copy:
-            with closing(open_folder(copy.parent)) as storage:
-                prepare(storage)
-            with file_lock(folder, "open"):  # nobody opens the workspace between the check and the swap
-                _refuse_if_open(folder / DATABASE)
-                former = _set_aside(folder)
-                _move(copy, folder / DATABASE)
+        with _copy_of(file, folder) as copy, file_lock(folder, "open"):  # nobody opens the workspace meanwhile
+            _refuse_if_open(folder / DATABASE)
+            with closing(open_folder(copy.parent)) as storage, _what_is_left(folder) as left:
+                prepare(storage, left)
+            former = _set_aside(folder)
+            _move(copy, folder / DATABASE)
     return former
+
+
+@contextmanager
+def _what_is_left(folder: Path) -> Iterator[Storage]:
+    """A copy of the workspace that is about to be replaced, or an empty one if it is missing or damaged."""
+    with ExitStack() as stack:
+        try:
+            copy = stack.enter_context(_copy_of(folder / DATABASE, folder))
+            left = stack.enter_context(closing(open_folder(copy.parent)))
+        except (sqlite3.DatabaseError, StewardError):
+            left = Storage()
+        yield left
 
 
 def _folder(workspace: str) -> Path:
@@ -63,6 +74,9 @@ def _copy_of(source: Path, beside: Path) -> Iterator[Path]:
 
 
 def _refuse_if_open(database: Path) -> None:
+    refusal = InputError("The workspace is open, and was left untouched. Stop Steward, then restore.")
+    if is_in_use(database.parent):
+        raise refusal
     if not database.exists():
         return
     try:
@@ -70,7 +84,7 @@ def _refuse_if_open(database: Path) -> None:
             connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
     except sqlite3.DatabaseError as error:  # any other error is damage, which is what a restore is for
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise InputError("The workspace is open, and was left untouched. Stop Steward, then restore.") from None
+            raise refusal from None
 
 
 def _set_aside(folder: Path) -> Path | None:

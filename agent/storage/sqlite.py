@@ -3,11 +3,12 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.sqlite import SqliteStore
 
@@ -18,6 +19,7 @@ from agent.storage.format import FORMAT, check_format, damaged, foreign
 from agent.storage.sqlite_indexes import SqliteIndexes
 
 DATABASE = "steward.sqlite"
+IN_USE = ".in-use-"
 APPLICATION_ID = int.from_bytes(b"Stwd")
 TABLES = {"store", "checkpoints", "writes"}
 CHECKED_AT_OPEN = 4 * 2**20  # bytes; the check reads the whole file, so a larger one is left to doctor and backup
@@ -48,6 +50,8 @@ def open_folder(folder: Path) -> Storage:
                 if not path.exists() and not _log_of(path).exists():
                     _create(path)
                 inspect(path)
+                is_in_use(folder)  # clears away the marks of processes that died
+                resources.enter_context(_holding(folder / f"{IN_USE}{uuid4().hex}.lock"))
                 store = _Store(resources.enter_context(closing(_connect(path, synchronous="FULL"))))
                 # Checkpoints share the store's log, so the store's next flush to disk takes them along.
                 saver = _Saver(resources.enter_context(closing(_connect(path, synchronous="NORMAL"))))
@@ -129,11 +133,28 @@ def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}-wal")
 
 
-@contextmanager
-def file_lock(folder: Path, name: str) -> Iterator[None]:
+def is_in_use(folder: Path) -> bool:
+    """Whether any process has the workspace open. Hold the lock named "open".
+
+    SQLite's own locks cannot tell, since a process loses them as soon as it reads the database's file by itself.
+    """
+    try:
+        for mark in folder.glob(f"{IN_USE}*.lock"):
+            with _holding(mark, timeout=0):
+                pass
+    except Timeout:
+        return True
+    return False
+
+
+def file_lock(folder: Path, name: str) -> AbstractContextManager[None]:
     """The system frees it when its process dies. Each name has its own file, so unrelated locks never meet."""
-    path = folder / f".{hashlib.sha256(name.encode()).hexdigest()[:24]}.lock"
-    with FileLock(path, mode=0o600, poll_interval=0.005):
+    return _holding(folder / f".{hashlib.sha256(name.encode()).hexdigest()[:24]}.lock")
+
+
+@contextmanager
+def _holding(path: Path, timeout: float = -1) -> Iterator[None]:
+    with FileLock(path, timeout, mode=0o600, thread_local=False, poll_interval=0.005):
         try:
             yield
         finally:

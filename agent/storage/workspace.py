@@ -10,6 +10,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.store.base import PutOp
 
 from agent.errors import InputError, needs_extra
+from agent.settings import check_home
 from agent.storage import Storage
 from agent.storage.records import BATCH, EVERYTHING
 
@@ -73,4 +74,5 @@ def _open(workspace: str) -> Storage:
         raise InputError("A workspace is a folder, or a URL that starts with postgresql://.")
     from agent.storage.sqlite import open_folder
 
+    check_home(workspace)
     return open_folder(Path(workspace).expanduser().absolute())

@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from agent.errors import InputError
-from agent.mail.approvals import save_edits, saved_edits
 from agent.mail.attachments import FileRef, keep_upload
-from agent.mail.case import Case
+from agent.mail.case import Case, changed_args
 from agent.mail.decisions import Decision
 from agent.mail.message import Approval, Mail
 from agent.mail.outbox import UNSETTLED, Outgoing
+from agent.mail.tools.plugin import ToolRun
 from agent.mail.tools.write_email import WriteEmail
+from agent.mail.typed import save_on_card, saved_edits
 from agent.mail.urgency import most_urgent_first
 from agent.mail.writing.checks import blocking_objection, check_draft
 from agent.mail.writing.related import Related, related_mail
@@ -61,7 +62,22 @@ class ApprovalsView(View):
     def save_edits(self, mail: Mail, approval: Approval, changes: dict[str, Any]) -> None:
         with suppress(ValueError):  # a half-typed value is explained when the owner approves it
             call = self.tool(approval.action).of(approval.args)
-            save_edits(self._context, approval, call.edited(Case(self._context, mail), changes).args)
+            edits = changed_args(approval.args, call.edited(Case(self._context, mail), changes).args)
+            save_on_card(self._context.mails, approval, "edits", edits)
+
+    def save_text(self, approval: Approval, name: str, text: str) -> None:
+        """Save the `words` in the card's box, or the `content` of its reply."""
+        if name == "words":
+            save_on_card(self._context.mails, approval, name, text.strip())
+        elif (mail := self.mail(approval.mail_id)) and mail.approval and mail.approval.id == approval.id:
+            self.save_edits(mail, mail.approval, saved_edits(mail.approval) | {name: text})
+
+    def is_own_tool(self, name: str) -> bool:
+        return name in self._context.tools
+
+    def tool_result(self, decision: Decision) -> str:
+        run = self._context.storage.table("tool_runs", ToolRun).get(decision.id)
+        return "" if not run else "Not known" if run.result is None else run.result[:300]
 
     def attach(self, approval: Approval, name: str, content: bytes) -> FileRef:
         return keep_upload(self._context, approval.mail_id, name, content).ref

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, cast
 
-from agent.mail.approvals import saved_edits
 from agent.mail.decisions import Decision
 from agent.mail.learning.lessons import change_scope, scopes_of
 from agent.mail.message import Mail
 from agent.mail.triage.corrections import mails_to_move
+from agent.mail.typed import saved_edits
 from agent.memory.preferences import Preference
 from agent.memory.rules import Classification
 from agent.runtime.moves import move_too, undo_lesson

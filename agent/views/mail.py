@@ -7,10 +7,13 @@ from agent.follow_ups.feature import follow_ups
 from agent.mail.archive.passages import source_of
 from agent.mail.archive.selection import Selection, mail_before, mail_of, these_mails
 from agent.mail.attachments import File, read_file, received_files
+from agent.mail.headers import is_from_owner
 from agent.mail.hooks import changes_from
 from agent.mail.message import Mail
 from agent.mail.senders.known import trust
 from agent.mail.threads import unanswered_before
+from agent.mail.typed import discard, set_aside
+from agent.runtime.batches import advance_all
 from agent.runtime.deleting import delete_mail
 from agent.views.base import View
 
@@ -19,6 +22,20 @@ class MailView(View):
     def also_answered(self, mail: Mail) -> set[str]:
         """The ids of the earlier mails that a reply to this one answers too."""
         return {it.id for it in unanswered_before(self._context, mail)}
+
+    def is_from_owner(self, mail: Mail) -> bool:
+        return is_from_owner(self._context, mail)
+
+    def texts_set_aside(self, mail: Mail) -> list[tuple[str, str]]:
+        """Each with the id of the mail that keeps it, which is this one or one that its reply answers too."""
+        mails = self._context.mails.get_all([*mail.takes_over, mail.id])
+        return [(it.id, text) for it in mails for text in it.set_aside]
+
+    def set_aside(self, mail_id: str, text: str) -> None:
+        set_aside(self._context.mails, mail_id, [text] if text.strip() else [])
+
+    def discard(self, mail_id: str, text: str) -> None:
+        discard(self._context.mails, mail_id, text)
 
     def files(self, mail: Mail) -> list[File | None]:
         """One for each attachment, or None if it was not kept."""
@@ -52,4 +69,9 @@ class MailView(View):
 
     def delete(self, mail_ids: Iterable[str], with_lessons: bool = False) -> int:
         """Delete received, sent or imported mail from Steward alone, and give how many mails went."""
-        return delete_mail(self._context, mail_ids, with_lessons)
+        mails = self._context.mails
+        under_way = {it.run for it in mails.where(status="working")}
+        count = delete_mail(self._context, mail_ids, with_lessons)
+        restarted = [it for it in mails.where(status="working") if it.run not in under_way]  # they drew on it
+        advance_all(self.assistant.runner, restarted)
+        return count

@@ -1,8 +1,8 @@
 """What the Settings page needs besides the `Visitor`, who changes the settings."""
 
-from agent.mail.approvals import saved_edits
 from agent.mail.archive.history import history_table
 from agent.mail.threads import has_draft
+from agent.mail.typed import saved_edits
 from agent.runtime.doctor import Finding, check_model, examine
 from agent.views.base import View
 from agent.views.lessons import LessonsView

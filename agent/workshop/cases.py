@@ -1,5 +1,6 @@
 """The cases of an evaluation: a mail, and what should become of it."""
 
+import codecs
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
@@ -18,6 +19,16 @@ from agent.settings import Settings
 
 FORMAT = 'Each line needs a JSON object in UTF-8, with a "mail" or its "raw" text, and a "label" or other expectation.'
 
+
+def _in_iso_format(moment: Any) -> datetime:
+    """Pydantic would take digits alone, as in 20300514, for the seconds since 1970."""
+    try:
+        return datetime.fromisoformat(str(moment).strip().upper())
+    except ValueError:
+        raise ValueError("write it as 2030-05-14T09:00") from None
+
+
+Moment = Annotated[datetime, BeforeValidator(_in_iso_format)]
 Label = Annotated[Classification, BeforeValidator(lambda label: str(label).strip().lower())]
 Texts = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
@@ -27,12 +38,12 @@ class Expected(BaseModel):
 
     label: Label | None = Field(default=None, validation_alias=AliasChoices("label", "classification"))
     tools: Texts | None = None
-    meeting: datetime | None = None
+    meeting: Moment | None = None
     reply_has: Texts = []
     criteria: Texts = []
 
     owner: str | None = None
-    now: datetime | None = None
+    now: Moment | None = None
     answer: str = ""
     feedback: str = ""
 
@@ -75,7 +86,9 @@ def _entries(source: bytes | Path | Iterable[Any]) -> Iterator[tuple[str, Any]]:
     if not isinstance(source, bytes):
         yield from ((f"Case {number}", given) for number, given in enumerate(source, 1))
         return
-    data = source.removeprefix(b"\xef\xbb\xbf")
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError("The file is in UTF-16. Save it again as UTF-8.")
+    data = source.removeprefix(codecs.BOM_UTF8)
     if data.strip() and not data.lstrip().startswith((b"{", b"[")):  # plain mail, of which nothing is expected
         yield "The file", source
     elif isinstance(document := _json(data), list):

@@ -1,6 +1,8 @@
 """Seeded random days of an owner, over a real workspace, while the model and the mail server come and go."""
 
 from collections import Counter
+from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -14,8 +16,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from agent import Assistant, InputError, Settings
+from agent import Action, Assistant, InputError, Settings
 from agent.mail.learning.lessons import undo
+from agent.runtime.restoring import restore_workspace
+from agent.storage.backup import back_up
+from agent.views.approvals import ApprovalsView
 from tests.support.mail import ACCEPT, IGNORE, NOW, OWNER, edit, raw_mail, respond, step
 from tests.support.model_server import Raw
 from tests.support.smtp import hang_up
@@ -60,7 +65,18 @@ class Owner(RuleBasedStateMachine):
         self.replies, self.invitations = Counter(), Counter()
         smtp.envelopes.clear()
         self.weather(None, None)
-        self.assistant = Assistant(self.settings, now=lambda: NOW)
+        self.filed, self.may_file, self.typed = Counter(), Counter(), {}
+        self.open(self.settings)
+
+    def open(self, settings):
+        def file_away(subject: str):
+            self.filed[subject] += 1
+            if self.smtp.on_data is hang_up:
+                raise ConnectionResetError
+
+        tool = Action(file_away, suggest=lambda mail: {"subject": mail.subject} if "nightly" in mail.text else None)
+        self.assistant = Assistant(settings, now=lambda: NOW, tools=[tool])
+        self.assistant.wait()
 
     @initialize(with_model=st.booleans(), model=model_states, server=server_states)
     def start(self, with_model, model, server):
@@ -104,14 +120,48 @@ class Owner(RuleBasedStateMachine):
             self.decide(approval, edit(subject="Catch-up") if changed else ACCEPT)
             self.invitations[args["attendees"][0], f"Invitation: {'Catch-up' if changed else args['subject']}"] += 1
         else:
+            self.may_file.update([args["subject"]] if approval.action == "file_away" else [])
             self.decide(approval, respond("Frankfurt") if approval.action == "Question" else ACCEPT)
 
     @precondition(lambda self: self.assistant.pending())
     @rule(number=any_of_them, answer=st.sampled_from([IGNORE, *map(respond, FEEDBACK)]))
     def object_to(self, number, answer):
-        self.decide(pick(self.assistant.pending(), number), answer)
+        approval = pick(self.assistant.pending(), number)
+        self.decide(approval, answer if approval.action not in ("file_away", "confirm_tool") else IGNORE)
+
+    @precondition(lambda self: self.assistant.pending())
+    @rule(number=any_of_them)
+    def type_words(self, number):
+        approval = pick(self.assistant.pending(), number)
+        self.typed[approval.id] = approval.mail_id, f"Words for {approval.id}"
+        ApprovalsView(self.assistant).save_text(approval, "words", self.typed[approval.id][1])
+
+    @precondition(lambda self: self.assistant.pending())
+    @rule(number=any_of_them)
+    def back_up_approve_and_restore(self, number):
+        """What was carried out after the backup is not offered again."""
+        workspace, settings = self.settings.workspace, self.assistant.settings
+        back_up(workspace, file := Path(workspace).with_name(uuid4().hex))
+        approval, done, account = pick(self.assistant.pending(), number), self.done(), (self.replies, self.invitations)
+        self.replies, self.invitations, memories = self.replies.copy(), self.invitations.copy(), [*self.memories]
+        self.approve(number, changed=False)
+        was_carried_out = self.done() != done
+        self.assistant.close()
+        restore_workspace(workspace, file)
+        self.open(settings)
+        self.decided.pop()
+        self.memories = memories
+        if was_carried_out:
+            assert approval.mail_id not in [it.mail_id for it in self.assistant.pending()]
+            self.seen["restored"] += 1
+        else:
+            self.replies, self.invitations = account
+
+    def done(self):
+        return len(self.assistant.sent()), self.filed.total()
 
     def decide(self, approval, answer):
+        self.typed.pop(approval.id, None)
         self.memories.append((approval.id, self.memory()))
         self.assistant.decide(approval.id, answer)
         self.assistant.wait()
@@ -155,14 +205,19 @@ class Owner(RuleBasedStateMachine):
     def reopen(self, with_model):
         before = self.assistant.pending(), self.memory()
         self.assistant.close()
-        self.assistant = Assistant(self.settings.changed(base_url=self.model.url * with_model), now=lambda: NOW)
-        self.assistant.wait()
+        self.open(self.settings.changed(base_url=self.model.url * with_model))
         assert (self.assistant.pending(), self.memory()) == before
 
     @invariant()
     def nothing_is_sent_unapproved_or_twice(self):
         assert len(set(self.message_ids())) == len(self.smtp.envelopes)
         assert self.delivered() <= self.replies + self.invitations
+
+    @invariant()
+    def no_tool_runs_unapproved_and_no_words_are_lost(self):
+        assert self.filed <= self.may_file
+        for mail_id, words in self.typed.values():
+            assert words in self.assistant.runner.mail(mail_id).model_dump_json()
 
     @invariant()
     def no_mail_is_lost(self):
@@ -205,4 +260,6 @@ def test_an_owner_s_days(tmp_path_factory, model_server, smtp):
             max_examples=20, stateful_step_count=25, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
         ),
     )
-    assert {"failed", "sent", "refused", "unknown", "lesson undone"} <= (+seen).keys()  # the faults really came up
+    assert {"failed", "sent", "refused", "unknown", "lesson undone", "restored"} <= (
+        +seen
+    ).keys()  # the faults really came up

@@ -101,7 +101,8 @@ def test_cutting_an_invitation_and_its_reply_changes_the_next_ones(steward):
     long = answer(steward, first, edit(content="Hi Ines,\n\nSee you on Thursday.\n\nCheers,\nNoor")).args["content"]
 
     [second] = steward.receive(NEXT_MEETING)
-    assert answer(steward, second, ACCEPT).args["duration_minutes"] == 30
+    assert any(it.rule and it.rule.value == "30" for it in steward.preferences())
+    assert answer(steward, second, ACCEPT).args["duration_minutes"] == 45  # as its sender asked
     reply = waiting(steward, second).args["content"]
     assert len(reply) < 0.7 * len(long)
     assert reply.endswith("Cheers,\nNoor")

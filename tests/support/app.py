@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 expect.set_options(timeout=90_000)
+LINK_KEY = "the-key-of-the-tests"
 
 
 @contextmanager
@@ -23,6 +24,7 @@ def running_app(folder, environment=None, **settings):
     """Serves the app from `folder`, with settings such as `base_url="..."`, and gives its address."""
     port = free_port()
     env = {name: value for name, value in os.environ.items() if not name.startswith(("STEWARD_", "OPENAI_", "REDDIT_"))}
+    env["STEWARD_LINK_KEY"] = LINK_KEY
     settings = {"timezone": "UTC", "wikivoyage_url": f"http://127.0.0.1:{free_port()}/api.php", **settings}
     env |= keyring_in(Path(folder) / "keyring")
     env |= {f"STEWARD_{name.upper()}": str(value) for name, value in settings.items()} | (environment or {})
@@ -44,9 +46,11 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-def visit(browser, url, width=1366, height=860, dark=False):
+def visit(browser, url, width=1366, height=860, dark=False, has_key=True):
     """A new visitor's page. Requests to any other server are stopped, and listed in `page.remote`."""
     context = browser.new_context(viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light")
+    if has_key:
+        context.add_cookies([{"name": "steward_key", "value": LINK_KEY, "url": urljoin(url, "/")}])
     page = context.new_page()
     page.set_default_timeout(90_000)
     page.remote = []

@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -121,3 +124,27 @@ def test_a_backup_that_cannot_be_made_says_why(workspace, file, advice):
     with pytest.raises(StewardError, match=advice):
         back_up(workspace, Path(file))
     assert [path.name for path in Path().iterdir()] == [FOLDER]
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_what_was_approved_since_the_backup_is_not_offered_as_new(is_lost):
+    with started() as assistant:
+        [mail] = assistant.receive(MEETING)
+        back_up(FOLDER, FILE)
+        assistant.decide(mail.approval.id, ACCEPT)
+    if is_lost:
+        shutil.rmtree(FOLDER)
+    restore_workspace(FOLDER, FILE)
+    with started() as assistant:
+        assert ["may have answered" in it.details["notice"] for it in assistant.pending()] == [True] * is_lost
+        assert len(assistant.sent()) == (not is_lost)
+
+
+def test_a_workspace_counts_as_open_even_after_its_process_has_read_the_file():
+    with started():
+        back_up(FOLDER, FILE)
+        Path(FOLDER, DATABASE).read_bytes()  # closing it drops the locks of SQLite
+        command = [sys.executable, "-m", "agent", "restore", str(FILE)]
+        env = os.environ | {"STEWARD_WORKSPACE": FOLDER, "PYTHONPATH": str(Path(__file__).parents[2])}
+        result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+        assert result.returncode and "Stop Steward" in result.stdout + result.stderr

@@ -137,3 +137,35 @@ def test_the_rest_of_a_batch_is_sorted_when_one_mail_of_it_is_deleted(start):
     ]
     MailView(assistant).delete([batch[0].id])
     assert advance_all(assistant.runner, batch)[1].status == "waiting"
+
+
+@pytest.mark.parametrize("is_answered", [False, True])
+def test_a_later_mail_keeps_nothing_of_the_one_that_it_took_over(start, is_answered):
+    assistant = start()
+    [first] = assistant.receive(letter("one", "Hi Robin,\r\n\r\nWho holds the zanzibar lease?\r\n\r\nBo", BO))
+    assistant.receive(letter("two", "Hi Robin,\r\n\r\nWhich gate is open?\r\n\r\nBo", BO, References=first.message_id))
+    assert "zanzibar" in str(assistant.pending()[0].details)
+    if is_answered:
+        finish(assistant)
+    MailView(assistant).delete([first.id], with_lessons=True)
+    assert "zanzibar" not in stored(assistant)
+    assert ["Which gate" in it.args["content"] for it in assistant.pending()] == [True] * (not is_answered)
+
+
+def test_junk_with_a_short_name_and_subject_erases_no_other_answer(start):
+    assistant = start()
+    answer = assistant.chat("Hello")
+    [junk] = assistant.receive(letter("re", "Cheap watches.", "me <me@junk.example>"))
+    MailView(assistant).delete([junk.id])
+    assert assistant.recent()[-1].content == answer
+
+
+def test_an_answer_that_repeats_an_erased_one_goes_too(start):
+    assistant = start()
+    [mail] = assistant.receive(SECRET)
+    log = assistant.context.conversation
+    log.add("assistant", "Bo wants the zanzibar contract reviewed.", "c", {"mails": [mail.id]})
+    log.add("assistant", "It was the zanzibar contract.", "c")
+    log.add("assistant", "Lisbon is the capital of Portugal.", "c")
+    MailView(assistant).delete([mail.id])
+    assert [it.content for it in assistant.recent()] == ["Lisbon is the capital of Portugal."]

@@ -2,6 +2,7 @@
 
 from agent.mail.case import Case
 from agent.mail.context import MailContext
+from agent.mail.headers import is_from_owner
 from agent.mail.message import Email, Mail
 from agent.mail.threads import earlier_messages
 from agent.mail.writing.related import related_mail
@@ -63,6 +64,6 @@ def _history(context: MailContext, mail: Mail) -> list[str]:
 
 
 def _label(context: MailContext, message: Email) -> str:
-    is_own = message.sender in context.settings.own_addresses
+    is_own = is_from_owner(context, message)
     when = f" on {message.date:%a %Y-%m-%d}" if message.date else ""
     return f"Earlier{when}, {'the owner' if is_own else quoted('from', message.sender_name, 80)} wrote"

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from agent.mail.archive.search import UNDATED
 from agent.mail.context import MailContext
+from agent.mail.headers import is_from_owner
 from agent.mail.message import Mail
 from agent.memory.words import stems
 from agent.models.embedder import Vector
@@ -94,7 +95,7 @@ def find_passages(
 def source_of(context: MailContext, mail: Mail) -> str:
     """Such as: Ines Duarte, Tue 4 Mar, Roadmap."""
     zone = context.settings.zone
-    who = "You" if mail.sender in context.settings.own_addresses else " ".join(mail.sender_name[:40].split())
+    who = "You" if is_from_owner(context, mail) else " ".join(mail.sender_name[:40].split())
     day = mail.sent_at.astimezone(zone)
     when = f"{day:%a} {day.day} {day:%b}" + f" {day.year}" * (day.year != context.now().astimezone(zone).year)
     subject = shorten(mail.subject[:200], 50, placeholder="…") or "(no subject)"

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from agent.mail.archive.history import history_table, sole_recipient
+from agent.mail.audience import may_draw_on
 from agent.mail.context import MailContext
+from agent.mail.headers import is_from_owner
 from agent.mail.learning.scope import learn_style, organisation
 from agent.mail.learning.wording import proposal_for
 from agent.mail.message import Email, Mail
-from agent.mail.outgoing import reply_address
 from agent.mail.reading.mime import read_message
 from agent.memory.preferences import Origin
 from agent.memory.rules import Rule
@@ -51,13 +52,12 @@ def own_replies(context: MailContext, mail: Mail, limit: int) -> list[str]:
     short = (it for it in (*approved, *past) if 0 < len(it.own_text.strip()) <= SHORT_REPLY)
     replies = _newest_first(it for it in short if _is_close(sole_recipient(it), mail))
     replies.sort(key=lambda it: sole_recipient(it) != mail.sender)
-    reader = reply_address(mail).lower()
-    texts = (it.own_text.strip() if sole_recipient(it) == reader else _frame(it.own_text) for it in replies)
+    texts = (it.own_text.strip() if may_draw_on(it, mail, context.settings) else _frame(it.own_text) for it in replies)
     return list(dict.fromkeys(filter(None, texts)))[:limit]
 
 
 def _frame(text: str) -> str:
-    """Only the greeting and the closing of a mail that went to someone else, so that its facts cannot leak."""
+    """Only the greeting and the closing of a mail that some reader has not had, so that its facts cannot leak."""
     parts = [part.strip() for part in text.strip().split("\n\n")]
     ends = [part if len(part) <= FRAME and not any(map(str.isdigit, part)) else "" for part in (parts[0], parts[-1])]
     return "\n\n[…]\n\n".join(ends).strip() if len(parts) > 1 and any(ends) else ""
@@ -70,6 +70,7 @@ def _is_close(address: str, mail: Mail) -> bool:
 def _imported(context: MailContext, **recipients: str | set[str]) -> Iterator[Email]:
     owner = set(context.settings.own_addresses)
     own = history_table(context.storage).scan(from_address=owner, **recipients)
+    own = (it for it in own if is_from_owner(context, it))
     return (it for it in own if it.to_address not in ("", *owner) and it.new_text and not it.calendar)
 
 

@@ -1,12 +1,14 @@
 """The feature that proposes the owner's own tools. It joins the graph only if there are any."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from agent.feature import Feature
 from agent.mail.case import Case
-from agent.mail.tools.plugin import ConfirmTool
+from agent.mail.tools.plugin import ConfirmTool, ToolRun
 from agent.mail.tools.registry import MAX_STEPS_ALONE, steps_alone
 from agent.mail.tools.tool import Tool
+
+MAX_SHOWN = 1000  # characters of a result
 
 
 class ToolChooser(Protocol):
@@ -25,4 +27,15 @@ def own_tool(case: Case) -> Tool | None:
     return engine.use_tool(case) if steps_alone(case) < MAX_STEPS_ALONE else None
 
 
-own_tools = Feature("tools", before_choose=own_tool)
+def earlier_runs(case: Case, call: Tool) -> dict[str, Any]:
+    """What the tools that acted on this mail gave, even before it was started over."""
+    runs = case.context.storage.table("tool_runs", ToolRun).where(mail_id=case.mail.id)
+    results = [{"tool": it.tool, "result": it.result[:MAX_SHOWN]} for it in runs if it.tool and it.result is not None]
+    details: dict[str, Any] = {"tool_results": results} if results else {}
+    if same := [it for it in runs if it.tool == call.name]:
+        has = "may already have" if same[-1].result is None else "has already"
+        details["notice"] = f"This tool {has} run for this mail. If you approve, it runs again."
+    return details
+
+
+own_tools = Feature("tools", before_choose=own_tool, on_card=earlier_runs)

@@ -1,7 +1,6 @@
 """Wraps the owner's own tools, so that they get an approval card, checked edits, and safety in a crash or a fork."""
 
 import json
-from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
@@ -13,8 +12,8 @@ from agent.errors import ServiceError, explain
 from agent.feature import Action
 from agent.mail.case import Case
 from agent.mail.context import MailContext
+from agent.mail.tools.running import NoResult, call_tool
 from agent.mail.tools.tool import ALL_ANSWERS, Tool
-from agent.models.waiting import wait_for
 from agent.storage.records import Record
 
 MAX_RESULT = 20_000  # characters
@@ -24,10 +23,11 @@ AS_GIVEN: dict[str, Any] = {"mode": "json", "exclude_unset": True, "by_alias": T
 class ToolRun(Record):
     """A record that is written before an approved tool starts.
 
-    If it has no result after a crash, the tool may or may not have acted.
+    If it is left with no result, the tool may or may not have acted.
     """
 
     mail_id: str
+    tool: str = ""
     result: str | None = None
 
 
@@ -101,11 +101,12 @@ class PluginTool(Tool):
             return {"outcome": f"Would run {self.name}", "result": "This is a trial, so the tool was not run."}
         runs = context.storage.table("tool_runs", ToolRun)
         if not (run := runs.get(call_id)):
-            runs.put(ToolRun(id=call_id, mail_id=case.mail.id))
+            runs.put(ToolRun(id=call_id, mail_id=case.mail.id, tool=self.name))
             try:
                 result = self.invoke(context, call_id)
-            except ServiceError:
-                runs.delete(call_id)  # it said that it failed, so the owner may retry
+            except ServiceError as error:
+                if not isinstance(error, NoResult):
+                    runs.delete(call_id)  # it said that it failed, so the owner may retry
                 raise
             run = runs.update(call_id, result=result)
         if run.result is None:
@@ -114,24 +115,21 @@ class PluginTool(Tool):
 
     def invoke(self, context: MailContext, call_id: str) -> str:
         """Call the tool itself, and give its result as text."""
-        tool = self.action.langchain_tool
         call = ToolCall(name=self.name, args=self.args, id=call_id, type="tool_call")
-
-        async def awaited() -> AsyncIterator[Any]:
-            yield await tool.ainvoke(call)
-
         try:
-            is_async = getattr(tool, "func", True) is None
-            [message] = wait_for(awaited()) if is_async else [tool.invoke(call)]
+            message = call_tool(self.action.langchain_tool, call, context.settings.tool_timeout)
             if isinstance(message, ToolMessage) and message.status == "error":
                 raise ServiceError(message.text)
+        except NoResult as why:
+            then = "It may have acted, so Retry asks you first" if self.answers else "Retry calls it again"
+            raise NoResult(f"The tool {self.name} gave no result. {why}. {then}.") from why
         except Exception as error:
             raise _failure(context, f"The tool {self.name}", error) from error
         return str(message.text if isinstance(message, ToolMessage) else message)[:MAX_RESULT]
 
 
 class ConfirmTool(Tool):
-    """Ask the owner whether a tool acted, after a crash cut it off."""
+    """Ask the owner whether a tool acted, after it was cut off."""
 
     name = "confirm_tool"
     label = "Did this tool run?"
@@ -151,9 +149,7 @@ class ConfirmTool(Tool):
         return self.of({**self.args, "run_again": changes.get("run_again", False)})
 
     def details(self, case: Case) -> dict[str, Any]:
-        return {
-            "notice": f"Steward stopped while {self.tool} was running, so it may have acted. Check before you go on."
-        }
+        return {"notice": f"The tool {self.tool} was cut off, so it may have acted. Check before you go on."}
 
     def run(self, case: Case, call_id: str) -> dict[str, Any]:
         if not self.run_again:

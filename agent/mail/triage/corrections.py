@@ -4,8 +4,8 @@ A correction speaks only about mail that would get the same first verdict as the
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
+from agent.caches import text_cache
 from agent.mail.context import MailContext
 from agent.mail.decisions import Decision
 from agent.mail.headers import is_personal
@@ -29,7 +29,7 @@ MAY_BE_TROUBLE = 0.25
 CLEARLY_MORE = 0.15
 
 
-_vector = lru_cache(maxsize=4096)(unpack)
+_vector = text_cache(4096)(unpack)
 
 
 def class_preference(context: MailContext, mail: Mail, classification: Classification) -> Proposal:

@@ -8,6 +8,7 @@ from typing import Protocol
 from agent.addresses import addresses_in
 from agent.mail.message import Email
 from agent.mail.writing.draft import Draft
+from agent.mail.writing.facts import private_facts
 from agent.mail.writing.related import leaks
 from agent.models.prompts import quoted
 from agent.reflection.critics import Check
@@ -64,6 +65,8 @@ def check_draft(draft: Draft) -> list[Check]:
     found = [Check(name=name, objection=check(draft)) for name, check in _CHECKS.items()] + _of_features(draft)
     if objection := leaks(draft.case, draft.to, draft.content):
         found.append(Check(name="Facts from other threads", objection=objection, is_for_owner=True))
+    if context.model and (objection := private_facts(draft)):
+        found.append(Check(name="Facts about you", objection=objection, is_for_owner=True))
     engine: DraftChecker = context.engine
     return [*found, *engine.check_draft(draft), *(_owners(check, draft) for check in context.checks)]
 

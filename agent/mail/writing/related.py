@@ -5,15 +5,14 @@ recipient has already had. The owner is shown everything that was found, with wh
 """
 
 import re
-from typing import Any
 
 from pydantic import BaseModel
 
-from agent.addresses import addresses_in
 from agent.mail.archive.passages import Passage, find_passages, is_mailing, source_of
+from agent.mail.audience import addresses, outsiders, readers_of
 from agent.mail.case import Case
-from agent.mail.message import Choice, Email, Mail
-from agent.mail.outgoing import reply_address, usual_cc
+from agent.mail.headers import is_from_owner
+from agent.mail.message import Choice, Mail
 from agent.mail.threads import earlier_messages
 from agent.memory.words import as_phrase, stems
 
@@ -49,7 +48,7 @@ def related_mail(case: Case) -> list[Related]:
     """For each question that only the owner can answer, the best passage and any later word on it."""
     context, mail = case.context, case.mail
     asks = [ask.quote for ask in mail.reading.asks if ask.needs_owner] if mail.reading else []
-    recipients = _addresses([reply_address(mail.addressed), usual_cc(mail, context.settings)])
+    recipients = readers_of(mail, context.settings)
 
     def is_other(other: Mail) -> bool:
         is_as_real = (other.origin == "sample") == (mail.origin == "sample") or other.origin == "sent"
@@ -61,36 +60,21 @@ def related_mail(case: Case) -> list[Related]:
         telling = [it for it in passages if it.is_update or _tells(it)]
         for passage in sorted(telling[:2], key=lambda it: it.sent_at, reverse=True):
             if (source := context.archive.get(passage.mail_id)) and source.id not in found:
-                is_own = source.sender in context.settings.own_addresses
+                is_own = is_from_owner(context, source)
                 found[source.id] = Related(
                     asked=asked[:300],
                     mail_id=source.id,
                     source=passage.source,
                     text=passage.short,
                     answer=passage.sentence if is_own else f"{source.sender_name[:60]} wrote: “{passage.sentence}”",
-                    outsiders=sorted(recipients - _people(source)),
+                    outsiders=sorted(outsiders(recipients, source, mail)),
                 )
     return list(found.values())
 
 
-def without_sources(details: dict[str, Any], mail_ids: set[str]) -> dict[str, Any]:
-    """A card's details, without what was found in these mails."""
-    if not (gone := {it["answer"] for it in details.get("related", ()) if it["mail_id"] in mail_ids}):
-        return details
-
-    def kept(choices: list[dict[str, str]]) -> list[dict[str, str]]:
-        return [choice for choice in choices if choice["text"] not in gone]
-
-    return details | {
-        "related": [it for it in details["related"] if it["mail_id"] not in mail_ids],
-        "choices": kept(details.get("choices", [])),
-        "parts": [part | {"choices": kept(part["choices"])} for part in details.get("parts", ())],
-    }
-
-
 def leaks(case: Case, to: str, content: str) -> str:
     """An objection to each fact in a draft that comes from a thread which a recipient was not on."""
-    recipients, archive, words = _addresses([to]), case.context.archive, set(stems(content))
+    recipients, archive, words = addresses(to), case.context.archive, set(stems(content))
     facts = {f"“{it}”": _holders(case, it) for it in _new_figures(case, recipients, content)}
     said = " ".join(step.feedback for step in case.steps if step.feedback and step.tool in SHOWS_RELATED)
     for it in related_mail(case) if said else []:
@@ -101,8 +85,8 @@ def leaks(case: Case, to: str, content: str) -> str:
     objections = []
     for fact, holders in facts.items():
         private = [mail for mail in holders if not is_mailing(mail)]
-        if private and (outsiders := recipients.difference(*map(_people, holders))):
-            were = f"{', '.join(sorted(outsiders))} {'was' if len(outsiders) == 1 else 'were'}"
+        if private and (left_out := recipients.intersection(*(outsiders(recipients, it, case.mail) for it in holders))):
+            were = f"{', '.join(sorted(left_out))} {'was' if len(left_out) == 1 else 'were'}"
             objections.append(f"{fact} is from a thread that {were} not on ({source_of(case.context, private[0])}).")
     return " ".join(objections[:3])
 
@@ -130,15 +114,6 @@ def _new_figures(case: Case, recipients: set[str], content: str) -> list[str]:
     if not (figures and may_search(case)):
         return []
     thread = [] if case.mail.is_errand else [*earlier_messages(case.context, case.mail), case.mail]
-    seen = " ".join(f"{it.subject} {it.text}" for it in thread if recipients <= _people(it) | _addresses(it.reply_to))
+    seen = " ".join(f"{it.subject} {it.text}" for it in thread if not outsiders(recipients, it, case.mail))
     known = as_phrase(seen)
     return [it for it in figures if as_phrase(it) not in known][:MAX_FIGURES]
-
-
-def _people(email: Email) -> set[str]:
-    """Who wrote a mail or was sent it. Reply-To is left out, since whoever it names has seen nothing."""
-    return _addresses([email.author, *email.to, *email.cc])
-
-
-def _addresses(headers: list[str]) -> set[str]:
-    return {address.lower() for address in addresses_in(*headers)}

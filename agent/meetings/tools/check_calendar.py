@@ -5,8 +5,9 @@ from typing import Any, Self
 
 from agent.dining.sample_guide import TOWN
 from agent.dining.venues import suggest_venues
-from agent.mail.case import Case, preferred
+from agent.mail.case import Case
 from agent.mail.tools.tool import Tool
+from agent.meetings.habits import plan_meeting
 from agent.meetings.meeting import CHECK_CALENDAR, SCHEDULE_MEETING, meeting_to_change, open_request
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.agenda import Event
@@ -41,7 +42,7 @@ class CheckCalendar(Tool):
             request = request.in_place_of(old.event.start, old.event.minutes)
         _release_abandoned_holds(case)
         with context.agenda.locked():  # find and hold under one lock, so that no other invitation takes the slot
-            plan = context.agenda.plan(request, preferred(case, MeetingHabits), case.run, old.event.uid if old else "")
+            plan, rules = plan_meeting(case, request, old.event.uid if old else "")
             context.agenda.release(case.run)
             if plan.slot:
                 context.agenda.hold(case.run, Event.lasting(plan.slot, plan.minutes, title=case.mail.subject))
@@ -58,6 +59,7 @@ class CheckCalendar(Tool):
             "outcome": "Checked the calendar",
             **plan.model_dump(mode="json"),
             "named_time": "taken" if is_ahead else "passed" if named else "",  # matters only if there is no slot
+            "rules": rules,
             "venues": [place.model_dump(mode="json") for place in venues],
         }
 

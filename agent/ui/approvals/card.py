@@ -7,19 +7,22 @@ from typing import Any
 import streamlit as st
 
 from agent.errors import InputError
-from agent.mail.approvals import saved_edits
 from agent.mail.message import Approval, Mail
+from agent.mail.typed import saved_edits
 from agent.mail.writing.related import Related
 from agent.ui.approvals.editors import EDITORS, show_checks
 from agent.ui.approvals.feedback import COMMANDS, give_feedback, show_not_applied
-from agent.ui.approvals.question import ask, typed_answer, write_reply
+from agent.ui.approvals.fields import kept, typed_words
+from agent.ui.approvals.question import ask, write_reply
 from agent.ui.approvals.tool_form import any_tool
 from agent.ui.approvals.week import meeting_controls, offer_the_week
 from agent.ui.shell.session import current_assistant, errors_shown, in_background
 from agent.ui.widgets.mail_view import link_to_mails
+from agent.ui.widgets.set_aside import offer_back
 from agent.ui.widgets.text import plain
 from agent.views.approvals import ApprovalsView
 from agent.views.calendar import CalendarView
+from agent.views.mail import MailView
 
 SCRIPT = Path(__file__).with_name("card.js").read_text()
 APPROVE = {"outbox": "Approve", "drafts": "Approve and save to Drafts", "send": "Approve and send"}
@@ -33,7 +36,8 @@ def show_card(mail_id: str, approval_id: str) -> None:
         mail = view.mail(mail_id)
         if not (mail and mail.status == "waiting" and mail.approval and mail.approval.id == approval_id):
             st.rerun()
-        _draw(view, mail, mail.approval)
+        with st.container(key="card"):
+            _draw(view, mail, mail.approval)
 
 
 def _draw(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
@@ -44,12 +48,8 @@ def _draw(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
         st.button("Start over", f"again-{approval.id}", on_click=in_background, args=(view.redraft, mail.id))
         return
     st.subheader("Mail" if mail.is_errand and approval.action == "write_email" else tool.label, anchor=False)
-    if notice := approval.details.get("notice"):
-        st.warning(plain(notice), icon=":material/warning:")
-    if view.was_answered(mail):
-        st.warning("You have answered this mail before. See the outbox.", icon=":material/history:")
-    if not_applied := approval.details.get("not_applied"):
-        show_not_applied(view, not_applied)
+    with st.container():  # one element, so that the fields below keep their place and the cursor
+        _show_notices(view, mail, approval)
 
     answer, changes = None, {}
     is_question, is_notice = approval.action == "Question", approval.action == "notify"
@@ -62,7 +62,7 @@ def _draw(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
         answer = {"type": "response", "args": words}
     with week:
         if clicked := meeting_controls(CalendarView(view.assistant), mail, approval):
-            typed = typed_answer(approval) if is_question and not mail.is_errand else ""
+            typed = typed_words(approval) if is_question and not mail.is_errand else ""
             answer = {"type": "response", "args": clicked | {"text": typed}, "edits": changes}
     checks = st.container() if approval.action == "write_email" else None
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -82,7 +82,7 @@ def _draw(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
     refusal = st.container()  # beside the buttons, where the owner is looking
     if is_notice and not view.has_model:
         with st.expander("Reply"):
-            words = write_reply(approval)
+            words = write_reply(view, approval)
     else:
         takes_words = view.has_model or approval.action in COMMANDS
         words = (
@@ -91,9 +91,10 @@ def _draw(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
     if words is not None:
         answer = {"type": "response", "args": words, "edits": changes}
 
+    view.save_text(approval, "words", typed_words(approval))
     if answer:
         with refusal, errors_shown():
-            in_background(view.start_deciding(approval.id, answer, just_once=once))
+            _submit(view, approval, answer, once)
             st.session_state["just_decided"] = mail.id
             st.rerun()
 
@@ -102,6 +103,34 @@ def _draw(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
         with checks:
             show_checks(view.checks(mail, approval, changes))
     _show_related(view, mail, approval)
+
+
+def _show_notices(view: ApprovalsView, mail: Mail, approval: Approval) -> None:
+    if notice := approval.details.get("notice"):
+        st.warning(plain(notice), icon=":material/warning:")
+    if view.was_answered(mail):
+        st.warning("You have answered this mail before. See the outbox.", icon=":material/history:")
+    if not_applied := approval.details.get("not_applied"):
+        show_not_applied(view, not_applied)
+    if rules := approval.details.get("rules"):
+        st.info(f"This differs from what was asked, by your rule: {plain(' '.join(rules))}", icon=":material/rule:")
+    for run in approval.details.get("tool_results", ()):
+        st.caption(f":material/build: The result of {plain(run['tool'])}")
+        st.text(run["result"])
+    field = {"write_email": "content", "Question": "words"}.get(approval.action)
+    offer_back(MailView(view.assistant), mail, kept(approval, field)["key"] if field else "")
+
+
+def _submit(view: ApprovalsView, approval: Approval, answer: dict[str, Any], just_once: bool) -> None:
+    """Words in the box that the answer does not use are never dropped: they hold up Approve, or are set aside."""
+    words, args = typed_words(approval), answer.get("args", "")
+    is_unused = words not in str(args.get("text", "") if isinstance(args, dict) else args)
+    if is_unused and answer["type"] in ("accept", "edit") and approval.action != "notify":
+        raise InputError(f"You typed “{words[:80]}”, and it is not applied yet. Press Revise, or empty that box.")
+    carry_out = view.start_deciding(approval.id, answer, just_once)
+    if is_unused:
+        MailView(view.assistant).set_aside(approval.mail_id, words)
+    in_background(carry_out)
 
 
 def _accept_label(approval: Approval, changes: dict[str, Any], delivery: str) -> str:

@@ -11,11 +11,12 @@ from agent.mail.message import Approval, Choice, Mail
 from agent.mail.outgoing import others_on, reply_address
 from agent.mail.reading.limits import MAX_FILE_BYTES, MB
 from agent.reflection.critics import Check
-from agent.ui.approvals.fields import choice_button, kept
+from agent.ui.approvals.fields import PAUSE, choice_button, kept, saved
 from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
 from agent.ui.widgets.mail_view import file_label
 from agent.ui.widgets.text import plain
 from agent.views.approvals import ApprovalsView
+from agent.views.mail import MailView
 
 INTRODUCTION = "For an introduction: the others move to To, and the sender to Bcc. Check the greeting afterwards."
 Editor = Callable[[ApprovalsView, Mail, Approval], dict[str, Any]]
@@ -24,19 +25,19 @@ Editor = Callable[[ApprovalsView, Mail, Approval], dict[str, Any]]
 def reply(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
     left, right = st.columns(2)
     args: dict[str, Any] = {
-        "to": left.text_input("To", approval.args["to"], **kept(approval, "to")),
-        "subject": right.text_input("Subject", approval.args["subject"], **kept(approval, "subject")),
+        "to": left.text_input("To", approval.args["to"], live=PAUSE, **kept(approval, "to")),
+        "subject": right.text_input("Subject", approval.args["subject"], live=PAUSE, **kept(approval, "subject")),
         **_copies(approval),
-        "content": st.text_area("Text", approval.args["content"], "content", **kept(approval, "content")),
+        "content": st.text_area("Text", approval.args["content"], "content", **saved(view, approval, "content")),
     }
-    _other_replies(approval, args["content"] or "")
+    _other_replies(view, approval, args["content"] or "")
     with st.container(horizontal=True, vertical_alignment="center"):
         _recipient_buttons(view, mail, approval, args)
         args["attachments"] = _attached_files(view, approval)
     return args
 
 
-def _other_replies(approval: Approval, shown: str) -> None:
+def _other_replies(view: ApprovalsView, approval: Approval, shown: str) -> None:
     """Draw a button for each ready-made reply.
 
     The current draft is among them, so that each number key means the same as it did on the question.
@@ -44,9 +45,16 @@ def _other_replies(approval: Approval, shown: str) -> None:
     if not approval.choices:
         return
     field = kept(approval, "content")["key"]
+    replies = [Choice.model_validate(it) for it in approval.details["replies"]]
+
+    def replace_with(text: str) -> None:
+        if (typed := st.session_state[field]) not in [it.text for it in replies]:
+            MailView(view.assistant).set_aside(approval.mail_id, typed)
+        st.session_state[field] = text
+
     with st.container(horizontal=True):
-        for number, choice in enumerate(map(Choice.model_validate, approval.details["replies"]), 1):
-            put = {"on_click": st.session_state.update, "args": ({field: choice.text},)}
+        for number, choice in enumerate(replies, 1):
+            put = {"on_click": replace_with, "args": (choice.text,)}
             choice_button(approval, number, choice, icon=":material/check:" if choice.text == shown else None, **put)
 
 

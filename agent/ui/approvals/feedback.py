@@ -3,7 +3,7 @@
 import streamlit as st
 
 from agent.mail.message import Approval
-from agent.ui.approvals.fields import kept
+from agent.ui.approvals.fields import words_line
 from agent.ui.widgets.text import plain
 from agent.views.approvals import ApprovalsView
 
@@ -26,10 +26,9 @@ def give_feedback(view: ApprovalsView, approval: Approval) -> str | None:
     label = "Or say what to change" if view.has_model else "Or type one of these commands"
     if approval.action == "notify":
         label = "Or say what a reply should say"
-    with st.form(f"feedback-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        text = st.text_input(label, placeholder=HINTS.get(approval.action, ""), **kept(approval, "words"))
-        is_submitted = st.form_submit_button("Draft a reply" if approval.action == "notify" else "Revise")
-    return (text or "") if is_submitted else next(iter(clicked), None)
+    button = "Draft a reply" if approval.action == "notify" else "Revise"
+    text = words_line(view, approval, label, HINTS.get(approval.action, ""), button)
+    return next(iter(clicked), None) if text is None else text
 
 
 def show_not_applied(view: ApprovalsView, words: str) -> None:

@@ -49,6 +49,7 @@ def show_history(view: ApprovalsView) -> None:
             "Action": action,
             "You": ANSWERS[decision.answer],
             "With": decision.feedback or decision.moved_to or "",
+            "Result": view.tool_result(decision),
             "Learned": "Just this once" if decision.just_once else " ".join(decision.learned),
         }
         for decision, subject, action in view.history(HISTORY_SHOWN)

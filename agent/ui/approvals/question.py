@@ -4,7 +4,8 @@ import streamlit as st
 
 from agent.mail.message import Approval, Choice
 from agent.mail.tools.owner import Part
-from agent.ui.approvals.fields import choice_button, kept
+from agent.mail.typed import saved_words
+from agent.ui.approvals.fields import choice_button, kept, saved, typed_words, words_line
 from agent.ui.widgets.text import plain
 from agent.views.approvals import ApprovalsView
 
@@ -14,36 +15,32 @@ def ask(view: ApprovalsView, approval: Approval) -> str | None:
     parts = [Part.model_validate(part) for part in approval.details.get("parts", ())]
     if view.has_model:
         picked = _pick(view, approval)
-        with st.form(f"answer-{approval.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input("Your answer", placeholder="A few words will do", **kept(approval, "words"))
-            return (typed or "") if st.form_submit_button("Draft the reply", type="primary") else picked
-    for number, part in enumerate(parts, 1):
-        _offer_part(approval, number, part)
-    picked, typed = None if parts else _pick(view, approval), write_reply(approval)
-    return typed if picked is None else "\n\n".join(filter(None, [picked, typed_answer(approval)]))
+        typed = words_line(view, approval, "Your answer", "A few words will do", "Draft the reply", type="primary")
+    else:
+        for number, part in enumerate(parts, 1):
+            _offer_part(approval, number, part)
+        picked, typed = None if parts else _pick(view, approval), write_reply(view, approval)
+    return typed if picked is None else "\n\n".join(filter(None, [picked, typed_words(approval)]))
 
 
-def write_reply(approval: Approval) -> str | None:
+def write_reply(view: ApprovalsView, approval: Approval) -> str | None:
     """The reply with a box between its greeting and its sign-off. What is typed goes out as it is."""
     with st.container(border=True, gap="xsmall"):
         if before := approval.details.get("before"):
             st.text(before)
         hint = "Write your reply here. It goes out as you type it."
-        typed = st.text_area("Your reply", placeholder=hint, label_visibility="collapsed", **kept(approval, "words"))
+        words, options = saved_words(approval), saved(view, approval, "words")
+        typed = st.text_area("Your reply", words, placeholder=hint, label_visibility="collapsed", **options)
         if after := approval.details.get("after"):
             st.text(after)
     return (typed or "") if st.button("Check and continue", f"write-{approval.id}", type="primary") else None
-
-
-def typed_answer(approval: Approval) -> str:
-    return (st.session_state.get(kept(approval, "words")["key"]) or "").strip()
 
 
 def _offer_part(approval: Approval, number: int, part: Part) -> None:
     """One of several questions. Each of its buttons adds the question to the reply, with that answer below it."""
 
     def add(answer: str) -> None:
-        quote, paragraphs = f"> {part.text}", typed_answer(approval).split("\n\n")
+        quote, paragraphs = f"> {part.text}", typed_words(approval).split("\n\n")
         others = [it for it in paragraphs if it and it not in (f"{quote}\n{old.text}" for old in part.choices)]
         st.session_state[kept(approval, "words")["key"]] = "\n\n".join([*others, f"{quote}\n{answer}"])
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from agent.ui.approvals.day_view import browse_days
 from agent.ui.settings.forms import saved, secret_field
-from agent.ui.shell.session import errors_shown
+from agent.ui.shell.session import errors_shown, require_key
 from agent.ui.widgets.text import plain
 from agent.views.calendar import CalendarView
 from agent.visitors import Visitor
@@ -52,6 +52,8 @@ def _ask_for_calendars(visitor: Visitor) -> None:
             values |= secret_field("caldav_password", "CalDAV password", bool(settings.caldav_password))
     if st.form_submit_button("Save", key="save-calendar"):
         with errors_shown():
+            if (place := values.get("calendar")) and "://" not in place:
+                require_key()  # it is a file on this computer
             if file:
                 CalendarView(visitor.assistant).add_busy(file.getvalue(), file.name)
                 st.session_state["calendar_uploads"] = uploads + 1

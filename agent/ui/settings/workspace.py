@@ -7,9 +7,10 @@ import streamlit as st
 
 from agent.runtime.connections import last_workspace
 from agent.ui.settings.forms import saved
-from agent.ui.shell.session import errors_shown
+from agent.ui.shell.session import errors_shown, require_key
 from agent.ui.widgets.delete_dialog import ask, show_deleting
 from agent.ui.widgets.text import plain
+from agent.ui.widgets.unsaved import ask_before_dropping
 from agent.views.mail import MailView
 from agent.views.settings import SettingsView
 from agent.visitors import Visitor
@@ -31,9 +32,14 @@ def workspace_form(visitor: Visitor) -> None:
         target = st.text_input("A folder, or a postgresql:// URL", "" if workspace else "~/steward").strip()
         with st.container(horizontal=True):
             save, open_it = not workspace and st.button("Save as a workspace"), st.button("Open an existing one")
-        if save or open_it:
-            with errors_shown(), st.spinner("Saving…" if save else "Opening…"):
-                (visitor.save_as_workspace if save else visitor.open_workspace)(target)
+        with errors_shown():
+            if open_it:
+                require_key()
+            if open_it and visitor.has_unsaved_work:
+                ask_before_dropping("Drop them and open it", partial(visitor.open_workspace, target))
+            elif save or open_it:
+                with st.spinner("Saving…" if save else "Opening…"):
+                    (visitor.save_as_workspace if save else visitor.open_workspace)(target)
                 saved()
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.navigation.page import Page
@@ -22,6 +23,7 @@ from agent.ui.shell.session import (
     visitors,
 )
 from agent.ui.widgets.text import plain
+from agent.ui.widgets.unsaved import ask_before_dropping
 from agent.views.frame import FrameView, own_features
 from agent.visitors import Visitor
 
@@ -69,7 +71,7 @@ def show(page: Page) -> None:
             st.title(page.title.partition(" (")[0], anchor=False)
             _engine_badge(assistant)
             if visitors().settings.password.get_secret_value():
-                st.button("Log out", type="tertiary", on_click=visitors().log_out, args=(token(),))
+                _log_out_button(visitor)
         _warn_of_lost_connections(assistant)
         if not require_embedder(visitor):
             return
@@ -94,6 +96,17 @@ def _login() -> None:
         if st.form_submit_button("Log in", type="primary"):
             st.session_state["token"] = visitors().log_in(password)
             st.rerun()
+
+
+def _log_out_button(visitor: Visitor) -> None:
+    if not st.button("Log out", type="tertiary"):
+        return
+    log_out = partial(visitors().log_out, token())
+    if visitor.has_unsaved_work and not visitor.given.has_mailbox:  # that one visitor is shared, and stays
+        ask_before_dropping("Drop them and log out", log_out)
+    else:
+        log_out()
+        st.rerun()
 
 
 def _engine_badge(assistant: Assistant) -> None:
@@ -140,7 +153,9 @@ def _keep_fresh(visitor: Visitor) -> None:
     def watch(first_draw: list[bool]) -> None:
         if first_draw:
             first_draw.clear()
-        elif current_assistant() is not assistant or state() != drawn:  # asking also counts as being here
+        elif (
+            visitors().needs_login(token(), is_hosted()) or current_assistant() is not assistant or state() != drawn
+        ):  # another tab has logged out
             st.rerun()
 
     with st.container(key="watch"):

@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from agent.assistant import Assistant
-from agent.errors import StewardError, describe
+from agent.errors import InputError, StewardError, describe
 from agent.runtime.connections import with_last_workspace
 from agent.settings import Settings
 from agent.ui.shell.cookie import COOKIE
+from agent.ui.shell.link_key import NEEDED, has_key, offer_link
 from agent.ui.widgets.text import plain
-from agent.visitors import Visitor, Visitors, is_exposed
+from agent.visitors import Visitor, Visitors, is_exposed, is_personal
 
 CLICK_PATIENCE = 1.5  # seconds that a click waits for its work, before the page shows progress instead
 LESSON_PATIENCE = 0.2  # and then for its lesson, which saves drawing the page again to show it
@@ -53,7 +54,16 @@ def is_hosted() -> bool:
     return visitors().settings.hosted or is_exposed(st.get_option("server.address") or "", st.context.headers)
 
 
+def require_key() -> None:
+    """Refuse a visitor who only looks local. With a password, logging in has shown who they are."""
+    if not (is_hosted() or visitors().settings.password.get_secret_value() or has_key()):
+        offer_link()
+        raise InputError(NEEDED)
+
+
 def current_visitor() -> Visitor:
+    if is_personal(visitors().settings):
+        require_key()
     visitor = visitors().visit(token(), is_hosted())
     st.session_state["assistant"] = visitor.assistant
     return visitor

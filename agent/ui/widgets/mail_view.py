@@ -86,7 +86,7 @@ def _show_thread(view: MailView, mail: Mail, now: datetime) -> None:
         cut = f" The latest {THREAD_SHOWN} are shown." * (len(others) > THREAD_SHOWN)
         st.caption(f"{counted(len(others), 'other message')} in this thread.{cut}")
     for other in others[-THREAD_SHOWN:]:
-        who = "You" if other.sender in view.settings.own_addresses else plain(other.sender_name[:80])
+        who = "You" if view.is_from_owner(other) else plain(other.sender_name[:80])
         label = "Their earlier mail" if other.id in unanswered else who
         with st.expander(f"{label}, {short_time(other.sent_at, now)}", expanded=other.id in unanswered):
             st.text(other.latest_text[:SHOWN_AT_FIRST])

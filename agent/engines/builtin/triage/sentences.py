@@ -1,10 +1,10 @@
 """The sender's own sentences, and the features that tell a request from a courtesy."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
 
+from agent.caches import text_cache
 from agent.mail.message import Email
 from agent.text import sentences
 
@@ -81,7 +81,7 @@ def words_of(text: str) -> list[str]:
     return WORD.findall(text.lower().replace("’", "'"))
 
 
-@lru_cache(maxsize=128)  # sorting, skimming and reading a mail each ask
+@text_cache(128)  # sorting, skimming and reading a mail each ask
 def sentence_features(sentence: str) -> dict[str, float]:
     """The forms that the sentence takes, and its words and pairs of words, both as written and by role."""
     words = ["^", *words_of(sentence)[:MAX_SENTENCE_WORDS], *("?" if sentence.endswith("?") else "")]
