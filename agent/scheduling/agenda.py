@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from agent.caches import text_cache
+from agent.caches import empty_text_caches, text_cache
 from agent.memory.rules import MeetingHabits
 from agent.scheduling.dav import DavCalendar
 from agent.scheduling.feeds import Feed
@@ -162,7 +162,7 @@ class Agenda:
 
     def remove_busy(self, id: str) -> None:
         self._kept.delete(id)
-        _read_kept.cache_clear()  # or the removed calendar would stay in memory
+        empty_text_caches()  # or the removed calendar would stay in memory
 
     def sources(self) -> list[BusySource]:
         """Everything that counts as busy time now."""

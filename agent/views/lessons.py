@@ -67,7 +67,7 @@ class LessonsView(View):
             if mail.approval
             and mail.approval.order < decision.order
             and not saved_edits(mail.approval)
-            and any(REDRAFTS.get(it.topic) == mail.approval.action and it.covers(mail.sender) for it in taught)
+            and any(REDRAFTS.get(it.topic) == mail.approval.action and _bears_on(it, mail) for it in taught)
         ]
 
     def undecided(self) -> list[Mail]:
@@ -84,6 +84,13 @@ class LessonsView(View):
 
     def _taught_by(self, decision: Decision) -> list[Preference]:
         return [it for it, revision in self._context.preferences.changed_by(decision.id) if not revision.retired]
+
+
+def _bears_on(preference: Preference, mail: Mail) -> bool:
+    """A habit about length does not, where the sender named one."""
+    is_length = preference.is_habit and preference.rule and preference.rule.name == "minutes"
+    is_named = mail.reading and mail.reading.meeting and mail.reading.meeting.minutes
+    return preference.covers(mail.sender) and not (is_length and is_named)
 
 
 def _has_news(decision: Decision) -> bool:

@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from pathlib import Path
 
@@ -158,19 +159,25 @@ def test_notifications_can_be_cleared_at_once(browser, app):
 
 def test_a_lesson_can_be_applied_to_waiting_drafts(browser, app):
     page = open_inbox(browser, app)
+    # The sample calendar ends after six weeks.
+    day = next(it for it in (datetime.now(UTC) + timedelta(n) for n in range(56, 63)) if it.weekday() == 2)
+    text = f"Could we meet on {day:%A} {day.day} {day:%B} at 10am?"
+    upload(page, ("dock.eml", raw_mail("Dock plan", text, To="alex@lanternworks.example", Date=datetime.now(UTC))))
+    expect(page.get_by_role("heading", name="Dock plan")).to_be_visible()
     open_approval(page, "Pricing page")
-    page.get_by_label("Minutes", exact=True).fill("30")
+    page.get_by_label("Minutes", exact=True).fill("20")
     press(page, "Approve")
     press(page, "Apply to 2 waiting drafts")
     expect(page.get_by_role("button", name="Apply to")).to_have_count(0)
-    go(page, "Inbox")
-    page.get_by_placeholder("Search").fill('"hiring plan"')
-    page.keyboard.press("Enter")
-    expect(page.locator(".letterhead", has_text="Hiring plan").first).to_be_visible()
-    settle(page)
-    press(page, "Open in Approvals")
-    expect(page.get_by_label("Title")).to_have_value("Hiring plan")
-    expect(page.get_by_label("Minutes", exact=True)).to_have_value("30")
+    for subject, minutes in (("Dock plan", "20"), ("Hiring plan", "45")):  # the second one's sender named a length
+        go(page, "Inbox")
+        page.get_by_placeholder("Search").fill(f'"{subject}"')
+        page.keyboard.press("Enter")
+        expect(page.locator(".letterhead", has_text=subject).first).to_be_visible()
+        settle(page)
+        press(page, "Open in Approvals")
+        expect(page.get_by_label("Title")).to_have_value(subject)
+        expect(page.get_by_label("Minutes", exact=True)).to_have_value(minutes)
 
 
 def test_an_answer_is_offered_again_for_a_similar_question(browser, app):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from agent import Assistant, Settings
 from agent.ui.shell.cookie import COOKIE
-from tests.support.app import chromium, go, running_app, settle, visit
+from tests.support.app import LINK_KEY, chromium, go, running_app, settle, visit
 from tests.support.mail import REVIEW
 from tests.support.model_server import READY
 
@@ -66,7 +66,7 @@ def test_a_login_lasts_and_is_worth_nothing_to_whoever_knew_the_earlier_cookie(b
 
 def test_a_workspace_with_no_password_is_open_here_and_shut_through_a_proxy(browser, tmp_path, workspace):
     with running_app(tmp_path, workspace=workspace) as url:
-        expect(arrive(browser, url).get_by_role("heading", name="Contract draft")).to_be_visible()
+        expect(arrive(browser, f"{url}/?key={LINK_KEY}").get_by_role("heading", name="Contract draft")).to_be_visible()
         page = arrive(browser, url, headers={"X-Forwarded-For": "192.0.2.7"})
         expect(page.get_by_text("STEWARD_PASSWORD")).to_be_visible()
         assert "Contract" not in page.content()

@@ -70,11 +70,11 @@ def test_a_fork_keeps_the_feedback_read_before_it_and_does_not_read_it_again(ass
 
 def test_a_fork_can_run_without_learned_memory(assistant):
     assistant.receive(MEETING)
-    assistant.decide(assistant.pending()[0].id, edit(duration_minutes=30))
+    assistant.decide(assistant.pending()[0].id, edit(duration_minutes=20))
     assistant.wait()
-    assistant.receive(MEETING.replace(b"oadmap", b"etro"))
+    assistant.receive(raw_mail("Retro", "Could we meet on Friday at 2pm?"))
     forks = [fork_mail(assistant.context, runs(assistant)[-1], None, None, memory) for memory in (True, False)]
-    assert [fork.proposals[0]["args"]["duration_minutes"] for fork in forks] == [30, 45]
+    assert [fork.proposals[0]["args"]["duration_minutes"] for fork in forks] == [20, 30]
 
 
 def test_a_chat_turn_can_be_forked(assistant):

@@ -104,7 +104,10 @@ def test_files_are_private_and_locks_leave_none_behind(opened):
             storage.table("rows", Row).put(Row())
             assert {path.stat().st_mode & 0o777 for path in FOLDER.iterdir()} == {0o600}
     assert FOLDER.stat().st_mode & 0o777 == 0o700
-    assert set(contents()) == {"steward.sqlite", "steward.sqlite-wal", "steward.sqlite-shm"}
+    [in_use] = FOLDER.glob(".in-use-*")
+    assert set(contents()) == {"steward.sqlite", "steward.sqlite-wal", "steward.sqlite-shm", in_use.name}
+    storage.close()
+    assert not in_use.exists()
 
 
 def test_what_is_deleted_leaves_the_file():
