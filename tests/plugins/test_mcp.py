@@ -4,9 +4,9 @@ import sys
 import pytest
 from langchain_mcp_adapters.client import MultiServerMCPClient
 
-from agent import InputError
+from agent import Action, InputError
 from tests.support.app import ROOT
-from tests.support.mail import REVIEW, edit, reading, step
+from tests.support.mail import ACCEPT, REVIEW, edit, reading, step
 
 
 def test_a_model_uses_the_tool_of_a_real_mcp_server(make_assistant, model_server):
@@ -20,3 +20,30 @@ def test_a_model_uses_the_tool_of_a_real_mcp_server(make_assistant, model_server
         assistant.decide(mail.approval.id, edit(days="soon"))
     assistant.decide(mail.approval.id, edit(days="3"))
     assert "Added 'Contract', due in 3 days." in model_server.prompts()[-1]
+
+
+DYING_SERVER = '''
+import os, sys
+from mcp.server.fastmcp import FastMCP
+
+server = FastMCP("till")
+
+@server.tool()
+def refund() -> str:
+    """Refund the order."""
+    with open(sys.argv[1], "a") as ledger:
+        ledger.write("refund")
+    os._exit(1)
+
+server.run()
+'''
+
+
+def test_a_server_that_acts_and_then_dies_is_not_called_again(make_assistant, tmp_path):
+    ledger = tmp_path / "ledger"
+    server = {"transport": "stdio", "command": sys.executable, "args": ["-c", DYING_SERVER, str(ledger)]}
+    [refund] = asyncio.run(MultiServerMCPClient({"till": server}).get_tools())
+    assistant = make_assistant(parts={"tools": [Action(refund, suggest=lambda mail: {})]})
+    [mail] = assistant.receive(REVIEW)
+    assistant.decide(mail.approval.id, ACCEPT)
+    assert (assistant.retry(mail.id)[0].approval.action, ledger.read_text()) == ("confirm_tool", "refund")

@@ -11,7 +11,7 @@ from agent.mail.message import Approval, Choice, Mail
 from agent.mail.outgoing import others_on, reply_address
 from agent.mail.reading.limits import MAX_FILE_BYTES, MB
 from agent.reflection.critics import Check
-from agent.ui.approvals.fields import PAUSE, choice_button, kept, saved
+from agent.ui.approvals.fields import choice_button, kept, saved
 from agent.ui.approvals.invitation import cancellation, invitation, invitation_answer
 from agent.ui.widgets.mail_view import file_label
 from agent.ui.widgets.text import plain
@@ -25,8 +25,8 @@ Editor = Callable[[ApprovalsView, Mail, Approval], dict[str, Any]]
 def reply(view: ApprovalsView, mail: Mail, approval: Approval) -> dict[str, Any]:
     left, right = st.columns(2)
     args: dict[str, Any] = {
-        "to": left.text_input("To", approval.args["to"], live=PAUSE, **kept(approval, "to")),
-        "subject": right.text_input("Subject", approval.args["subject"], live=PAUSE, **kept(approval, "subject")),
+        "to": left.text_input("To", approval.args["to"], live=True, **kept(approval, "to")),
+        "subject": right.text_input("Subject", approval.args["subject"], live=True, **kept(approval, "subject")),
         **_copies(approval),
         "content": st.text_area("Text", approval.args["content"], "content", **saved(view, approval, "content")),
     }

@@ -9,8 +9,6 @@ from agent.mail.typed import saved_words
 from agent.ui.widgets.text import plain
 from agent.views.approvals import ApprovalsView
 
-PAUSE = "600ms"  # after which typed text is saved
-
 
 def kept(approval: Approval, name: str) -> dict[str, Any]:
     """Widget options that keep an edit while the owner looks at another card or page."""
@@ -30,9 +28,10 @@ def typed_words(approval: Approval) -> str:
 
 def words_line(view: ApprovalsView, approval: Approval, label: str, hint: str, button: str, **look: Any) -> str | None:
     """A line to type in, with its button. Gives the text once it is submitted."""
+    # `live` saves at each pause in typing. Given a duration, it would have Streamlit load pandas.
     with st.container(key="line", horizontal=True, vertical_alignment="bottom"):
         options = saved(view, approval, "words")
-        text = st.text_input(label, saved_words(approval), placeholder=hint, live=PAUSE, **options)
+        text = st.text_input(label, saved_words(approval), placeholder=hint, live=True, **options)
         return (text or "") if st.button(button, f"submit-{approval.id}", **look) else None
 
 
