@@ -74,11 +74,12 @@ class Assistant:
             self.configure(with_profile(settings, self._storage))
             if settings.workspace:
                 migrate(self.runner)
+            interrupted = self.context.mails.ids(status="working")  # now, or new mail could be taken for it
         except Exception:
             self.close()
             raise
         if settings.workspace:
-            self.background.start("batch", self._recover)
+            self.background.start("batch", self._recover, interrupted)
 
     @property
     def settings(self) -> Settings:
@@ -202,12 +203,13 @@ class Assistant:
                 run = Run(kind="learning", title=mail.subject, at=self._now(), mail_id=mail.id)
                 execute(self.graph.copy({"checkpointer": None}), self.context, run, {"decision_id": decision_id})
 
-    def _recover(self) -> None:
+    def _recover(self, mail_ids: list[str]) -> None:
         """Finish the work that a crash interrupted."""
-        finish_deleting(self.context)
+        if finish_deleting(self.context):  # mail that drew on what was deleted is planned afresh
+            mail_ids = self.context.mails.ids(status="working")
         self.context.outbox.recover()
         # Mail comes first, since the graph reads the feedback that a lesson needs.
-        advance_all(self.runner, self.context.mails.where(status="working"))
+        advance_all(self.runner, self.context.mails.get_all(mail_ids))
         for decision_id in self.context.decisions.ids(lesson="pending"):
             self._learn_later(decision_id)
         drop_old_traces(self.context)

@@ -36,10 +36,11 @@ def delete_mail(context: MailContext, ids: Iterable[str], with_lessons: bool = F
     return len(ids)
 
 
-def finish_deleting(context: MailContext) -> None:
+def finish_deleting(context: MailContext) -> bool:
+    """Erase the mail that is marked as deleted. False if there is none."""
     deleted = deleted_table(context.storage)
     if not deleted.count(is_erased=False):
-        return
+        return False
     with context.storage.lock("deleting"):
         marked = deleted.where(is_erased=False)
         ids = [it.id for it in marked]
@@ -53,6 +54,7 @@ def finish_deleting(context: MailContext) -> None:
     empty_text_caches()
     context.embed.cache_clear()
     empty_log(context.storage)
+    return True
 
 
 def erase(context: MailContext, ids: list[str], with_coming_meetings: bool = False) -> None:
