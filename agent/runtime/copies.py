@@ -23,11 +23,12 @@ def erase_from_chat(context: MailContext, ids: list[str]) -> None:
     runs, draws_on_them = context.storage.table("runs", Run), _mention_test(context, ids)
     entries, gone = context.conversation.table.all(), dict[int, Entry]()
     for place, entry in enumerate(entries):
+        if entry.role != "assistant":
+            continue
         in_view = [
             it for at, it in gone.items() if place - at <= WINDOW and it.conversation_id == entry.conversation_id
         ]
-        is_copy = draws_on_them(f"{entry.content} {json.dumps(entry.details)}") or _repeats(entry, in_view)
-        if entry.role == "assistant" and is_copy:
+        if draws_on_them(f"{entry.content} {json.dumps(entry.details)}") or _repeats(entry, in_view):
             gone[place] = entry
     forget_entries(context, [it.id for it in gone.values()])
     for run in runs.scan(kind="chat"):

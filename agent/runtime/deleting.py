@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
 
-from agent.caches import empty_text_caches
 from agent.mail.archive.deleted import Deleted, deleted_table
 from agent.mail.archive.history import history_table
 from agent.mail.archive.selection import these_mails
@@ -13,14 +12,13 @@ from agent.mail.context import MailContext
 from agent.mail.mailbox import Unhandled
 from agent.mail.reading.mime import read_message
 from agent.mail.senders.known import uncount
-from agent.mail.tools.plugin import ToolRun
+from agent.mail.tools.plugin import tool_runs
 from agent.mail.triage.labels import label_examples
 from agent.runtime.copies import erase_from_chat, erase_from_other_mail
-from agent.runtime.forgetting import forget, forget_revisions, tell_features
+from agent.runtime.forgetting import forget, forget_revisions, tell_features, wipe_leftovers
 from agent.runtime.traces import Run
 from agent.scheduling.agenda import Booking
 from agent.storage.records import Table
-from agent.storage.sqlite import empty_log
 
 AT_ONCE = 40  # mails locked together; each lock is an open file
 
@@ -51,9 +49,7 @@ def finish_deleting(context: MailContext) -> bool:
             batch = ids[start : start + AT_ONCE]
             erase(context, batch)
             deleted.put_all([Deleted(id=id) for id in batch])
-    empty_text_caches()
-    context.embed.cache_clear()
-    empty_log(context.storage)
+    wipe_leftovers(context)
     return True
 
 
@@ -92,9 +88,9 @@ def erase(context: MailContext, ids: list[str], with_coming_meetings: bool = Fal
 
 def _derived_tables(context: MailContext) -> list[Table[Any]]:
     """The tables whose rows have a `mail_id`."""
-    named = {"runs": Run, "tool_runs": ToolRun, "mailbox-unhandled": Unhandled}
+    named = {"runs": Run, "mailbox-unhandled": Unhandled}
     tables = [context.storage.table(name, model) for name, model in named.items()]
-    return [*tables, context.decisions]
+    return [*tables, tool_runs(context.storage), context.decisions]
 
 
 def _forget_lessons(context: MailContext, ids: set[str]) -> None:

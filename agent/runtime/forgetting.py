@@ -28,6 +28,11 @@ def forget(context: MailContext, id: str) -> None:
         context.answers.table.delete(id)
         context.conversation.forget(id)
         _blank_out(context, kept.answer)
+    wipe_leftovers(context)
+
+
+def wipe_leftovers(context: MailContext) -> None:
+    """Erased text lingers in caches and in the database's log until they are emptied."""
     empty_text_caches()
     context.embed.cache_clear()
     empty_log(context.storage)

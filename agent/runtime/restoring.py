@@ -5,7 +5,7 @@ from pathlib import Path
 from agent.mail.message import Mail
 from agent.mail.outbox import Outgoing
 from agent.mail.threads import has_draft
-from agent.mail.tools.plugin import ToolRun
+from agent.mail.tools.plugin import tool_runs
 from agent.mail.typed import set_aside, typed_on
 from agent.storage import Storage
 from agent.storage.backup import restore
@@ -25,8 +25,8 @@ def _hold_approved_work(storage: Storage, former: Storage) -> None:
     mails, outbox = storage.table("mails", Mail), storage.table("outbox", Outgoing)
     for mail in mails.where(status=("waiting", "working", "failed")):
         sent = [it for it in former.table("outbox", Outgoing).where(mail_id=mail.id) if not outbox.get(it.id)]
-        ran = set(former.table("tool_runs", ToolRun).ids(mail_id=mail.id))
-        if sent or ran.difference(storage.table("tool_runs", ToolRun).ids(mail_id=mail.id)):
+        ran = set(tool_runs(former).ids(mail_id=mail.id))
+        if sent or ran.difference(tool_runs(storage).ids(mail_id=mail.id)):
             outbox.put_all(sent)
             set_aside(mails, mail.id, typed_on(mail.approval) if mail.approval else [])
             mails.update(mail.id, status="done", outcome=DONE_SINCE, approval=None)

@@ -11,7 +11,7 @@ from agent.mail.case import Case, changed_args
 from agent.mail.decisions import Decision
 from agent.mail.message import Approval, Mail
 from agent.mail.outbox import UNSETTLED, Outgoing
-from agent.mail.tools.plugin import ToolRun
+from agent.mail.tools.plugin import tool_runs
 from agent.mail.tools.write_email import WriteEmail
 from agent.mail.typed import save_on_card, saved_edits
 from agent.mail.urgency import most_urgent_first
@@ -76,7 +76,7 @@ class ApprovalsView(View):
         return name in self._context.tools
 
     def tool_result(self, decision: Decision) -> str:
-        run = self._context.storage.table("tool_runs", ToolRun).get(decision.id)
+        run = tool_runs(self._context.storage).get(decision.id)
         return "" if not run else "Not known" if run.result is None else run.result[:300]
 
     def attach(self, approval: Approval, name: str, content: bytes) -> FileRef:

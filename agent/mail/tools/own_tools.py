@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from agent.feature import Feature
 from agent.mail.case import Case
-from agent.mail.tools.plugin import ConfirmTool, ToolRun
+from agent.mail.tools.plugin import ConfirmTool, tool_runs
 from agent.mail.tools.registry import MAX_STEPS_ALONE, steps_alone
 from agent.mail.tools.tool import Tool
 
@@ -29,7 +29,7 @@ def own_tool(case: Case) -> Tool | None:
 
 def earlier_runs(case: Case, call: Tool) -> dict[str, Any]:
     """What the tools that acted on this mail gave, even before it was started over."""
-    runs = case.context.storage.table("tool_runs", ToolRun).where(mail_id=case.mail.id)
+    runs = tool_runs(case.context.storage).where(mail_id=case.mail.id)
     results = [{"tool": it.tool, "result": it.result[:MAX_SHOWN]} for it in runs if it.tool and it.result is not None]
     details: dict[str, Any] = {"tool_results": results} if results else {}
     if same := [it for it in runs if it.tool == call.name]:

@@ -14,7 +14,8 @@ from agent.mail.case import Case
 from agent.mail.context import MailContext
 from agent.mail.tools.running import NoResult, call_tool
 from agent.mail.tools.tool import ALL_ANSWERS, Tool
-from agent.storage.records import Record
+from agent.storage import Storage
+from agent.storage.records import Record, Table
 
 MAX_RESULT = 20_000  # characters
 AS_GIVEN: dict[str, Any] = {"mode": "json", "exclude_unset": True, "by_alias": True}
@@ -29,6 +30,10 @@ class ToolRun(Record):
     mail_id: str
     tool: str = ""
     result: str | None = None
+
+
+def tool_runs(storage: Storage) -> Table[ToolRun]:
+    return storage.table("tool_runs", ToolRun)
 
 
 class PluginTool(Tool):
@@ -99,7 +104,7 @@ class PluginTool(Tool):
             return {"outcome": f"Ran {self.name}", "result": self.invoke(context, call_id)}
         if context.is_sandbox or case.mail.origin == "fork":
             return {"outcome": f"Would run {self.name}", "result": "This is a trial, so the tool was not run."}
-        runs = context.storage.table("tool_runs", ToolRun)
+        runs = tool_runs(context.storage)
         if not (run := runs.get(call_id)):
             runs.put(ToolRun(id=call_id, mail_id=case.mail.id, tool=self.name))
             try:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from agent.addresses import addresses_in
+from agent.mail.audience import addresses
 from agent.mail.message import Email
 from agent.mail.writing.draft import Draft
 from agent.mail.writing.facts import private_facts
@@ -128,7 +129,7 @@ def find_links(text: str) -> list[str]:
 
 
 def not_on_thread(recipients: str, email: Email) -> list[str]:
-    thread = {address.lower() for address in addresses_in(email.author, *email.reply_to, *email.to, *email.cc)}
+    thread = addresses(email.author, *email.reply_to, *email.to, *email.cc)
     return [address for address in addresses_in(recipients) if address.lower() not in thread]
 
 
